@@ -1,0 +1,1 @@
+"""The Battleship server."""

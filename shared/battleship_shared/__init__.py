@@ -1,0 +1,42 @@
+"""The rules of Battleship and the messages that its server and clients exchange. Nothing here does I/O."""
+
+from battleship_shared.errors import ErrorCode, Refusal
+from battleship_shared.game.chart import Chart
+from battleship_shared.game.field import Field
+from battleship_shared.game.fleet import Fleet, Placement, check_fleet, random_fleet
+from battleship_shared.game.fleet_file import parse_fleet
+from battleship_shared.game.game import Game
+from battleship_shared.game.player import Player
+from battleship_shared.game.rules import RULE_SETS, Rules, ShipKind, rules_named
+from battleship_shared.game.ship import Direction, Ship, Viewer
+from battleship_shared.game.shot import Result, Shot
+from battleship_shared.game.square import Square
+from battleship_shared.game.typed_squares import parse_square, parse_squares
+from battleship_shared.protocol.picture import Picture
+
+__all__ = [
+    "RULE_SETS",
+    "Chart",
+    "Direction",
+    "ErrorCode",
+    "Field",
+    "Fleet",
+    "Game",
+    "Picture",
+    "Placement",
+    "Player",
+    "Refusal",
+    "Result",
+    "Rules",
+    "Ship",
+    "ShipKind",
+    "Shot",
+    "Square",
+    "Viewer",
+    "check_fleet",
+    "parse_fleet",
+    "parse_square",
+    "parse_squares",
+    "random_fleet",
+    "rules_named",
+]

@@ -1,0 +1,50 @@
+"""Why something was refused: a stable code for programs, and a sentence for people."""
+
+from enum import StrEnum, auto
+
+
+class ErrorCode(StrEnum):
+    BAD_MESSAGE = auto()
+    HELLO_FIRST = auto()
+    UNSUPPORTED_VERSION = auto()
+    BAD_TOKEN = auto()
+    BAD_NAME = auto()
+    BAD_RULESET = auto()
+    BAD_LEVEL = auto()
+    BAD_FLEET = auto()
+    BAD_SQUARE = auto()
+    WRONG_SHOT_COUNT = auto()
+    ALREADY_FIRED = auto()
+    NOT_YOUR_TURN = auto()
+    STALE = auto()
+    NOT_A_PLAYER = auto()
+    NO_SUCH_GAME = auto()
+    GAME_FULL = auto()
+    GAME_OVER = auto()
+    GAME_NOT_OVER = auto()
+    OWN_GAME = auto()
+    ALREADY_SEEKING = auto()
+    NOT_SEEKING = auto()
+    RATE_LIMITED = auto()
+    LIMIT_REACHED = auto()
+    UNAVAILABLE = auto()
+
+
+class Refusal(ValueError):
+    """Input that the rules or the protocol do not allow. Whatever raised it changed nothing.
+
+    The one exception is the code `unavailable`, which means that the outcome is unknown.
+    """
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def quoted(text: str, limit: int = 30) -> str:
+    """Someone's text, made short and safe to repeat in a message: control characters come out escaped."""
+    return repr(text if len(text) <= limit else text[:limit] + "...")

@@ -1,0 +1,1 @@
+"""What is legal in a game, and what follows from it."""

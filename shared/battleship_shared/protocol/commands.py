@@ -1,0 +1,126 @@
+"""What a client sends."""
+
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from battleship_shared.game.fleet import Fleet
+from battleship_shared.game.rules import DEFAULT_RULE_SET
+from battleship_shared.game.square import Square
+
+VERSION = 1
+MAX_LABEL_LENGTH = 64
+
+Label = Annotated[str, Meta(max_length=MAX_LABEL_LENGTH)]
+Count = Annotated[int, Meta(ge=0, le=2**53)]
+Opponent = Literal["human", "bot", "anyone"]
+
+
+class Phrase(StrEnum):
+    """All that players can say to each other."""
+
+    HELLO = "Hello"
+    GOOD_LUCK = "Good luck"
+    NICE_SHOT = "Nice shot"
+    OOPS = "Oops"
+    THANKS = "Thanks"
+    GOOD_GAME = "Good game"
+
+
+class _Command(Struct, frozen=True, omit_defaults=True, kw_only=True, tag=str.lower):
+    ref: Label | None = None
+
+
+class Hello(_Command, frozen=True):
+    """The first command. Without `token` it makes a new guest; with it, `name` renames the guest."""
+
+    version: int
+    name: str | None = None
+    token: str | None = None
+    bot: bool = False
+
+
+class Seek(_Command, frozen=True):
+    """Wait to be matched. Repeating `seek_id` takes that seek over, or returns the game that came of it."""
+
+    ruleset: str = DEFAULT_RULE_SET
+    fleet: Fleet | None = None
+    opponent: Opponent | None = None
+    pool: Label | None = None
+    seek_id: Label | None = None
+
+
+class Cancel(_Command, frozen=True):
+    """Withdraw this socket's seek."""
+
+
+class Invite(_Command, frozen=True):
+    """Open a game for whoever is given its code."""
+
+    ruleset: str = DEFAULT_RULE_SET
+    fleet: Fleet | None = None
+    turn_seconds: Annotated[int, Meta(ge=10, le=600)] | None = None
+    listed: bool = False
+
+
+class Join(_Command, frozen=True):
+    """Take an invite's free seat."""
+
+    game: Label
+    fleet: Fleet | None = None
+
+
+class Fire(_Command, frozen=True):
+    """Make a move. `seq` is the last one that the shooter saw, and makes a resend harmless."""
+
+    game: Label
+    squares: tuple[Square, ...]
+    seq: Count | None = None
+
+
+class Resign(_Command, frozen=True):
+    """Give up a game, or withdraw an invite."""
+
+    game: Label
+
+
+class Rematch(_Command, frozen=True):
+    """Ask for another game against the same opponent, on the same terms."""
+
+    game: Label
+    fleet: Fleet | None = None
+
+
+class Watch(_Command, frozen=True):
+    """Follow a game: from one's own seat, or as a spectator."""
+
+    game: Label
+
+
+class Unwatch(_Command, frozen=True):
+    """Stop following a game."""
+
+    game: Label
+
+
+class Say(_Command, frozen=True):
+    """Send a set phrase to everyone who follows a game that one plays in."""
+
+    game: Label
+    phrase: Phrase
+
+
+class History(_Command, frozen=True):
+    """Ask for one's own finished games, newest first. `cursor` is the `next` of the page before."""
+
+    cursor: Label | None = None
+
+
+class Ping(_Command, frozen=True):
+    """Ask for the server's time."""
+
+
+Command = (
+    Hello | Seek | Cancel | Invite | Join | Fire | Resign | Rematch | Watch | Unwatch | Say | History | Ping
+)

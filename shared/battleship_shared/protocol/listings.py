@@ -1,0 +1,36 @@
+"""Lists of games and of rule sets, as the HTTP routes give them."""
+
+from msgspec import Struct
+
+from battleship_shared.game.player import Player
+from battleship_shared.game.rules import Rules
+from battleship_shared.record.entries import Reason
+
+
+class GameSummary(Struct, frozen=True):
+    """One line about a game. `shots` counts those fired by each seat, `afloat` each seat's ships."""
+
+    game: str
+    ruleset: str
+    players: tuple[Player, ...]
+    started: int
+    shots: tuple[int, ...]
+    afloat: tuple[int, ...]
+    online: tuple[bool, ...]
+    watchers: int
+    ended: int | None
+    winner: int | None
+    reason: Reason | None
+
+
+class LiveGames(Struct, frozen=True):
+    """A page of listed games in progress, newest first. `next` is the cursor of the page after."""
+
+    games: tuple[GameSummary, ...]
+    next: str | None
+
+
+class RuleSets(Struct, frozen=True):
+    """Every rule set that the server offers."""
+
+    rules: tuple[Rules, ...]

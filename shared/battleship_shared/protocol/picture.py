@@ -1,0 +1,112 @@
+"""A game as one client knows it: a snapshot, kept up to date by the events after it."""
+
+from collections.abc import Sequence
+
+from battleship_shared.errors import ErrorCode, Refusal
+from battleship_shared.game.chart import Chart
+from battleship_shared.game.fleet import Fleet
+from battleship_shared.game.game import check_aim
+from battleship_shared.game.grid import Glyph, draw_grid
+from battleship_shared.game.square import Square
+from battleship_shared.protocol.messages import (
+    Ended,
+    Fired,
+    GameEvent,
+    NextGame,
+    Presence,
+    RematchOffered,
+    Snapshot,
+)
+from battleship_shared.record.record import Turn
+from battleship_shared.record.turns import turns_of
+
+
+class Gap(Exception):
+    """An event does not follow the last one. The cure is a new snapshot, which `watch` asks for."""
+
+
+class Picture:
+    """`charts[n]` is what everyone knows of seat n's field. `seat` and `fleet` are None for a spectator."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.game = snapshot.game
+        self.rules = snapshot.rules
+        self.players = snapshot.players
+        self.rematch_of = snapshot.rematch_of
+        self.turn_seconds = snapshot.turn_seconds
+        self.commitments = snapshot.commitments
+        """As first seen: a later snapshot does not replace them, or they would bind nobody."""
+        self.reset(snapshot)
+
+    def reset(self, snapshot: Snapshot) -> None:
+        """Start again from a later snapshot of the same game."""
+        self.seq = snapshot.seq
+        self.seat = snapshot.seat
+        self.fleet = snapshot.fleet
+        self.charts = (Chart(self.rules, snapshot.shots[1]), Chart(self.rules, snapshot.shots[0]))
+        self.turns = turns_of(snapshot.moves, snapshot.shots)
+        self.turn = snapshot.turn
+        self.shots_due = snapshot.shots_due
+        self.deadline = snapshot.deadline
+        self.outcome = snapshot.outcome
+        self.online = snapshot.online
+        self.watchers = snapshot.watchers
+        self.rematch_asked = list(snapshot.rematch_asked)
+        self.next_game = snapshot.next_game
+
+    def apply(self, event: GameEvent) -> None:
+        if isinstance(event, Fired | Ended):
+            if event.seq != self.seq + 1:
+                raise Gap(f"Event {event.seq} of game {self.game} came after event {self.seq}.")
+            self.seq = event.seq
+        match event:
+            case Fired():
+                for shot in event.shots:
+                    self.charts[1 - event.by].mark(shot)
+                self.turns.append(Turn(event.by, event.shots, event.auto))
+                self.turn, self.shots_due, self.deadline = event.turn, event.shots_due, event.deadline
+            case Ended():
+                self.outcome = event.outcome
+                self.turn, self.shots_due, self.deadline = None, 0, None
+            case Presence():
+                self.online, self.watchers = event.online, event.watchers
+            case RematchOffered():
+                self.rematch_asked[event.by] = True
+            case NextGame():
+                self.next_game = event.next
+
+    @property
+    def my_turn(self) -> bool:
+        return self.seat is not None and self.turn == self.seat
+
+    @property
+    def target(self) -> Chart:
+        """The enemy's waters."""
+        if self.seat is None:
+            raise Refusal(ErrorCode.NOT_A_PLAYER, "You are only watching this game.")
+        return self.charts[1 - self.seat]
+
+    def check(self, squares: Sequence[Square]) -> None:
+        """Refuse a move that the server would refuse, without asking it."""
+        target = self.target
+        if self.turn is None:
+            raise Refusal(ErrorCode.GAME_OVER, "The game is over.")
+        if not self.my_turn:
+            raise Refusal(ErrorCode.NOT_YOUR_TURN, f"It is {self.players[self.turn].name}'s turn.")
+        check_aim(squares, self.shots_due, target.shots)
+
+    def fleet_of(self, seat: int) -> Fleet:
+        """One's own fleet, and both once the game is over; otherwise no ships."""
+        if self.outcome is not None:
+            return self.outcome.fleets[seat]
+        return self.fleet if seat == self.seat and self.fleet is not None else ()
+
+    def glyphs(self, seat: int) -> dict[Square, Glyph]:
+        """Every square of that seat's field that is known to be more than unshot water."""
+        chart = self.charts[seat]
+        ships = {square: Glyph.SHIP for ship in self.fleet_of(seat) for square in ship.squares(self.rules)}
+        return ships | {square: chart.glyph(square) for square in chart.shots}
+
+    def grid(self, seat: int) -> str:
+        glyphs = self.glyphs(seat)
+        return draw_grid(lambda square: glyphs.get(square, Glyph.WATER))

@@ -1,0 +1,132 @@
+"""The one place that decides who sees what.
+
+Every message about a game is built here, field by field, from what is allowed. Nothing is copied whole and
+then blanked, so a secret that is added to the state stays secret until a line here lets it out.
+"""
+
+from typing import NamedTuple
+
+from battleship_shared.errors import ErrorCode, Refusal
+from battleship_shared.protocol.listings import GameSummary
+from battleship_shared.protocol.messages import Ended, Fired, Invited, Snapshot
+from battleship_shared.record.commitment import commitment
+from battleship_shared.record.record import RECORD_FORMAT, Outcome, Record
+from battleship_shared.record.state import GameState
+from battleship_shared.record.turns import turns_of
+
+
+class Attendance(NamedTuple):
+    online: tuple[bool, bool] = (False, False)
+    watchers: int = 0
+
+
+def view(
+    state: GameState, viewer: str | None, attendance: Attendance, public_url: str | None = None
+) -> Snapshot | Invited:
+    """What the player with this id may see. Anyone who holds no seat gets the spectator's view."""
+    if state.game is None and not state.over:
+        return Invited(
+            game=state.id,
+            host=state.sides[0].player,
+            rules=state.terms.rules,
+            turn_seconds=state.terms.turn_seconds,
+            link=f"{public_url}/g/{state.id}" if public_url else None,
+        )
+    game = state.started_game()
+    seat = state.seat_of(viewer)
+    asked = {ask.seat for ask in state.rematch_asks}
+    return Snapshot(
+        game=state.id,
+        seq=state.seq,
+        rules=game.rules,
+        players=tuple(side.player for side in state.sides),
+        seat=seat,
+        fleet=None if seat is None else state.sides[seat].fleet,
+        shots=(tuple(game.shots_by(0)), tuple(game.shots_by(1))),
+        turn=game.turn,
+        shots_due=game.shots_due,
+        deadline=state.deadline,
+        outcome=_outcome(state) if state.over else None,
+        rematch_of=state.opening.rematch_of,
+        moves=tuple(state.moves),
+        turn_seconds=state.terms.turn_seconds,
+        commitments=_commitments(state),
+        online=attendance.online,
+        watchers=attendance.watchers,
+        rematch_asked=(0 in asked, 1 in asked),
+        next_game=state.next_game,
+    )
+
+
+def fired(state: GameState) -> Fired:
+    """The last move, which everyone sees alike."""
+    game = state.started_game()
+    move = state.moves[-1]
+    return Fired(
+        game=state.id,
+        seq=len(state.moves),
+        by=move.by,
+        shots=tuple(state.last_shots),
+        turn=game.turn,
+        shots_due=game.shots_due,
+        deadline=state.deadline,
+        auto=move.auto,
+    )
+
+
+def ended(state: GameState) -> Ended:
+    return Ended(game=state.id, seq=state.seq, outcome=_outcome(state))
+
+
+def summary(state: GameState, attendance: Attendance) -> GameSummary:
+    game = state.started_game()
+    return GameSummary(
+        game=state.id,
+        ruleset=game.rules.name,
+        players=tuple(side.player for side in state.sides),
+        started=state.started_at,
+        shots=(len(game.fields[1].shots), len(game.fields[0].shots)),
+        afloat=(game.fields[0].afloat, game.fields[1].afloat),
+        online=attendance.online,
+        watchers=attendance.watchers,
+        ended=state.active_at if state.over else None,
+        winner=game.winner,
+        reason=state.reason,
+    )
+
+
+def record(state: GameState) -> Record:
+    outcome = _outcome(state)
+    game = state.started_game()
+    return Record(
+        format=RECORD_FORMAT,
+        game=state.id,
+        rules=game.rules,
+        players=tuple(side.player for side in state.sides),
+        commitments=_commitments(state),
+        turn_seconds=state.terms.turn_seconds,
+        started=state.started_at,
+        ended=state.active_at,
+        turns=tuple(turns_of(state.moves, (game.shots_by(0), game.shots_by(1)))),
+        outcome=outcome,
+        rematch_of=state.opening.rematch_of,
+    )
+
+
+def _outcome(state: GameState) -> Outcome:
+    """The only way out for the other player's fleet, and it opens only when the game is over."""
+    if state.reason is None:
+        raise Refusal(ErrorCode.GAME_NOT_OVER, "The game is not over yet.")
+    if state.game is None:
+        # Nobody played against a withdrawn invite's fleet, and its host may use it again.
+        return Outcome(winner=None, reason=state.reason, fleets=((), ()), salts=())
+    return Outcome(
+        winner=state.game.winner,
+        reason=state.reason,
+        fleets=tuple(side.fleet for side in state.sides),
+        salts=tuple(side.salt for side in state.sides),
+    )
+
+
+def _commitments(state: GameState) -> tuple[str, ...]:
+    return tuple(commitment(side.fleet, side.salt) for side in state.sides)

@@ -1,0 +1,99 @@
+"""The entries of a game's log. This is the stored format: add fields only at the end, with defaults."""
+
+from enum import StrEnum, auto
+
+import msgspec
+from msgspec import Struct
+
+from battleship_shared.game.fleet import Fleet
+from battleship_shared.game.player import Player
+from battleship_shared.game.rules import Rules
+from battleship_shared.game.square import Square
+
+FORMAT = 1
+
+
+class Reason(StrEnum):
+    SUNK = auto()
+    RESIGNED = auto()
+    TIMEOUT = auto()
+    ABORTED = auto()
+    ABANDONED = auto()
+
+
+class Side(Struct, frozen=True, omit_defaults=True):
+    """A player with their secrets. `level` is set where the server itself plays this side."""
+
+    player: Player
+    fleet: Fleet
+    salt: str
+    level: str | None = None
+
+
+class Terms(Struct, frozen=True):
+    """How a game is played. The rules are stored whole, so that a stored game outlives its rule set."""
+
+    rules: Rules
+    turn_seconds: int | None
+    listed: bool
+    invited: bool
+    """An invite's clock waits until both players are connected."""
+
+
+class _Entry(Struct, frozen=True, array_like=True, gc=False):
+    id: str
+    """Unique, so that a write whose reply was lost can be told from somebody else's."""
+    at: int
+
+
+class GameOpened(_Entry, frozen=True, tag="opened"):
+    """The first entry: with two sides a game, with one an invite."""
+
+    format: int
+    game: str
+    terms: Terms
+    sides: tuple[Side, ...]
+    first: int
+    rematch_of: str | None = None
+
+
+class GuestJoined(_Entry, frozen=True, tag="joined"):
+    side: Side
+    clock_starts: bool
+
+
+class ShotsFired(_Entry, frozen=True, tag="fired"):
+    """A move. Results are not stored: they follow from the fleets, and so does a win."""
+
+    seat: int
+    squares: tuple[Square, ...]
+    auto: bool = False
+
+
+class ClockSet(_Entry, frozen=True, tag="clock"):
+    """The player on turn has a whole turn from now: an invite's clock starts, or an outage is made good."""
+
+
+class GameEnded(_Entry, frozen=True, tag="ended"):
+    winner: int | None
+    reason: Reason
+
+
+class RematchAsked(_Entry, frozen=True, tag="rematch"):
+    """The second of these names the next game and its first turn, so that any node can open it."""
+
+    seat: int
+    side: Side
+    next_game: str
+    first: int
+
+
+class RematchOpened(_Entry, frozen=True, tag="next"):
+    next_game: str
+
+
+Entry = GameOpened | GuestJoined | ShotsFired | ClockSet | GameEnded | RematchAsked | RematchOpened
+
+encode_entry = msgspec.json.Encoder().encode
+_decoder: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
+decode_entry = _decoder.decode

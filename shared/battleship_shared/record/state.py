@@ -1,0 +1,138 @@
+"""The fold of a game's log."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from msgspec import Struct
+
+from battleship_shared.errors import ErrorCode, Refusal
+from battleship_shared.game.game import Game
+from battleship_shared.game.shot import Shot
+from battleship_shared.record.entries import (
+    FORMAT,
+    ClockSet,
+    Entry,
+    GameEnded,
+    GameOpened,
+    GuestJoined,
+    Reason,
+    RematchAsked,
+    RematchOpened,
+    ShotsFired,
+)
+
+
+class Move(Struct, frozen=True, gc=False):
+    """Who fired, how many shots, and whether the clock did it for them."""
+
+    by: int
+    count: int
+    auto: bool
+
+
+_move = cache(Move)
+
+
+class GameState:
+    """All that is true of one game, secrets included. What may be shown is for `protocol.views` to say."""
+
+    def __init__(self, opening: GameOpened) -> None:
+        if opening.format != FORMAT:
+            raise ValueError(f"Game {opening.game} is stored in format {opening.format}, not {FORMAT}.")
+        self.opening = opening
+        self.id = opening.game
+        self.terms = opening.terms
+        self.sides = opening.sides
+        self.game: Game | None = None
+        """None while this is only an invite."""
+        self.seq = 0
+        self.moves: list[Move] = []
+        self.last_shots: list[Shot] = []
+        self.missed_turns = [0, 0]
+        """How many turns in a row each seat has left to the clock."""
+        self.clock_set_at: int | None = None
+        self.started_at = self.active_at = opening.at
+        """`active_at` is the time of the last start, move or ending."""
+        self.reason: Reason | None = None
+        self.rematch_asks: list[RematchAsked] = []
+        self.next_game: str | None = None
+        if len(self.sides) == 2:
+            self._start(opening.at, clock_starts=not self.terms.invited)
+
+    @property
+    def over(self) -> bool:
+        return self.reason is not None
+
+    @property
+    def deadline(self) -> int | None:
+        if self.clock_set_at is None or self.terms.turn_seconds is None:
+            return None
+        return self.clock_set_at + 1000 * self.terms.turn_seconds
+
+    def seat_of(self, player_id: str | None) -> int | None:
+        for seat, side in enumerate(self.sides):
+            if side.player.id == player_id:
+                return seat
+        return None
+
+    def started_game(self) -> Game:
+        if self.game is not None:
+            return self.game
+        if self.over:
+            raise Refusal(ErrorCode.GAME_OVER, "That invite is no longer open.")
+        raise Refusal(ErrorCode.NOT_YOUR_TURN, "The game has not started: nobody has joined yet.")
+
+    def apply(self, entry: Entry) -> None:
+        """Take in the log's next entry, which was checked before it was written."""
+        match entry:
+            case ShotsFired():
+                self._fire(entry)
+            case GuestJoined():
+                self.sides = (*self.sides, entry.side)
+                self._start(entry.at, entry.clock_starts)
+            case ClockSet():
+                self.clock_set_at = entry.at
+            case GameEnded():
+                self._end(entry.at, entry.winner, entry.reason)
+            case RematchAsked():
+                self.rematch_asks.append(entry)
+            case RematchOpened():
+                self.next_game = entry.next_game
+            case GameOpened():
+                raise ValueError(f"Game {self.id} is opened twice.")
+
+    def _start(self, at: int, clock_starts: bool) -> None:
+        self.game = Game(self.terms.rules, [side.fleet for side in self.sides], self.opening.first)
+        self.started_at = self.active_at = at
+        if clock_starts:
+            self.clock_set_at = at
+
+    def _fire(self, entry: ShotsFired) -> None:
+        game = self.started_game()
+        self.last_shots = game.fire(entry.seat, entry.squares)
+        self.moves.append(_move(entry.seat, len(entry.squares), entry.auto))
+        self.missed_turns[entry.seat] = self.missed_turns[entry.seat] + 1 if entry.auto else 0
+        self.seq += 1
+        self.active_at = entry.at
+        if game.winner is not None:
+            self._end(entry.at, game.winner, Reason.SUNK)
+        elif self.clock_set_at is not None:
+            self.clock_set_at = entry.at
+
+    def _end(self, at: int, winner: int | None, reason: Reason) -> None:
+        if self.game is not None:
+            self.game.end(winner)
+        self.reason = reason
+        self.seq += 1
+        self.active_at = at
+        self.clock_set_at = None
+
+
+def fold(entries: Iterable[Entry]) -> GameState:
+    opening, *rest = entries
+    if not isinstance(opening, GameOpened):
+        raise ValueError("A game's log must start with its opening.")
+    state = GameState(opening)
+    for entry in rest:
+        state.apply(entry)
+    return state

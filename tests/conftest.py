@@ -1,0 +1,62 @@
+import contextlib
+import itertools
+
+import pytest
+from hypothesis import settings
+
+from tests.support.processes import RedisProcess, ServerProcess
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@contextlib.contextmanager
+def running(process):
+    """A server that logs a traceback fails the test, whatever its clients saw."""
+    process.start()
+    try:
+        yield process
+    finally:
+        process.stop()
+    assert "Traceback" not in process.output, process.output
+
+
+@pytest.fixture(scope="session")
+def redis(tmp_path_factory):
+    with running(RedisProcess(tmp_path_factory.mktemp("redis"))) as process:
+        yield process
+
+
+@pytest.fixture(scope="session")
+def server(redis, tmp_path_factory):
+    """A node that many tests share: seek in a `pool` of your own, and do not stop it."""
+    with running(ServerProcess(tmp_path_factory.mktemp("server"), redis_url=redis.url)) as process:
+        yield process
+
+
+@pytest.fixture(scope="session")
+def other_server(redis, tmp_path_factory):
+    """A second shared node, on the same Redis as `server`."""
+    with running(ServerProcess(tmp_path_factory.mktemp("server"), redis_url=redis.url)) as process:
+        yield process
+
+
+@pytest.fixture
+def start(tmp_path):
+    """`start(ProcessClass, *flags)` runs a process of this test's own, in a new folder."""
+    numbers = itertools.count()
+    with contextlib.ExitStack() as stack:
+        yield lambda kind, *flags, **options: stack.enter_context(
+            running(kind(tmp_path / f"{kind.__name__}-{next(numbers)}", *flags, **options))
+        )
+
+
+@pytest.fixture
+def start_redis(start):
+    return lambda *flags: start(RedisProcess, *flags)
+
+
+@pytest.fixture
+def start_server(start):
+    """`start_server(*flags, redis_url=None, env=None)`; with no URL it embeds its own Redis."""
+    return lambda *flags, **options: start(ServerProcess, *flags, **options)

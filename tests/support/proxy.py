@@ -1,0 +1,74 @@
+"""A TCP proxy on loopback that fails on request."""
+
+import asyncio
+import contextlib
+
+from tests.support.processes import free_port
+
+
+class Proxy:
+    """`async with Proxy(port) as proxy`, then connect to `proxy.port`."""
+
+    def __init__(self, target_port):
+        self.target_port = target_port
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.accepting = True
+        self._writers = set()
+        self._muted = set()
+        self._tasks = set()
+        self._to_clients = set()
+
+    async def __aenter__(self):
+        self._server = await asyncio.start_server(self._serve, "127.0.0.1", self.port)
+        return self
+
+    async def __aexit__(self, *_):
+        self._server.close()
+        self.cut()
+        await asyncio.gather(*self._tasks)
+        await self._server.wait_closed()
+
+    def cut(self):
+        """Drop every connection, and refuse new ones until `restore`."""
+        self.accepting = False
+        for writer in self._writers:
+            writer.transport.abort()
+
+    def restore(self):
+        self.accepting = True
+
+    def go_silent(self):
+        """Pass nothing more on today's connections, not even their closing. New ones work."""
+        self._muted |= self._writers
+
+    def lose_replies(self):
+        """On today's connections, pass what clients send but nothing that comes back."""
+        self._muted |= self._to_clients
+
+    async def _serve(self, client_reader, client_writer):
+        self._tasks.add(asyncio.current_task())
+        writers = {client_writer}
+        with contextlib.suppress(OSError):
+            if self.accepting:
+                target_reader, target_writer = await asyncio.open_connection("127.0.0.1", self.target_port)
+                writers.add(target_writer)
+            if self.accepting and len(writers) == 2:
+                self._writers |= writers
+                self._to_clients.add(client_writer)
+                await asyncio.gather(
+                    self._pump(client_reader, target_writer), self._pump(target_reader, client_writer)
+                )
+        for writer in writers:
+            writer.transport.abort()
+        for group in (self._writers, self._muted, self._to_clients):
+            group -= writers
+        self._tasks.discard(asyncio.current_task())
+
+    async def _pump(self, reader, writer):
+        with contextlib.suppress(OSError):
+            while data := await reader.read(65536):
+                if writer not in self._muted and not writer.is_closing():
+                    writer.write(data)
+        if writer not in self._muted:
+            writer.close()
