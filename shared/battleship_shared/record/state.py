@@ -75,12 +75,16 @@ class GameState:
                 return seat
         return None
 
-    def started_game(self) -> Game:
-        if self.game is not None:
-            return self.game
-        if self.over:
+    def check_viewable(self) -> None:
+        """An invite that ended before anyone joined has nothing to show."""
+        if self.game is None and self.over:
             raise Refusal(ErrorCode.GAME_OVER, "That invite is no longer open.")
-        raise Refusal(ErrorCode.NOT_YOUR_TURN, "The game has not started: nobody has joined yet.")
+
+    def started_game(self) -> Game:
+        if self.game is None:
+            self.check_viewable()
+            raise Refusal(ErrorCode.NOT_YOUR_TURN, "The game has not started: nobody has joined yet.")
+        return self.game
 
     def apply(self, entry: Entry) -> None:
         """Take in the log's next entry, which was checked before it was written."""

@@ -1,0 +1,3 @@
+from battleship_server.main import main
+
+main()

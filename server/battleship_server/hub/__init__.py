@@ -1,0 +1,1 @@
+"""Rooms, matchmaking, presence and clocks. It knows neither Starlette nor Redis commands."""

@@ -1,0 +1,79 @@
+"""The sockets on this node that follow one game."""
+
+import asyncio
+from collections import deque
+from collections.abc import Iterable
+from typing import Protocol
+
+from battleship_server.background import Background
+from battleship_shared.protocol.views import Attendance
+
+_SOCKETS_PER_BREATH = 32
+
+
+class Follower(Protocol):
+    @property
+    def player_id(self) -> str: ...
+
+    def send(self, frame: bytes) -> None: ...
+
+    def lead_to(self, game: str) -> None:
+        """Follow that game too, as soon as it can be read."""
+
+    def let_go(self, game: str) -> None:
+        """The game is gone from storage."""
+
+
+class Audience:
+    """Players are served first and at once. A crowd of spectators is served in between other work."""
+
+    def __init__(self, background: Background) -> None:
+        self.players: dict[Follower, int] = {}
+        self.spectators: dict[Follower, object] = {}
+        self._background = background
+        self._backlog: deque[tuple[bytes, Iterable[tuple[Follower, object]]]] = deque()
+
+    def __bool__(self) -> bool:
+        return bool(self.players or self.spectators)
+
+    @property
+    def attendance(self) -> Attendance:
+        seats = self.players.values()
+        return Attendance((0 in seats, 1 in seats), len(self.spectators))
+
+    def add(self, follower: Follower, seat: int | None) -> None:
+        self.remove(follower)
+        if seat is None:
+            # A new pass each time: what is queued under the old one is older than the snapshot that follows.
+            self.spectators[follower] = object()
+        else:
+            self.players[follower] = seat
+
+    def remove(self, follower: Follower) -> None:
+        self.players.pop(follower, None)
+        self.spectators.pop(follower, None)
+
+    def tell_all(self, frame: bytes) -> None:
+        for player in self.players:
+            player.send(frame)
+        if self.spectators:
+            self.tell_spectators(frame)
+
+    def tell_spectators(self, frame: bytes) -> None:
+        if not self._backlog and len(self.spectators) <= _SOCKETS_PER_BREATH:
+            for spectator in self.spectators:
+                spectator.send(frame)
+            return
+        self._backlog.append((frame, self.spectators.copy().items()))
+        if len(self._backlog) == 1:
+            self._background.spawn(self._serve_the_crowd())
+
+    async def _serve_the_crowd(self) -> None:
+        while self._backlog:
+            frame, passes = self._backlog[0]
+            for count, (spectator, held) in enumerate(passes, start=1):
+                if self.spectators.get(spectator) is held:
+                    spectator.send(frame)
+                if count % _SOCKETS_PER_BREATH == 0:
+                    await asyncio.sleep(0)
+            self._backlog.popleft()

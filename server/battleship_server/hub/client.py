@@ -1,0 +1,80 @@
+"""One socket of one player, and the games that it follows."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+
+from battleship_server.hub.room import Room
+from battleship_server.hub.rooms import Rooms
+from battleship_server.hub.services import Services
+from battleship_server.store.link import Unavailable
+from battleship_shared import Player, Refusal
+from battleship_shared.protocol.codec import encode
+from battleship_shared.protocol.messages import Error, Message
+
+FINISHED_GAMES_FOLLOWED = 8
+"""A finished game is followed for the sake of a rematch. A socket that plays all day drops the older ones."""
+_RETRY_SECONDS = 0.25
+
+
+class Client:
+    def __init__(
+        self, services: Services, rooms: Rooms, player: Player, send: Callable[[bytes], None]
+    ) -> None:
+        self.id = secrets.token_hex(6)
+        self.player = player
+        self.player_id = player.id
+        self.following: dict[str, Room] = {}
+        self._send = send
+        self._services = services
+        self._rooms = rooms
+        self._awaited: set[str] = set()
+        self._closed = False
+
+    def send(self, frame: bytes) -> None:
+        self._send(frame)
+
+    def tell(self, message: Message) -> None:
+        self._send(encode(message))
+
+    def follow(self, room: Room, ref: str | None = None, seek_id: str | None = None) -> None:
+        room.admit(self, ref, seek_id)
+        self.following.pop(room.game, None)
+        self.following[room.game] = room
+        finished = [game for game, each in self.following.items() if each.log.state.over]
+        for game in finished[:-FINISHED_GAMES_FOLLOWED]:
+            self.let_go(game)
+
+    def lead_to(self, game: str, seek_id: str | None = None) -> None:
+        """Follow a game as soon as it can be read, however long Redis is away."""
+        if seek_id or game not in self._awaited:
+            self._awaited.add(game)
+            self._services.background.spawn(self._follow_when_possible(game, seek_id))
+
+    def let_go(self, game: str) -> None:
+        self._awaited.discard(game)
+        if room := self.following.pop(game, None):
+            room.dismiss(self)
+            self._rooms.close_if_empty(room)
+
+    def close(self) -> None:
+        self._closed = True
+        for game in list(self.following):
+            self.let_go(game)
+
+    async def _follow_when_possible(self, game: str, seek_id: str | None) -> None:
+        def wanted() -> bool:
+            return not self._closed and (seek_id is not None or game in self._awaited)
+
+        while wanted():
+            try:
+                async with self._rooms.visit(game) as room:
+                    if wanted():
+                        self.follow(room, seek_id=seek_id)
+            except Unavailable:
+                await asyncio.sleep(_RETRY_SECONDS)
+                continue
+            except Refusal as refusal:
+                self.tell(Error(refusal.code, refusal.message, game))
+            self._awaited.discard(game)
+            return

@@ -1,0 +1,81 @@
+"""The parts of one node, put together."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from typing import Any
+
+from msgspec.structs import replace
+
+from battleship_server import metrics
+from battleship_server.background import Background
+from battleship_server.errors import StartupError
+from battleship_server.hub.client import Client
+from battleship_server.hub.directory import Directory
+from battleship_server.hub.games import Games
+from battleship_server.hub.matchmaker import Matchmaker
+from battleship_server.hub.node import Node
+from battleship_server.hub.play import Play
+from battleship_server.hub.reception import Reception
+from battleship_server.hub.referee import Referee
+from battleship_server.hub.rooms import Rooms
+from battleship_server.hub.services import Services
+from battleship_server.hub.sweep import Sweep
+from battleship_server.settings import Settings
+from battleship_server.store.link import Unavailable
+from battleship_server.store.store import open_store
+from battleship_shared.protocol import commands, messages
+
+
+class Hub:
+    def __init__(self, services: Services) -> None:
+        self.services = services
+        games = Games(services)
+        rooms = Rooms(services, Referee(services, games))
+        play = Play(services, rooms, games)
+        self.directory = Directory(services)
+        self.reception = Reception(services, rooms, games)
+        self.matchmaker = Matchmaker(services, games)
+        self.handlers: dict[type, Callable[[Client, Any], Awaitable[None]]] = {
+            commands.Seek: self.matchmaker.seek,
+            commands.Cancel: self.matchmaker.cancel,
+            commands.Invite: play.invite,
+            commands.Join: play.join,
+            commands.Fire: play.fire,
+            commands.Resign: play.resign,
+            commands.Rematch: play.rematch,
+            commands.Watch: play.watch,
+            commands.Unwatch: play.unwatch,
+            commands.Say: play.say,
+            commands.History: self._history,
+            commands.Ping: self._ping,
+        }
+        services.background.spawn(services.node.keep_beating())
+        services.background.spawn(rooms.keep_ticking())
+        services.background.spawn(Sweep(services, rooms, games).keep_sweeping())
+        metrics.GAMES.set_function(rooms.__len__)
+        metrics.SEEKS.set_function(self.matchmaker.__len__)
+        metrics.TASKS.set_function(lambda: len(asyncio.all_tasks()))
+
+    async def ready(self) -> bool:
+        return not self.services.node.stopping and await self.services.store.answers()
+
+    async def _history(self, client: Client, command: commands.History) -> None:
+        client.tell(replace(await self.directory.past(client.player, command.cursor), ref=command.ref))
+
+    async def _ping(self, client: Client, command: commands.Ping) -> None:
+        client.tell(messages.Pong(self.services.node.now(), ref=command.ref))
+
+
+@asynccontextmanager
+async def open_hub(redis_url: str, settings: Settings) -> AsyncIterator[Hub]:
+    async with open_store(redis_url, settings.retention) as store:
+        node, background = Node(store), Background()
+        try:
+            await node.beat()
+        except Unavailable:
+            raise StartupError("Redis answers, but does not let this server run scripts and write.") from None
+        try:
+            yield Hub(Services(settings, store, node, background))
+        finally:
+            await background.close()

@@ -1,0 +1,91 @@
+"""What a player may do to a game: each function checks a command and gives the entry that records it."""
+
+import random
+import secrets
+
+from battleship_shared import ErrorCode, Fleet, Player, Refusal, Rules, check_fleet, random_fleet
+from battleship_shared.protocol.commands import Fire
+from battleship_shared.protocol.game_code import new_game_code
+from battleship_shared.record import entries
+from battleship_shared.record.entries import Reason, Side
+from battleship_shared.record.state import GameState
+
+DICE = secrets.SystemRandom()
+"""For all that a player must not foresee: fleets, codes, first turns."""
+
+
+def entry_id() -> str:
+    return f"{random.getrandbits(48):012x}"
+
+
+def side(player: Player, rules: Rules, fleet: Fleet | None) -> Side:
+    fleet = random_fleet(rules, DICE) if fleet is None else check_fleet(rules, fleet)
+    return Side(player, fleet, secrets.token_hex(16))
+
+
+def opening(terms: entries.Terms, sides: tuple[Side, ...], now: int) -> entries.GameOpened:
+    code, first = new_game_code(DICE), DICE.randrange(2)
+    return entries.GameOpened(entry_id(), now, entries.FORMAT, code, terms, sides, first)
+
+
+def seat_of(state: GameState, player: Player) -> int:
+    seat = state.seat_of(player.id)
+    if seat is None:
+        raise Refusal(ErrorCode.NOT_A_PLAYER, "You are not a player in this game.")
+    return seat
+
+
+def fire(state: GameState, player: Player, command: Fire, now: int) -> entries.ShotsFired:
+    seat, game = seat_of(state, player), state.started_game()
+    if command.seq is not None and command.seq != state.seq:
+        raise Refusal(
+            ErrorCode.STALE, f"That shot was aimed at seq {command.seq}; the game is at {state.seq}."
+        )
+    if game.turn == 1 - seat:
+        raise Refusal(ErrorCode.NOT_YOUR_TURN, f"It is {state.sides[1 - seat].player.name}'s turn.")
+    game.check(seat, command.squares)
+    return entries.ShotsFired(entry_id(), now, seat, command.squares)
+
+
+def needs_seat(state: GameState, player: Player) -> bool:
+    """Whether joining would give the player the free seat. False if they have a seat already."""
+    seat = state.seat_of(player.id)
+    if state.game is not None and seat is not None:
+        return False
+    _check_not_over(state)
+    if seat is not None:
+        raise Refusal(ErrorCode.OWN_GAME, "This is your own invite: send it to somebody else.")
+    if state.game is not None:
+        raise Refusal(ErrorCode.GAME_FULL, "This game has both its players, but you can watch it.")
+    return True
+
+
+def join(state: GameState, guest: Side, host_is_here: bool, now: int) -> entries.GuestJoined | None:
+    return (
+        entries.GuestJoined(entry_id(), now, guest, host_is_here) if needs_seat(state, guest.player) else None
+    )
+
+
+def resign(state: GameState, player: Player, now: int) -> entries.GameEnded:
+    seat = seat_of(state, player)
+    _check_not_over(state)
+    if state.game is None:
+        return entries.GameEnded(entry_id(), now, None, Reason.ABORTED)
+    return entries.GameEnded(entry_id(), now, 1 - seat, Reason.RESIGNED)
+
+
+def rematch(state: GameState, player: Player, fleet: Fleet | None, now: int) -> entries.RematchAsked | None:
+    """None if the player has asked already."""
+    seat = seat_of(state, player)
+    if not state.over:
+        raise Refusal(ErrorCode.GAME_NOT_OVER, "A rematch has to wait until this game is over.")
+    new_side = side(player, state.started_game().rules, fleet)
+    if any(ask.seat == seat for ask in state.rematch_asks):
+        return None
+    return entries.RematchAsked(entry_id(), now, seat, new_side, new_game_code(DICE), DICE.randrange(2))
+
+
+def _check_not_over(state: GameState) -> None:
+    if state.over:
+        state.check_viewable()
+        raise Refusal(ErrorCode.GAME_OVER, "The game is over.")

@@ -1,0 +1,93 @@
+"""The commands that concern one game."""
+
+from battleship_server.hub import moves
+from battleship_server.hub.client import Client
+from battleship_server.hub.games import Games
+from battleship_server.hub.room import Room
+from battleship_server.hub.rooms import Rooms
+from battleship_server.hub.services import Services
+from battleship_server.store.link import Unavailable
+from battleship_shared import Refusal, rules_named
+from battleship_shared.protocol import commands, messages
+from battleship_shared.protocol.codec import encode
+from battleship_shared.record.entries import Terms
+
+
+class Play:
+    def __init__(self, services: Services, rooms: Rooms, games: Games) -> None:
+        self._store = services.store
+        self._now = services.node.now
+        self._rooms = rooms
+        self._games = games
+
+    async def fire(self, client: Client, command: commands.Fire) -> None:
+        room = await self._own_room(client, command.game)
+        await self._games.commit(room, lambda state: moves.fire(state, client.player, command, self._now()))
+
+    async def resign(self, client: Client, command: commands.Resign) -> None:
+        room = await self._own_room(client, command.game)
+        await self._games.commit(room, lambda state: moves.resign(state, client.player, self._now()))
+
+    async def rematch(self, client: Client, command: commands.Rematch) -> None:
+        room = await self._own_room(client, command.game)
+        if await room.log.commit(
+            lambda state: moves.rematch(state, client.player, command.fleet, self._now())
+        ):
+            return
+        state = room.log.state
+        if state.next_game is None:
+            client.tell(messages.RematchOffered(room.game, moves.seat_of(state, client.player)))
+        else:
+            await self.watch(client, commands.Watch(state.next_game, ref=command.ref))
+
+    async def say(self, client: Client, command: commands.Say) -> None:
+        room = await self._own_room(client, command.game)
+        seat = moves.seat_of(room.log.state, client.player)
+        frame = encode(messages.Said(room.game, seat, command.phrase))
+        await self._store.logs.relay(room.game, frame)
+        room.audience.tell_all(frame)
+
+    async def invite(self, client: Client, command: commands.Invite) -> None:
+        rules = rules_named(command.ruleset)
+        terms = Terms(rules, command.turn_seconds, command.listed, invited=True)
+        opening = moves.opening(terms, (moves.side(client.player, rules, command.fleet),), self._now())
+        await self.watch(client, commands.Watch(await self._games.create(opening), ref=command.ref))
+
+    async def join(self, client: Client, command: commands.Join) -> None:
+        async with self._rooms.visit(command.game) as room:
+            if moves.needs_seat(room.log.state, client.player):
+                await self._take_the_seat(client, room, command)
+            client.follow(room, command.ref)
+
+    async def watch(self, client: Client, command: commands.Watch) -> None:
+        async with self._rooms.visit(command.game) as room:
+            client.follow(room, command.ref)
+
+    async def unwatch(self, client: Client, command: commands.Unwatch) -> None:
+        game = command.game.strip().upper()
+        client.let_go(game)
+        client.tell(messages.Unwatched(game, ref=command.ref))
+
+    async def _take_the_seat(self, client: Client, room: Room, command: commands.Join) -> None:
+        terms = room.log.state.terms
+        side = moves.side(client.player, terms.rules, command.fleet)
+        await self._games.enlist(room.game, [client.player_id], terms.listed)
+        try:
+            await room.log.commit(
+                lambda state: moves.join(state, side, room.presence.connected().online[0], self._now())
+            )
+        except Unavailable:
+            raise
+        except Refusal:
+            await self._store.indexes.forget_for_player(client.player_id, room.game)
+            raise
+
+    async def _own_room(self, client: Client, code: str) -> Room:
+        """A player may act in a game that this socket does not follow yet. From then on it does."""
+        room = client.following.get(code)
+        if room is None:
+            async with self._rooms.visit(code) as room:
+                moves.seat_of(room.log.state, client.player)
+                if room.game not in client.following:
+                    client.follow(room)
+        return room

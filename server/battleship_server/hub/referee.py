@@ -1,0 +1,89 @@
+"""The moves that no player makes. Every node that holds a game tries them, and the log lets one through."""
+
+import contextlib
+from collections.abc import Awaitable, Callable
+
+from battleship_server.hub import clock
+from battleship_server.hub.games import Games
+from battleship_server.hub.moves import entry_id
+from battleship_server.hub.room import Room
+from battleship_server.hub.services import Services
+from battleship_shared import Refusal
+from battleship_shared.record import entries
+from battleship_shared.record.state import GameState
+
+Duty = Callable[[Room], Awaitable[object]]
+
+
+class Referee:
+    def __init__(self, services: Services, games: Games) -> None:
+        self._services = services
+        self._node = services.node
+        self._games = games
+
+    def consider(self, room: Room) -> None:
+        """Start on whatever is due. This runs after every entry and on every tick."""
+        if not room.refereeing and room.audience and (duty := self._due(room)):
+            room.refereeing = True
+            self._services.background.spawn(self._perform(duty, room))
+
+    def _due(self, room: Room) -> Duty | None:
+        state = room.log.state
+        if self._node.stopping:
+            return None
+        if (deadline := state.deadline) is not None:
+            return self._judge_the_deadline if self._node.now() >= deadline else None
+        if len(state.rematch_asks) == 2 and state.next_game is None:
+            return self._open_the_rematch
+        if _clock_waits(state) and all(room.presence.connected().online):
+            return self._start_the_clock
+        return None
+
+    async def _perform(self, duty: Duty, room: Room) -> None:
+        try:
+            # What fails is still due at the next tick.
+            with contextlib.suppress(Refusal):
+                await duty(room)
+        finally:
+            room.refereeing = False
+
+    async def _judge_the_deadline(self, room: Room) -> None:
+        # A beat after the deadline proves that this node was alive through it. While it is on its way, any
+        # shot that waited in a socket gets to the log first.
+        await self._node.beat(unless_since=room.log.state.deadline)
+        if await self._still_followed(room):
+            await self._games.commit(
+                room,
+                lambda state: clock.overdue(
+                    state, self._node, room.presence.elsewhere, room.audience.attendance
+                ),
+            )
+
+    async def _still_followed(self, room: Room) -> bool:
+        if room.audience:
+            await room.presence.report()
+        return bool(room.audience) and not self._node.stopping
+
+    async def _start_the_clock(self, room: Room) -> None:
+        await room.log.commit(
+            lambda state: entries.ClockSet(entry_id(), self._node.now()) if _clock_waits(state) else None
+        )
+
+    async def _open_the_rematch(self, room: Room) -> None:
+        before = room.log.state
+        agreed = before.rematch_asks[-1]
+        sides = tuple(ask.side for ask in sorted(before.rematch_asks, key=lambda ask: ask.seat))
+        now = self._node.now()
+        game = await self._games.create(
+            entries.GameOpened(
+                agreed.id, now, entries.FORMAT, agreed.next_game, before.terms, sides, agreed.first, before.id
+            )
+        )
+        await room.log.commit(
+            lambda state: None if state.next_game else entries.RematchOpened(entry_id(), now, game)
+        )
+
+
+def _clock_waits(state: GameState) -> bool:
+    clocked_and_on = state.terms.turn_seconds is not None and state.game is not None and not state.over
+    return clocked_and_on and state.clock_set_at is None

@@ -1,0 +1,77 @@
+"""The rooms that are open on this node. One stays open while anybody follows it or works on it."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import AsyncIterator
+
+from battleship_server import metrics
+from battleship_server.hub.referee import Referee
+from battleship_server.hub.room import Room
+from battleship_server.hub.services import Services
+from battleship_server.settings import SECOND
+from battleship_server.store.link import Unavailable
+from battleship_shared.protocol.game_code import check_game_code
+
+_TICK_SECONDS = 0.2
+_CHECK_AFTER = 5 * SECOND
+"""A lost last message leaves no gap to notice, so a room that is quiet for this long asks Redis."""
+_CHECKS_PER_TICK = 500
+
+
+class Rooms:
+    def __init__(self, services: Services, referee: Referee) -> None:
+        self._services = services
+        self._referee = referee
+        self._rooms: dict[str, Room] = {}
+
+    def __len__(self) -> int:
+        return len(self._rooms)
+
+    @contextlib.asynccontextmanager
+    async def visit(self, code: str) -> AsyncIterator[Room]:
+        """A game's room, up to date as of now."""
+        game = check_game_code(code)
+        room = self._rooms.get(game)
+        if room is None:
+            room = self._rooms[game] = Room(self._services, game, self._referee.consider)
+        room.users += 1
+        try:
+            await (room.log.refresh() if room.log.loaded else room.load())
+            yield room
+        finally:
+            room.users -= 1
+            self.close_if_empty(room)
+
+    def close_if_empty(self, room: Room) -> None:
+        if not room.users and not room.audience and self._rooms.get(room.game) is room:
+            del self._rooms[room.game]
+            room.close()
+            self._services.background.spawn(self._sign_out(room.game))
+
+    async def keep_ticking(self) -> None:
+        """One timer serves every room: clocks, presence and the periodic check."""
+        while True:
+            due = time.monotonic() + _TICK_SECONDS
+            await asyncio.sleep(_TICK_SECONDS)
+            metrics.LOOP_LAG.observe(max(0, time.monotonic() - due))
+            self._tick(self._services.node.now())
+
+    def _tick(self, now: int) -> None:
+        checks_left = _CHECKS_PER_TICK
+        for room in self._rooms.values():
+            if not room.audience:
+                continue
+            if room.presence.in_flux:
+                room.presence.announce(room.log.state, now)
+            if checks_left and now - room.log.confirmed_at > _CHECK_AFTER:
+                checks_left -= 1
+                room.check()
+            self._referee.consider(room)
+
+    async def _sign_out(self, game: str) -> None:
+        while game not in self._rooms and not self._services.node.stopping:
+            with contextlib.suppress(Unavailable):
+                await self._services.store.logs.attend(game, None, 0)
+                return
+            await asyncio.sleep(1)

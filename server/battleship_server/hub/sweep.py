@@ -1,0 +1,75 @@
+"""Ends the games that everybody has left, and finishes any cleaning that a crash cut short."""
+
+import asyncio
+import contextlib
+
+from battleship_server.hub.games import Games
+from battleship_server.hub.moves import entry_id
+from battleship_server.hub.room import Room
+from battleship_server.hub.rooms import Rooms
+from battleship_server.hub.services import Services
+from battleship_server.settings import MINUTE, SECOND
+from battleship_server.store.link import Unavailable
+from battleship_shared import Refusal
+from battleship_shared.record.entries import GameEnded, Reason
+from battleship_shared.record.state import GameState
+
+_BATCH = 20
+
+
+class Sweep:
+    def __init__(self, services: Services, rooms: Rooms, games: Games) -> None:
+        self._node = services.node
+        self._indexes = services.store.indexes
+        self._retention = services.settings.retention
+        self._rooms = rooms
+        self._games = games
+        self._patience = min(self._retention.idle, self._retention.unattended)
+
+    async def keep_sweeping(self) -> None:
+        while True:
+            await asyncio.sleep(min(self._patience / 2, MINUTE / 2) / SECOND)
+            with contextlib.suppress(Unavailable):
+                await self._sweep()
+
+    async def _sweep(self) -> None:
+        node = self._node
+        # After a start or an outage, players get time to come back before anything of theirs is ended.
+        while node.now() - node.lease(node.id).steady_since >= self._patience:
+            due = await self._indexes.claim_due(node.now(), node.now() + self._patience, _BATCH)
+            if not due:
+                return
+            await asyncio.gather(*map(self._look_at, due))
+
+    async def _look_at(self, game: str) -> None:
+        try:
+            async with self._rooms.visit(game) as room:
+                await room.log.commit(lambda state: self._abandon(room, state))
+                state = room.log.state
+                if state.over:
+                    await self._games.file_away(state)
+                else:
+                    # Not later than this, in case the game's clock starts or its ending goes unfiled.
+                    latest = self._node.now() + (
+                        self._patience if state.terms.turn_seconds else self._retention.idle
+                    )
+                    soonest = self._node.now() + self._patience // 2
+                    await self._indexes.check_again(
+                        game, max(soonest, min(self._abandoned_at(state), latest))
+                    )
+        except Unavailable:
+            raise
+        except Refusal:
+            await self._indexes.remove(game)
+
+    def _abandon(self, room: Room, state: GameState) -> GameEnded | None:
+        now, here = self._node.now(), room.presence.connected()
+        clock_will_end_it = state.deadline is not None and (any(here.online) or here.watchers)
+        if state.over or clock_will_end_it or now < self._abandoned_at(state):
+            return None
+        return GameEnded(entry_id(), now, None, Reason.ABANDONED)
+
+    def _abandoned_at(self, state: GameState) -> int:
+        if state.deadline is None:
+            return state.active_at + self._retention.idle
+        return state.deadline + self._retention.unattended

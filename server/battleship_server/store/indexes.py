@@ -1,0 +1,75 @@
+"""Lists of games: a player's, the live ones, and those that the sweep has still to look at.
+
+They lie in other hash slots than the logs, so they cannot change in the same step. They are written before a
+log and cleaned after it: a list may name a game that is over or never began, but it misses none.
+"""
+
+from typing import NamedTuple
+
+from battleship_server.store import keys
+from battleship_server.store.link import Link
+from battleship_server.store.script import Script
+
+GAMES_KEPT_PER_PLAYER = 1000
+
+_ADD = Script("index_add")
+_CLAIM = Script("index_claim")
+
+
+class Page(NamedTuple):
+    games: list[str]
+    next: str | None
+
+
+class Indexes:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+
+    async def add_for_player(self, player: str, game: str, life: int) -> None:
+        lists = [keys.open_games(player), keys.all_games(player)]
+        await self._link.run(_ADD, lists, game, life, 0, GAMES_KEPT_PER_PLAYER)
+
+    async def close_for_player(self, player: str, game: str) -> None:
+        await self._link.call("ZREM", keys.open_games(player), game)
+
+    async def forget_for_player(self, player: str, game: str) -> None:
+        await self.close_for_player(player, game)
+        await self._link.call("ZREM", keys.all_games(player), game)
+
+    async def open_games(self, player: str) -> dict[str, int]:
+        """Each with the time at which it was added."""
+        rows = await self._link.call("ZRANGE", keys.open_games(player), 0, -1, "WITHSCORES")
+        return {game: micros // 1000 for game, micros in _scored(rows)}
+
+    async def games_of(self, player: str, cursor: int | None, size: int) -> Page:
+        return await self._page(keys.all_games(player), cursor, size)
+
+    async def add_live(self, game: str, life: int) -> None:
+        await self._link.run(_ADD, [keys.LIVE], game, life, 0)
+
+    async def live(self, cursor: int | None, size: int) -> Page:
+        return await self._page(keys.LIVE, cursor, size)
+
+    async def check_again(self, game: str, at: int) -> None:
+        """Have the sweep look at an unfinished game at that time."""
+        await self._link.call("ZADD", keys.UNFINISHED, at, game)
+
+    async def claim_due(self, now: int, retry_at: int, count: int) -> list[str]:
+        """Games due for a look. They come up again at `retry_at`, in case this node dies first."""
+        return [
+            game.decode() for game in await self._link.run(_CLAIM, [keys.UNFINISHED], now, retry_at, count)
+        ]
+
+    async def remove(self, game: str) -> None:
+        await self._link.call("ZREM", keys.LIVE, game)
+        await self._link.call("ZREM", keys.UNFINISHED, game)
+
+    async def _page(self, key: str, cursor: int | None, size: int) -> Page:
+        newest = "+inf" if cursor is None else f"({cursor}"
+        query = ("BYSCORE", "REV", "LIMIT", 0, size + 1, "WITHSCORES")
+        rows = _scored(await self._link.call("ZRANGE", key, newest, "-inf", *query))
+        return Page([game for game, _ in rows[:size]], str(rows[size - 1][1]) if len(rows) > size else None)
+
+
+def _scored(rows: list[bytes]) -> list[tuple[str, int]]:
+    return [(game.decode(), int(float(score))) for game, score in zip(rows[::2], rows[1::2], strict=True)]

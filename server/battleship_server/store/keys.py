@@ -1,0 +1,38 @@
+"""The name of every key and channel. What is in braces picks the hash slot on a cluster.
+
+Only ids that the server made, or has checked, go into a name. A user's own text never does.
+"""
+
+FORMAT = "battleship:format"
+NODES = "battleship:nodes"
+LIVE = "battleship:{index}:live"
+UNFINISHED = "battleship:{index}:unfinished"
+SEEKS = "battleship:{match}:seeks"
+QUEUE = "battleship:{match}:queue"
+LEASES = "battleship:{match}:leases"
+
+
+def log(game: str) -> str:
+    """Also the name of the game's channel."""
+    return f"battleship:game:{{{game}}}"
+
+
+def holders(game: str) -> str:
+    return f"battleship:game:{{{game}}}:holders"
+
+
+def guest(player: str) -> str:
+    return f"battleship:guest:{{{player}}}"
+
+
+def open_games(player: str) -> str:
+    return f"battleship:guest:{{{player}}}:open"
+
+
+def all_games(player: str) -> str:
+    return f"battleship:guest:{{{player}}}:games"
+
+
+def pairings(node: str) -> str:
+    """The channel on which a node hears that one of its seeks was paired."""
+    return f"battleship:{{match}}:paired:{node}"

@@ -1,0 +1,89 @@
+"""Each game's log, who holds it, and the channel on which its holders tell each other of changes."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+from battleship_server.store import keys
+from battleship_server.store.channels import Channels
+from battleship_server.store.link import Link
+from battleship_server.store.script import Script
+from battleship_shared.protocol.views import Attendance
+
+_APPEND = Script("append")
+_ATTEND = Script("attend")
+
+
+class Tail(NamedTuple):
+    """How a log ended when it was last seen."""
+
+    length: int = 0
+    entry: bytes = b""
+
+
+class Listener(Protocol):
+    """What the other nodes did to a game."""
+
+    def on_entry(self, previous: bytes, entry: bytes) -> None: ...
+    def on_attendance(self) -> None: ...
+    def on_frame(self, frame: bytes) -> None: ...
+    def on_subscribed(self) -> None: ...
+
+
+class Logs:
+    def __init__(self, link: Link, channels: Channels, node: str) -> None:
+        self._link = link
+        self._channels = channels
+        self._node = node.encode()
+
+    async def append(self, game: str, tail: Tail, entry: bytes, life: int = 0) -> bool:
+        """Add the entry only if the log still has that tail. A `life`, in milliseconds, renews the key's."""
+        written = await self._link.run(
+            _APPEND, (keys.log(game), keys.holders(game)), *tail, entry, life, self._node
+        )
+        return bool(written)
+
+    async def read(self, game: str, start: int = 0) -> list[bytes]:
+        entries: list[bytes] = await self._link.call("LRANGE", keys.log(game), start, -1)
+        return entries
+
+    async def expire(self, game: str, at: int) -> None:
+        await self._link.call("PEXPIREAT", keys.log(game), at)
+        await self._link.call("PEXPIREAT", keys.holders(game), at, "LT")
+
+    async def attend(self, game: str, here: Attendance | None, life: int) -> dict[str, Attendance]:
+        """Record who follows the game on this node, None to let go of it, and return every node's record."""
+        record = f"{here.online[0]:d}{here.online[1]:d}{here.watchers}" if here else ""
+        return _by_node(
+            await self._link.run(_ATTEND, (keys.holders(game), keys.log(game)), self._node, record, life)
+        )
+
+    async def holders(self, game: str) -> dict[str, Attendance]:
+        return _by_node(await self._link.call("HGETALL", keys.holders(game)))
+
+    async def relay(self, game: str, frame: bytes) -> None:
+        """Pass a frame that is not stored to the game's other holders."""
+        await self._link.call("SPUBLISH", keys.log(game), f"{self._node.decode()}\nframe\n{frame.decode()}")
+
+    def listen(self, game: str, listener: Listener) -> Callable[[], None]:
+        """Returns the function that stops listening."""
+
+        def hear(message: bytes) -> None:
+            node, kind, *parts = message.split(b"\n")
+            if node == self._node:
+                return
+            if kind == b"entry":
+                listener.on_entry(*parts)
+            elif kind == b"attendance":
+                listener.on_attendance()
+            elif kind == b"frame":
+                listener.on_frame(*parts)
+
+        self._channels.subscribe(keys.log(game), hear, listener.on_subscribed)
+        return lambda: self._channels.unsubscribe(keys.log(game))
+
+
+def _by_node(fields: list[bytes]) -> dict[str, Attendance]:
+    return {
+        node.decode(): Attendance((record[:1] == b"1", record[1:2] == b"1"), int(record[2:]))
+        for node, record in zip(fields[::2], fields[1::2], strict=True)
+    }

@@ -1,0 +1,1 @@
+"""The Starlette application, and uvicorn set up to serve it."""

@@ -1,0 +1,86 @@
+"""The HTTP routes that programs use. All of them show only what a spectator may see."""
+
+from functools import cache
+
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+
+from battleship_server.hub.hub import Hub
+from battleship_shared import RULE_SETS, ErrorCode, Refusal
+from battleship_shared.protocol.codec import encode
+from battleship_shared.protocol.listings import RuleSets
+from battleship_shared.protocol.messages import Error
+from battleship_shared.protocol.schema import json_schema
+
+_STATUS: dict[str, int] = {
+    ErrorCode.NO_SUCH_GAME: 404,
+    ErrorCode.GAME_NOT_OVER: 409,
+    ErrorCode.GAME_OVER: 410,
+    ErrorCode.RATE_LIMITED: 429,
+    ErrorCode.UNAVAILABLE: 503,
+}
+_schema = cache(json_schema)
+
+
+async def rule_sets(request: Request) -> Response:
+    return _json(RuleSets(tuple(RULE_SETS.values())))
+
+
+async def live_games(request: Request) -> Response:
+    return _json(await _hub(request).directory.live(request.query_params.get("cursor")))
+
+
+async def game(request: Request) -> Response:
+    return _json(await _hub(request).directory.public_view(request.path_params["game"]))
+
+
+async def record(request: Request) -> Response:
+    return _json(await _hub(request).directory.record(request.path_params["game"]))
+
+
+async def schema(request: Request) -> Response:
+    return _json(_schema())
+
+
+async def health(request: Request) -> Response:
+    return PlainTextResponse("ok\n")
+
+
+async def readiness(request: Request) -> Response:
+    if await _hub(request).ready():
+        return PlainTextResponse("ready\n")
+    return PlainTextResponse("not ready: Redis does not answer, or this node is stopping\n", 503)
+
+
+async def metrics(request: Request) -> Response:
+    return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+
+
+async def refused(request: Request, refusal: Exception) -> Response:
+    assert isinstance(refusal, Refusal)
+    error = Error(refusal.code, refusal.message, request.path_params.get("game"))
+    return _json(error, _STATUS.get(refusal.code, 400))
+
+
+def _hub(request: Request) -> Hub:
+    hub: Hub = request.app.state.hub
+    return hub
+
+
+def _json(body: object, status: int = 200) -> Response:
+    headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+    return Response(encode(body), status, headers, media_type="application/json")
+
+
+ROUTES = [
+    Route("/api/rules", rule_sets),
+    Route("/api/games", live_games),
+    Route("/api/games/{game}", game),
+    Route("/api/games/{game}/record", record),
+    Route("/api/schema", schema),
+    Route("/healthz", health),
+    Route("/readyz", readiness),
+    Route("/metrics", metrics),
+]

@@ -1,0 +1,50 @@
+"""uvicorn, set up for many small, long-lived sockets."""
+
+import contextlib
+import socket
+from collections.abc import Callable, Iterator
+
+import uvicorn
+
+from battleship_server.hub.hub import Hub
+from battleship_server.web.app import create_app
+from battleship_server.web.transport import Transport
+
+MAX_FRAME_BYTES = 16 * 1024
+
+
+class Server(uvicorn.Server):
+    def __init__(self, hub: Hub, on_started: Callable[[], None]) -> None:
+        config = uvicorn.Config(
+            create_app(hub),
+            ws=Transport,
+            ws_max_size=MAX_FRAME_BYTES,
+            ws_per_message_deflate=False,
+            ws_ping_interval=10,
+            ws_ping_timeout=10,
+            lifespan="off",
+            log_config=None,
+            log_level="warning",
+            access_log=False,
+            server_header=False,
+            timeout_graceful_shutdown=3,
+        )
+        super().__init__(config)
+        self._hub = hub
+        self._on_started = on_started
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._on_started()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Before any socket closes, so that its player is not taken to have left.
+        self._hub.services.node.stopping = True
+        await super().shutdown(sockets)
+
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """uvicorn would raise the signal again at the end, before the hub and Redis have been shut down."""
+        with super().capture_signals():
+            yield
+            self._captured_signals.clear()
