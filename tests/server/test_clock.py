@@ -1,0 +1,101 @@
+import pytest
+
+from tests.conftest import running
+from tests.support.processes import ServerProcess
+from tests.support.wire import FLEET, MISSES, eventually, match
+
+
+@pytest.fixture(scope="module")
+def quick(redis, tmp_path_factory):
+    with running(
+        ServerProcess(tmp_path_factory.mktemp("quick"), "--turn-seconds", 1, redis_url=redis.url)
+    ) as node:
+        yield node
+
+
+async def reply(table, wire, square):
+    """Fire on one's turn, and return the next thing that happens other than a longer deadline."""
+    await wire.send("fire", game=table.game, squares=[square])
+    await wire.until("fired", auto=False)
+    while (message := await wire.receive())["type"] not in ("fired", "ended"):
+        pass
+    return message
+
+
+async def test_missing_ones_very_first_turn_aborts_the_game(guest, quick):
+    table = await match(await guest(quick), await guest(quick))
+    outcome = (await reply(table, table.first, "A1"))["outcome"]
+    assert (outcome["winner"], outcome["reason"], outcome["fleets"]) == (None, "aborted", [FLEET, FLEET])
+
+
+async def test_the_clock_fires_for_a_player_who_left_and_the_third_missed_turn_forfeits(guest, quick, server):
+    table = await match(await guest(quick), await guest(server))
+    await table.fire(table.first, "A1")
+    await table.fire(table.second, "A1")
+    await table.second.close()
+    for square in MISSES[:2]:
+        fired = await reply(table, table.first, square)
+        assert (fired["by"], fired["auto"], len(fired["shots"])) == (1 - table.first_seat, True, 1)
+    outcome = (await reply(table, table.first, MISSES[2]))["outcome"]
+    assert (outcome["winner"], outcome["reason"], outcome["fleets"]) == (
+        table.first_seat,
+        "timeout",
+        [FLEET, FLEET],
+    )
+
+
+async def test_the_clock_fires_a_whole_salvo_once_though_two_nodes_hold_the_game(guest, quick, server):
+    table = await match(await guest(quick), await guest(server), ruleset="salvo")
+    await table.fire(table.first, *MISSES[:5])
+    await table.fire(table.second, *MISSES[:5])
+    fired = [await wire.until("fired") for wire in table.everyone]
+    assert fired[0] == fired[1]
+    assert (fired[0]["seq"], fired[0]["auto"], len(fired[0]["shots"])) == (3, True, 5)
+
+
+def after(redis, deadline):
+    return eventually(lambda: redis.call("TIME")[0] * 1000 > deadline)
+
+
+@pytest.mark.parametrize("ending", ["kill", "stop"])
+async def test_a_turn_that_ran_out_while_the_server_was_down_is_given_again(
+    guest, start_server, redis, ending
+):
+    server = start_server("--turn-seconds", 2, redis_url=redis.url)
+    table = await match(await guest(server), await guest(server))
+    getattr(server, ending)()
+    await after(redis, table.snapshot["deadline"])
+    server.start()
+
+    back = await guest(server, token=table.second.token)
+    await back.expect("snapshot", deadline=table.snapshot["deadline"])
+    extended = await back.expect("snapshot", seq=0, turn=table.first_seat)
+    assert extended["deadline"] >= back.welcome["now"] + 1900
+
+
+@pytest.mark.parametrize("ending", ["kill", "stop", "freeze"])
+async def test_a_player_whose_node_went_away_gets_one_extension(guest, start_server, redis, server, ending):
+    doomed = start_server("--turn-seconds", 2, redis_url=redis.url)
+    victim, opponent = await guest(doomed), await guest(server)
+    table = await match(victim, opponent)
+    await table.fire(table.first, "A1")
+    if table.first is victim:
+        await table.fire(opponent, "A1")
+    getattr(doomed, ending)()
+
+    await opponent.expect("snapshot", turn=table.snapshot["seat"], outcome=None)
+    while (message := await opponent.receive())["type"] == "presence":
+        pass
+    assert message["type"] in ("fired", "ended")
+
+
+async def test_a_turn_is_given_again_after_redis_was_away(guest, start_server, start_redis):
+    redis = start_redis()
+    server = start_server("--turn-seconds", 2, redis_url=redis.url)
+    table = await match(await guest(server), await guest(server))
+    redis.kill()
+    while (await table.second.ask("ping", "pong"))["now"] < table.snapshot["deadline"]:
+        await eventually(lambda: server.get("/readyz")[0] == 503)
+    redis.start()
+    extended = await table.first.expect("snapshot", seq=0, outcome=None)
+    assert extended["deadline"] >= table.snapshot["deadline"] + 2000

@@ -1,0 +1,61 @@
+import json
+
+import pytest
+from websockets.exceptions import ConnectionClosedError
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "",
+        "{",
+        "null",
+        "[]",
+        "{}",
+        '{"type": "dance"}',
+        '{"type": "welcome"}',
+        '{"type": "fire"}',
+        '{"type": "fire", "game": "K7QM2XPD", "squares": "A1"}',
+        '{"type": "fire", "game": "K7QM2XPD", "squares": ["A1"], "seq": 1' + "0" * 400 + "}",
+        '{"type": "ping", "ref": "' + "r" * 65 + '"}',
+        '{"type": "ping", "x": ' + "[" * 8000 + "}",
+        '{"type": "say", "game": "K7QM2XPD", "phrase": "anything at all"}',
+        b'{"type": "ping"}',
+    ],
+    ids=lambda frame: repr(frame[:40]),
+)
+async def test_a_malformed_frame_is_refused_and_the_socket_stays_open(ada, frame):
+    await ada.socket.send(frame)
+    await ada.expect("error", code="bad_message")
+    await ada.has_nothing_more()
+
+
+async def test_unknown_fields_are_ignored(ada):
+    assert (await ada.ask("ping", "pong", ref="r", colour="red"))["ref"] == "r"
+
+
+async def test_a_message_may_come_in_fragments(ada):
+    await ada.socket.send(['{"type": ', '"ping"}'])
+    await ada.expect("pong")
+
+
+async def test_an_oversized_frame_closes_the_socket_with_1009(ada):
+    await ada.socket.send(json.dumps({"type": "ping", "padding": "x" * 20_000}))
+    with pytest.raises(ConnectionClosedError) as closed:
+        await ada.receive()
+    assert closed.value.rcvd.code == 1009
+
+
+async def test_text_that_is_not_utf8_closes_the_socket_with_1007(ada, server):
+    await ada.socket.send(b"\xff\xfe", text=True)
+    with pytest.raises(ConnectionClosedError) as closed:
+        await ada.receive()
+    assert closed.value.rcvd.code == 1007
+    assert "Traceback" not in server.output
+
+
+@pytest.mark.parametrize("game", ["ZZZZZZZZ", "", "{x}:holders", "A" * 64])
+@pytest.mark.parametrize("command", ["watch", "join", "resign", "rematch"])
+async def test_a_game_that_does_not_exist(ada, command, game):
+    assert await ada.refused(command, game=game) == "no_such_game"
+    assert ada.received[-1]["game"] == game

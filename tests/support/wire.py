@@ -1,0 +1,164 @@
+"""A player who speaks raw JSON, as a program in another language would. It shares no code with the SDK."""
+
+import asyncio
+import json
+import secrets
+
+from websockets.asyncio.client import connect
+
+SQUARES = [f"{row}{column}" for row in "ABCDEFGHIJ" for column in range(1, 11)]
+LENGTHS = {"carrier": 5, "battleship": 4, "cruiser": 3, "submarine": 3, "destroyer": 2}
+
+
+def fleet_in_rows(rows):
+    return [
+        {"ship": ship, "origin": f"{row}1", "direction": "horizontal"}
+        for ship, row in zip(LENGTHS, rows, strict=True)
+    ]
+
+
+def squares_of(fleet):
+    """Of a fleet made by `fleet_in_rows`."""
+    return [f"{ship['origin'][0]}{n + 1}" for ship in fleet for n in range(LENGTHS[ship["ship"]])]
+
+
+FLEET = fleet_in_rows("ABCDE")
+HITS = squares_of(FLEET)
+MISSES = [square for square in reversed(SQUARES) if square not in HITS]
+
+
+def new_pool():
+    return secrets.token_hex(4)
+
+
+class Wire:
+    def __init__(self, socket):
+        self.socket = socket
+        self.received = []
+        self.welcome = None
+
+    @classmethod
+    async def open(cls, server, **options):
+        url = server.url.replace("http", "ws") + "/ws"
+        return cls(await connect(url, proxy=None, ping_interval=None, close_timeout=0.1, **options))
+
+    @property
+    def token(self):
+        return self.welcome["token"]
+
+    async def hello(self, **fields):
+        self.welcome = await self.ask("hello", "welcome", version=1, **fields)
+        return self
+
+    async def send(self, type, **fields):
+        await self.socket.send(json.dumps({"type": type, **fields}))
+
+    async def receive(self):
+        async with asyncio.timeout(30):
+            self.received.append(json.loads(await self.socket.recv()))
+        return self.received[-1]
+
+    async def expect(self, type, **fields):
+        """The very next message, presence aside, which must be this one."""
+        while (message := await self.receive())["type"] == "presence" != type:
+            pass
+        assert message["type"] == type, message
+        assert {name: message.get(name) for name in fields} == fields, message
+        return message
+
+    async def until(self, type, **fields):
+        """Skip to the first such message."""
+        async with asyncio.timeout(40):
+            while True:
+                message = await self.receive()
+                if message["type"] == type and all(message.get(name) == fields[name] for name in fields):
+                    return message
+
+    async def ask(self, type, answer, **fields):
+        await self.send(type, **fields)
+        return await self.expect(answer)
+
+    async def refused(self, type, **fields):
+        """Send a command that must fail, and return the error's code."""
+        await self.send(type, ref="it", **fields)
+        error = await self.expect("error", ref="it")
+        assert error["message"]
+        return error["code"]
+
+    async def has_nothing_more(self):
+        """Frames come in order, so anything that is already on its way comes before this pong."""
+        return await self.ask("ping", "pong")
+
+    async def close(self):
+        await self.socket.close()
+
+
+class Table:
+    """A game in progress. `first` has the first turn."""
+
+    def __init__(self, snapshot, players):
+        self.game = snapshot["game"]
+        self.snapshot = snapshot
+        self.first_seat = snapshot["turn"]
+        self.first, self.second = players[self.first_seat], players[1 - self.first_seat]
+        self.spectators = []
+
+    @classmethod
+    async def of(cls, one, other):
+        snapshot, _ = await one.until("snapshot"), await other.until("snapshot")
+        return cls(snapshot, {snapshot["seat"]: one, 1 - snapshot["seat"]: other})
+
+    @property
+    def everyone(self):
+        return [self.first, self.second, *self.spectators]
+
+    async def admit(self, spectator):
+        self.spectators.append(spectator)
+        return await spectator.ask("watch", "snapshot", game=self.game)
+
+    async def all_expect(self, type, **fields):
+        first, *rest = [await wire.expect(type, game=self.game, **fields) for wire in self.everyone]
+        assert all(message == first for message in rest)
+        return first
+
+    async def fire(self, shooter, *squares):
+        await shooter.send("fire", game=self.game, squares=squares)
+        return await self.all_expect("fired")
+
+    async def play_out(self, start=0):
+        """`first` hits with every shot, and wins. Both must have FLEET."""
+        for number in range(start, len(HITS)):
+            await self.fire(self.first, HITS[number])
+            if number < len(HITS) - 1:
+                await self.fire(self.second, MISSES[number])
+        return await self.all_expect("ended")
+
+    async def resign(self, loser):
+        await loser.send("resign", game=self.game)
+        return await self.all_expect("ended")
+
+
+async def match(one, other, **seek):
+    seek = {"pool": new_pool(), "fleet": FLEET} | seek
+    await one.ask("seek", "seeking", **seek)
+    await other.ask("seek", "seeking", **seek)
+    return await Table.of(one, other)
+
+
+async def invite(host, guest, **terms):
+    invited = await host.ask("invite", "invited", fleet=FLEET, **terms)
+    await guest.send("join", game=invited["game"], fleet=FLEET)
+    return await Table.of(host, guest)
+
+
+async def eventually(condition, timeout=30):
+    """Poll a blocking check, such as an HTTP request, without holding up this process's sockets."""
+    async with asyncio.timeout(timeout):
+        while not (result := await asyncio.to_thread(condition)):
+            await asyncio.sleep(0.05)
+    return result
+
+
+def metric(server, name):
+    lines = server.get("/metrics")[1].splitlines()
+    return float(next(line for line in lines if line.startswith(name + " ")).split()[-1])
