@@ -1,6 +1,6 @@
 """What a client sends."""
 
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -26,6 +26,15 @@ class Phrase(StrEnum):
     OOPS = "Oops"
     THANKS = "Thanks"
     GOOD_GAME = "Good game"
+
+
+class Level(StrEnum):
+    """How well the computer plays."""
+
+    EASY = auto()
+    MEDIUM = auto()
+    HARD = auto()
+    EXPERT = auto()
 
 
 class _Command(Struct, frozen=True, omit_defaults=True, kw_only=True, tag=str.lower):
