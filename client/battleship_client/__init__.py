@@ -1,1 +1,55 @@
-"""Clients for the Battleship server."""
+"""The Python SDK of the Battleship server. Start with `Client`."""
+
+from battleship_client.sdk.address import DEFAULT_SERVER, Address, parse_game
+from battleship_client.sdk.client import Client
+from battleship_client.sdk.errors import ConnectionFailed, SeekCancelled
+from battleship_client.sdk.events import Disconnected, Event, Missed, Reconnected
+from battleship_client.sdk.http import live_games, look_up
+from battleship_shared import ErrorCode, Picture, Refusal
+from battleship_shared.protocol.commands import Phrase
+from battleship_shared.protocol.listings import GameSummary, LiveGames
+from battleship_shared.protocol.messages import (
+    Ended,
+    Error,
+    Fired,
+    Invited,
+    NextGame,
+    PastGames,
+    Presence,
+    RematchOffered,
+    Said,
+    Seeking,
+    Snapshot,
+)
+
+__all__ = [
+    "DEFAULT_SERVER",
+    "Address",
+    "Client",
+    "ConnectionFailed",
+    "Disconnected",
+    "Ended",
+    "Error",
+    "ErrorCode",
+    "Event",
+    "Fired",
+    "GameSummary",
+    "Invited",
+    "LiveGames",
+    "Missed",
+    "NextGame",
+    "PastGames",
+    "Phrase",
+    "Picture",
+    "Presence",
+    "Reconnected",
+    "Refusal",
+    "RematchOffered",
+    "Said",
+    "SeekCancelled",
+    "Seeking",
+    "Snapshot",
+    "live_games",
+    "look_up",
+    "parse_game",
+]

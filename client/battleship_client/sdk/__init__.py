@@ -1,0 +1,1 @@
+"""Connecting, reconnecting and resuming: what every Python client is built on."""

@@ -1,0 +1,305 @@
+"""The SDK's front door."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from typing import Self, cast
+
+from battleship_client.sdk import http
+from battleship_client.sdk.address import DEFAULT_SERVER, Address, parse_game
+from battleship_client.sdk.events import Event
+from battleship_client.sdk.requests import Test
+from battleship_client.sdk.seeker import Seeker
+from battleship_client.sdk.session import Session
+from battleship_shared import ErrorCode, Picture, Placement, Player, Refusal, Shot, Square, parse_square
+from battleship_shared.game.rules import DEFAULT_RULE_SET
+from battleship_shared.protocol import commands
+from battleship_shared.protocol.commands import Command, Opponent, Phrase
+from battleship_shared.protocol.listings import LiveGames
+from battleship_shared.protocol.messages import Invited, Message, PastGames, Pong, Said, Snapshot
+
+GameLike = str | Picture | Invited
+Ships = Iterable[Placement] | None
+
+# What a server says to a move that was legal by our picture, when that picture has fallen behind.
+_OVERTAKEN = (ErrorCode.STALE, ErrorCode.GAME_OVER, ErrorCode.NOT_YOUR_TURN, ErrorCode.ALREADY_FIRED)
+
+
+class Client:
+    """One player: `async with Client(server) as client`.
+
+    A call outlasts a lost connection: it waits, takes effect once, and returns the true result. What the
+    server refuses raises `Refusal`. Given several nodes of one server, the client moves on to the next
+    whenever one fails. docs/sdk.md describes the options.
+    """
+
+    def __init__(
+        self,
+        server: str | Address | Sequence[str | Address] = DEFAULT_SERVER,
+        *,
+        name: str | None = None,
+        token: str | None = None,
+        bot: bool = False,
+        heartbeat: float = 5,
+        give_up_after: float | None = None,
+        backlog: int = 256,
+        on_frame: Callable[[str | bytes], None] | None = None,
+    ) -> None:
+        servers = [server] if isinstance(server, str | Address) else server
+        if not servers:
+            raise ValueError("A client needs at least one server's address.")
+        self._session = Session(
+            [Address.parse(each) for each in servers],
+            commands.Hello(commands.VERSION, name, token, bot, ref="hello"),
+            heartbeat=heartbeat,
+            give_up_after=give_up_after,
+            backlog=backlog,
+            on_frame=on_frame,
+        )
+        self._requests = self._session.inbox.requests
+        self._games = self._session.inbox.games
+        self._seeker = Seeker(self._requests)
+        self._inviting = asyncio.Lock()
+        self._unwatched_invites: deque[str] = deque(maxlen=100)
+
+    async def connect(self) -> Self:
+        """Try each address once. On return, `games` and `invites` hold what this player left unfinished."""
+        await self._session.open()
+        return self
+
+    async def close(self) -> None:
+        """Leave. A seek ends; games and invites stay on the server, for this token to resume."""
+        await self._session.close()
+
+    async def __aenter__(self) -> Self:
+        return await self.connect()
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    def drop(self) -> None:
+        """Cut the socket without a goodbye, as a failing network would. The client then resumes."""
+        self._session.drop()
+
+    @property
+    def player(self) -> Player:
+        self._require_welcome()
+        return cast(Player, self._session.player)
+
+    @property
+    def token(self) -> str:
+        """The secret that makes a later client this player again."""
+        self._require_welcome()
+        return cast(str, self._session.token)
+
+    @property
+    def server(self) -> Address:
+        return self._session.server
+
+    @property
+    def connected(self) -> bool:
+        return self._requests.flowing
+
+    @property
+    def games(self) -> Mapping[str, Picture]:
+        """The games followed, by code: all that are in progress, and the last few that finished."""
+        return self._games.pictures
+
+    @property
+    def invites(self) -> Mapping[str, Invited]:
+        return self._games.invites
+
+    @property
+    def clock_offset(self) -> int:
+        """Milliseconds by which the server's clock is ahead of this computer's."""
+        return self._session.clock_offset
+
+    def seconds_left(self, game: Picture) -> float | None:
+        """What remains of the current turn; None while no clock runs."""
+        if game.deadline is None:
+            return None
+        return max(0.0, (game.deadline - self.clock_offset) / 1000 - time.time())
+
+    def link(self, invite: Invited) -> str:
+        return invite.link or self.server.link(invite.game)
+
+    async def events(self) -> AsyncIterator[Event]:
+        """Everything that happens, in order, until `close`. Each event goes to one reader."""
+        self._require_welcome()
+        while (event := await self._session.inbox.events.get()) is not None:
+            yield event
+        if self._requests.failure is not None and not self._session.closed:
+            raise self._requests.failure
+
+    async def seek(
+        self,
+        rules: str = DEFAULT_RULE_SET,
+        *,
+        fleet: Ships = None,
+        opponent: Opponent | None = None,
+        pool: str | None = None,
+    ) -> Picture:
+        """Wait to be matched. Cancelling the call withdraws the seek."""
+        self._require_welcome()
+        return self._picture_of(await self._seeker.seek(commands.Seek(rules, _fleet(fleet), opponent, pool)))
+
+    async def cancel(self) -> bool:
+        """Withdraw the seek, so that `seek` raises `SeekCancelled`. False if none, or a game came first."""
+        return await self._seeker.cancel()
+
+    async def invite(
+        self,
+        rules: str = DEFAULT_RULE_SET,
+        *,
+        fleet: Ships = None,
+        turn_seconds: int | None = None,
+        listed: bool = False,
+    ) -> Invited:
+        """Open a game for whoever is given its code; `wait_for_start` gives the game."""
+        host = self.player.id
+
+        def answers(message: Message) -> bool:
+            if not isinstance(message, Invited) or not request.sends:
+                return False
+            # If the reply is lost, the invite comes with the next welcome, as one that we do not know.
+            terms = (message.host.id, message.rules.name, message.turn_seconds)
+            found = message.ref is None and message.game not in known and terms == (host, rules, turn_seconds)
+            return found or message.ref == request.ref
+
+        async with self._inviting:
+            known = {*self.invites, *self._unwatched_invites}
+            request = self._requests.open(
+                commands.Invite(rules, _fleet(fleet), turn_seconds, listed), answers
+            )
+            return cast(Invited, await request.answer)
+
+    async def join(self, game: GameLike, *, fleet: Ships = None) -> Picture:
+        return self._picture_of(await self._ask(commands.Join(_code(game), _fleet(fleet))))
+
+    async def watch(self, game: GameLike) -> Picture | Invited:
+        """Follow a game, or an invite that is still open. A player gets their own seat's view."""
+        answer = await self._ask(commands.Watch(_code(game)))
+        return answer if isinstance(answer, Invited) else self._picture_of(answer)
+
+    async def unwatch(self, game: GameLike) -> None:
+        """Stop following a game. One's own unfinished games are followed again after a reconnect."""
+        code = _code(game)
+        if code in self.invites and self.invites[code].host.id == self.player.id:
+            self._unwatched_invites.append(code)
+        await self._ask(commands.Unwatch(code))
+
+    async def fire(self, game: GameLike, *squares: Square | str) -> tuple[Shot, ...]:
+        """Make a move, and return its results. If the clock or the ending came first, it is refused."""
+        aim = tuple(each if isinstance(each, Square) else parse_square(each) for each in squares)
+        picture = await self._started(game)
+        picture.check(aim)
+        seq = picture.seq
+        try:
+            await self._ask(commands.Fire(picture.game, aim, seq), lambda _: picture.seq > seq)
+        except Refusal as refusal:
+            if refusal.code not in _OVERTAKEN:
+                raise
+            # What overtook it may be this very move, sent on an earlier socket.
+            await self.watch(picture)
+        for turn in picture.turns[seq : seq + 1]:
+            if turn.by == picture.seat and tuple(shot.square for shot in turn.shots) == aim:
+                return turn.shots
+        if picture.outcome is not None:
+            raise Refusal(ErrorCode.GAME_OVER, "The game ended before that shot arrived.")
+        raise Refusal(ErrorCode.STALE, "The game moved on before that shot arrived, so it was not fired.")
+
+    async def resign(self, game: GameLike) -> None:
+        """Give up a game, or withdraw an invite. If it is over already, nothing changes."""
+        code = _code(game)
+
+        def is_over(_: object) -> bool:
+            return code not in self.invites and (code not in self.games or bool(self.games[code].outcome))
+
+        try:
+            if code not in self._games:
+                await self.watch(code)
+            await self._ask(commands.Resign(code), is_over)
+        except Refusal as refusal:
+            if refusal.code != ErrorCode.GAME_OVER:
+                raise
+            await self.wait_until(lambda: is_over(None))
+
+    async def rematch(self, game: GameLike, *, fleet: Ships = None) -> Picture:
+        """Ask, and wait until the opponent asks too. The offer stands if the call is cancelled."""
+        code = _code(game)
+        answer = await self._ask(
+            commands.Rematch(code, _fleet(fleet)),
+            lambda message: isinstance(message, Snapshot) and message.rematch_of == code,
+        )
+        return self._picture_of(answer)
+
+    async def say(self, game: GameLike, phrase: Phrase) -> None:
+        """Unlike other calls it is never repeated: a connection lost on the way raises `unavailable`."""
+        picture = await self._started(game)
+        said = None if picture.seat is None else Said(picture.game, picture.seat, phrase)
+        await self._ask(commands.Say(picture.game, phrase), lambda message: message == said)
+
+    async def history(self, cursor: str | None = None) -> PastGames:
+        """A page of this player's finished games, newest first."""
+        return cast(PastGames, await self._ask(commands.History(cursor)))
+
+    async def live_games(self, cursor: str | None = None) -> LiveGames:
+        return await http.live_games(self.server, cursor)
+
+    async def ping(self) -> float:
+        """The round trip in seconds. It also sets `clock_offset` afresh."""
+        self._require_welcome()
+        asked_at = time.time()
+        request = self._requests.open(commands.Ping())
+        direct = request.sends == 1
+        pong = cast(Pong, await request.answer)
+        if direct and request.sends == 1:
+            self._session.set_clock(pong.now, asked_at)
+        return time.time() - asked_at
+
+    async def wait_until(self, condition: Callable[[], object]) -> None:
+        """Return once the condition holds. It is tried now, and after each message."""
+        while not condition():
+            await self._ask(None, lambda _: bool(condition()))
+
+    async def wait_for_start(self, game: GameLike) -> Picture:
+        """The game that an invite becomes. Raises `game_over` if the invite is withdrawn."""
+        code = _code(game)
+        await self.wait_until(lambda: code not in self.invites)
+        known = self.games.get(code) or await self.watch(code)
+        return known if isinstance(known, Picture) else await self.wait_for_start(code)
+
+    async def wait_for_turn(self, game: Picture) -> bool:
+        """True when it is this player's turn; False when the game is over, which is all a spectator gets."""
+        await self.wait_until(lambda: game.my_turn or game.outcome or self.games.get(game.game) is not game)
+        if game.outcome is None and self.games.get(game.game) is not game:
+            raise Refusal(ErrorCode.NO_SUCH_GAME, f"Game {game.game} is gone, or no longer followed.")
+        return game.my_turn
+
+    async def _ask(self, command: Command | None, until: Test | None = None) -> Message:
+        self._require_welcome()
+        return await self._requests.open(command, until).answer
+
+    async def _started(self, game: GameLike) -> Picture:
+        code = _code(game)
+        known = self.games.get(code) or await self.watch(code)
+        if isinstance(known, Invited):
+            raise Refusal(ErrorCode.NOT_YOUR_TURN, "The game has not started: nobody has joined yet.")
+        return known
+
+    def _picture_of(self, answer: Message) -> Picture:
+        snapshot = cast(Snapshot, answer)
+        return self.games.get(snapshot.game) or Picture(snapshot)
+
+    def _require_welcome(self) -> None:
+        if self._session.player is None:
+            raise RuntimeError("The client has not connected: use `async with`, or `await client.connect()`.")
+
+
+def _code(game: GameLike) -> str:
+    return parse_game(game)[1] if isinstance(game, str) else game.game
+
+
+def _fleet(ships: Ships) -> tuple[Placement, ...] | None:
+    return None if ships is None else tuple(ships)

@@ -1,0 +1,66 @@
+"""What a server tells anyone over HTTP, with no guest and no socket."""
+
+import asyncio
+import urllib.request
+from http.client import HTTPException
+from typing import TypeVar
+from urllib.error import HTTPError, URLError
+from urllib.parse import quote
+
+import msgspec
+
+from battleship_client.sdk.address import DEFAULT_SERVER, Address
+from battleship_client.sdk.transport import (
+    NOT_BATTLESHIP,
+    OPEN_SECONDS,
+    explain,
+    explain_status,
+    unreachable,
+)
+from battleship_shared import Refusal
+from battleship_shared.protocol.game_code import check_game_code
+from battleship_shared.protocol.listings import LiveGames
+from battleship_shared.protocol.messages import Error, Invited, Snapshot
+
+_MAX_BODY_BYTES = 2**22
+_Body = TypeVar("_Body")
+
+
+async def live_games(server: str | Address = DEFAULT_SERVER, cursor: str | None = None) -> LiveGames:
+    """A page of the listed games in progress. `cursor` is the `next` of the page before."""
+    query = "" if cursor is None else f"?cursor={quote(cursor, safe='')}"
+    return await _get(Address.parse(server), f"/api/games{query}", msgspec.json.Decoder(LiveGames))
+
+
+async def look_up(game: str, server: str | Address = DEFAULT_SERVER) -> Snapshot | Invited:
+    """A game as the public sees it, or an open invite, without following it."""
+    decoder: msgspec.json.Decoder[Snapshot | Invited] = msgspec.json.Decoder(Snapshot | Invited)
+    return await _get(Address.parse(server), f"/api/games/{check_game_code(game)}", decoder)
+
+
+async def _get(address: Address, path: str, decoder: msgspec.json.Decoder[_Body]) -> _Body:
+    try:
+        status, body = await asyncio.to_thread(_fetch, address, path)
+    except URLError as fault:
+        raise unreachable(address, explain(fault.reason)) from fault
+    except OSError as fault:
+        raise unreachable(address, explain(fault)) from fault
+    except HTTPException as fault:
+        raise unreachable(address, NOT_BATTLESHIP) from fault
+    try:
+        if status == 200:
+            return decoder.decode(body)
+        error = msgspec.json.decode(body, type=Error)
+    except (msgspec.DecodeError, RecursionError) as fault:
+        raise unreachable(address, explain_status(status)) from fault
+    raise Refusal(error.code, error.message)
+
+
+def _fetch(address: Address, path: str) -> tuple[int, bytes]:
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({} if address.is_local else None))
+    try:
+        response = opener.open(address.url + path, timeout=OPEN_SECONDS * 2)
+    except HTTPError as refused:
+        response = refused
+    with response:
+        return response.status, response.read(_MAX_BODY_BYTES)

@@ -1,0 +1,98 @@
+"""Where each message goes: first into the pictures, then to the caller's events and waiting calls."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable, Container
+
+from battleship_client.sdk.backoff import backoff
+from battleship_client.sdk.events import EventQueue
+from battleship_client.sdk.games import Games
+from battleship_client.sdk.requests import Requests
+from battleship_shared import ErrorCode
+from battleship_shared.protocol.commands import Command, Unwatch, Watch
+from battleship_shared.protocol.messages import (
+    Ended,
+    Error,
+    GameEvent,
+    Invited,
+    Message,
+    Seeking,
+    Snapshot,
+    Unwatched,
+)
+from battleship_shared.protocol.picture import Gap
+from battleship_shared.record.entries import Reason
+from battleship_shared.record.record import Outcome
+
+_REFRESH = "refresh:"
+_EVICT = "evict"
+_WITHDRAWN = Outcome(winner=None, reason=Reason.ABORTED, fleets=((), ()), salts=())
+
+
+class Inbox:
+    def __init__(self, send: Callable[[Command], None], backlog: int) -> None:
+        self.games = Games()
+        self.events = EventQueue(backlog)
+        self.requests = Requests()
+        self._send = send
+        self._refreshes: Counter[str] = Counter()
+        """The games whose snapshots are on their way, and how often each has been asked for."""
+
+    def catch_up(self, coming: Container[str]) -> None:
+        """On a new socket, ask for every game that the server will not send by itself."""
+        self._refreshes.clear()
+        for game in self.games.unsettled:
+            if game not in coming:
+                self._refresh(game)
+
+    def receive(self, message: Message) -> None:
+        if isinstance(message, Invited | Snapshot):
+            self._refreshes.pop(message.game, None)
+            self._apply(message)
+        elif isinstance(message, GameEvent):
+            if message.game in self.games:
+                self._apply(message)
+        elif isinstance(message, Seeking):
+            self.events.put(message)
+        elif isinstance(message, Unwatched):
+            self.games.forget(message.game)
+        elif isinstance(message, Error):
+            self._note(message)
+        self.requests.receive(message)
+        if evicted := self.games.evict():
+            self._send(Unwatch(evicted, ref=_EVICT))
+
+    def _apply(self, message: Invited | Snapshot | GameEvent) -> None:
+        try:
+            self.games.apply(message)
+        except Gap:
+            if message.game not in self._refreshes:
+                self._refresh(message.game)
+        else:
+            self.events.put(message)
+
+    def _note(self, error: Error) -> None:
+        if error.ref is not None and error.ref.startswith(_REFRESH):
+            self._refresh_refused(error.ref.removeprefix(_REFRESH), error)
+        elif error.ref is None or error.code == ErrorCode.UNAVAILABLE:
+            # Any other error is raised by the call that caused it.
+            self.events.put(error)
+
+    def _refresh(self, game: str) -> None:
+        self._refreshes[game] += 1
+        self._send(Watch(game, ref=_REFRESH + game))
+
+    def _refresh_again(self, game: str) -> None:
+        if game in self._refreshes and game in self.games:
+            self._refresh(game)
+
+    def _refresh_refused(self, game: str, error: Error) -> None:
+        if error.code in (ErrorCode.UNAVAILABLE, ErrorCode.RATE_LIMITED):
+            asyncio.get_running_loop().call_later(backoff(self._refreshes[game]), self._refresh_again, game)
+            return
+        self._refreshes.pop(game, None)
+        if error.code == ErrorCode.GAME_OVER and game in self.games.invites:
+            self._apply(Ended(game, 1, _WITHDRAWN))
+        else:
+            self.games.forget(game)
+            self.events.put(Error(error.code, error.message, game))

@@ -1,0 +1,112 @@
+"""Calls that wait for the server. Each is sent again, over any number of sockets, until it is answered."""
+
+import asyncio
+import itertools
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from battleship_client.sdk.backoff import backoff
+from battleship_shared import ErrorCode, Refusal
+from battleship_shared.protocol.commands import Command, Fire, Say
+from battleship_shared.protocol.messages import Error, Message
+
+Test = Callable[[Message], bool]
+
+
+class Request:
+    """A command, or none for a mere wait. `answer` gets the first message that passes `until`."""
+
+    def __init__(self, ref: str, command: Command | None, until: Test | None) -> None:
+        self.ref = ref
+        self.command = None if command is None else replace(command, ref=ref)
+        self.until = until
+        self.answer: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
+        self.sends = 0
+        self.retry: asyncio.TimerHandle | None = None
+
+
+class Requests:
+    def __init__(self) -> None:
+        self.failure: BaseException | None = None
+        self._pending: dict[str, Request] = {}
+        self._refs = map(str, itertools.count(1))
+        self._send: Callable[[Command], None] | None = None
+
+    @property
+    def flowing(self) -> bool:
+        return self._send is not None
+
+    def open(self, command: Command | None, until: Test | None = None) -> Request:
+        """Without `until`, the answer is the reply that echoes the `ref`. Cancelling `answer` gives up."""
+        if self.failure is not None:
+            raise self.failure.with_traceback(None)
+        request = Request(next(self._refs), command, until)
+        self._pending[request.ref] = request
+        request.answer.add_done_callback(lambda _: self._pending.pop(request.ref))
+        self.send(request)
+        return request
+
+    def send(self, request: Request) -> None:
+        if request.retry is not None:
+            request.retry.cancel()
+            request.retry = None
+        if self._send is not None and request.command is not None and not request.answer.done():
+            request.sends += 1
+            self._send(request.command)
+
+    def command_of(self, ref: str | None) -> Command | None:
+        request = self._pending.get(ref or "")
+        return request.command if request else None
+
+    def receive(self, message: Message) -> None:
+        """Answer the requests that this message settles. The pictures must have taken it in already."""
+        ref = getattr(message, "ref", None)
+        for request in self._pending.values():
+            if request.answer.done():
+                continue
+            if isinstance(message, Error) and ref == request.ref:
+                self._refuse(request, message)
+            elif request.until is None:
+                if ref == request.ref:
+                    request.answer.set_result(message)
+            else:
+                self._test(request, request.until, message)
+
+    def pause(self) -> None:
+        self._send = None
+        for request in self._pending.values():
+            # A phrase leaves no trace, so there is no telling whether it would be said twice.
+            if isinstance(request.command, Say) and request.sends and not request.answer.done():
+                lost = Refusal(
+                    ErrorCode.UNAVAILABLE, "The connection dropped, so that may not have been heard."
+                )
+                request.answer.set_exception(lost)
+
+    def resume(self, send: Callable[[Command], None]) -> None:
+        self._send = send
+        for request in self._pending.values():
+            self.send(request)
+
+    def fail(self, failure: BaseException) -> None:
+        """End every call, now and from now on."""
+        self.failure, self._send = failure, None
+        for request in self._pending.values():
+            if not request.answer.done():
+                request.answer.set_exception(failure)
+
+    def _test(self, request: Request, until: Test, message: Message) -> None:
+        try:
+            if until(message):
+                request.answer.set_result(message)
+        except Exception as fault:
+            # A caller's faulty condition is that caller's fault, and not the connection's.
+            request.answer.set_exception(fault)
+
+    def _refuse(self, request: Request, error: Error) -> None:
+        unknown = error.code == ErrorCode.UNAVAILABLE and not isinstance(request.command, Say)
+        too_fast = error.code == ErrorCode.RATE_LIMITED and isinstance(request.command, Fire)
+        if not (unknown or too_fast):
+            request.answer.set_exception(Refusal(error.code, error.message))
+        elif request.retry is None:
+            request.retry = asyncio.get_running_loop().call_later(backoff(request.sends), self.send, request)

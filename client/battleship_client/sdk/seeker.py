@@ -1,0 +1,67 @@
+"""A client's one seek, and the race between withdrawing it and being paired."""
+
+import asyncio
+import contextlib
+import secrets
+
+from msgspec.structs import replace
+
+from battleship_client.sdk.backoff import backoff
+from battleship_client.sdk.errors import SeekCancelled
+from battleship_client.sdk.requests import Request, Requests
+from battleship_shared import ErrorCode, Refusal
+from battleship_shared.protocol.commands import Cancel, Seek
+from battleship_shared.protocol.messages import Message, Snapshot
+
+
+class Seeker:
+    def __init__(self, requests: Requests) -> None:
+        self._requests = requests
+        self._seek: Request | None = None
+        self._withdrawal: asyncio.Task[bool] | None = None
+
+    async def seek(self, command: Seek) -> Message:
+        if self._withdrawal is not None and not self._withdrawal.done():
+            await asyncio.wait([self._withdrawal])
+        if self._seek is not None and not self._seek.answer.done():
+            raise Refusal(ErrorCode.ALREADY_SEEKING, "You are already looking for an opponent.")
+        seek_id = secrets.token_urlsafe(12)
+        self._withdrawal = None
+        self._seek = seek = self._requests.open(
+            replace(command, seek_id=seek_id),
+            until=lambda message: isinstance(message, Snapshot) and message.seek_id == seek_id,
+        )
+        try:
+            await asyncio.wait([seek.answer])
+        except asyncio.CancelledError:
+            # Left standing, the seek would put a stranger into a game against nobody.
+            seek.answer.add_done_callback(lambda answer: answer.exception())
+            if seek is self._seek:
+                self._start_withdrawal(seek)
+            raise
+        return seek.answer.result()
+
+    async def cancel(self) -> bool:
+        if self._seek is None or (self._seek.answer.done() and self._withdrawal is None):
+            return False
+        return await asyncio.shield(self._start_withdrawal(self._seek))
+
+    def _start_withdrawal(self, seek: Request) -> "asyncio.Task[bool]":
+        if self._withdrawal is None:
+            self._withdrawal = asyncio.create_task(self._withdraw(seek))
+        return self._withdrawal
+
+    async def _withdraw(self, seek: Request) -> bool:
+        while not seek.answer.done():
+            try:
+                if seek.sends:
+                    await self._requests.open(Cancel()).answer
+            except Exception:
+                # Either a game is on its way, or this socket does not hold the seek. Asking again brings
+                # that game, or takes the seek over so that it can be cancelled.
+                await asyncio.wait([seek.answer], timeout=backoff(seek.sends))
+                self._requests.send(seek)
+            else:
+                with contextlib.suppress(asyncio.InvalidStateError):
+                    seek.answer.set_exception(SeekCancelled("The seek was cancelled."))
+        return isinstance(seek.answer.exception(), SeekCancelled)

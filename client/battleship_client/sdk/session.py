@@ -1,0 +1,215 @@
+"""One player's link to the server, kept up over as many sockets as it takes."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+
+from websockets.asyncio.client import ClientConnection
+from websockets.exceptions import ConnectionClosed
+
+from battleship_client.sdk import transport
+from battleship_client.sdk.address import Address
+from battleship_client.sdk.backoff import backoff
+from battleship_client.sdk.errors import ConnectionFailed
+from battleship_client.sdk.events import Disconnected, Reconnected
+from battleship_client.sdk.inbox import Inbox
+from battleship_shared import ErrorCode, Player, Refusal
+from battleship_shared.protocol.commands import VERSION, Command, Hello, Invite, Ping
+from battleship_shared.protocol.messages import Error, Message, Welcome
+
+_GREETING_SECONDS = 10
+_HELLO_TRIES = 3
+_STEADY_SECONDS = 1
+_PASSING = (ErrorCode.UNAVAILABLE, ErrorCode.RATE_LIMITED, ErrorCode.LIMIT_REACHED)
+
+
+class Session:
+    def __init__(
+        self,
+        servers: Sequence[Address],
+        hello: Hello,
+        *,
+        heartbeat: float,
+        give_up_after: float | None,
+        backlog: int,
+        on_frame: Callable[[str | bytes], None] | None,
+    ) -> None:
+        self.inbox = Inbox(self._send, backlog)
+        self.player: Player | None = None
+        self.token = hello.token
+        self.clock_offset = 0
+        self.closed = False
+        self._servers = list(servers)
+        self._hello = hello
+        self._heartbeat = heartbeat
+        self._give_up_after = give_up_after
+        self._on_frame = on_frame
+        self._socket: ClientConnection | None = None
+        self._keeper: asyncio.Task[None] | None = None
+        self._failures = 0
+
+    @property
+    def server(self) -> Address:
+        return self._servers[0]
+
+    async def open(self) -> None:
+        if self._keeper is not None or self.closed:
+            raise RuntimeError("A client connects only once: make another, with this one's token.")
+        self._keeper = asyncio.create_task(self._keep(await self._connect_to_any()))
+
+    async def close(self) -> None:
+        if self.inbox.requests.failure is None:
+            self.closed = True
+            self._stop(ConnectionFailed("The client is closed."))
+        if self._keeper is not None:
+            self._keeper.cancel()
+            await asyncio.wait([self._keeper])
+        if self._socket is not None:
+            await self._socket.close()
+
+    def drop(self) -> None:
+        self._failures = 0
+        self._abort()
+
+    def set_clock(self, now: int, asked_at: float) -> None:
+        """The server read its clock about half way through the round trip."""
+        self.clock_offset = round(now - 1000 * (asked_at + time.time()) / 2)
+
+    async def _keep(self, socket: ClientConnection) -> None:
+        try:
+            while True:
+                reason = await self._listen(socket)
+                self.inbox.requests.pause()
+                self.inbox.events.put(Disconnected(reason))
+                socket = await self._reconnect()
+                self.inbox.events.put(Reconnected(self.server))
+        except Exception as failure:
+            self._abort()
+            self._stop(failure)
+
+    async def _listen(self, socket: ClientConnection) -> str:
+        """Take in messages until the socket closes, and say why it did."""
+        opened_at = time.monotonic()
+        try:
+            while True:
+                await self._receive(socket)
+        except ConnectionClosed as closed:
+            _raise_if_final(closed)
+            # A server that welcomes us and hangs up at once must not be called back at full speed.
+            if time.monotonic() - opened_at > _STEADY_SECONDS:
+                self._failures = 0
+            return transport.explain(closed)
+
+    async def _reconnect(self) -> ClientConnection:
+        lost_at = time.monotonic()
+        self._rotate()
+        while True:
+            await asyncio.sleep(backoff(self._failures))
+            self._failures += 1
+            try:
+                return await self._connect_to_any()
+            except (ConnectionFailed, Refusal) as fault:
+                patient = self._give_up_after is None or time.monotonic() - lost_at < self._give_up_after
+                if not (patient and _may_pass(fault)):
+                    raise
+
+    async def _connect_to_any(self) -> ClientConnection:
+        for _ in self._servers[1:]:
+            try:
+                return await self._connect()
+            except (ConnectionFailed, Refusal) as fault:
+                if not _may_pass(fault):
+                    raise
+        return await self._connect()
+
+    async def _connect(self) -> ClientConnection:
+        try:
+            socket = self._socket = await transport.open_socket(self.server, self._heartbeat)
+            try:
+                async with asyncio.timeout(_GREETING_SECONDS):
+                    await self._greet(socket)
+            except (ConnectionClosed, TimeoutError) as fault:
+                _raise_if_final(fault)
+                raise transport.unreachable(self.server, transport.explain(fault)) from None
+        except BaseException:
+            self._abort()
+            self._rotate()
+            raise
+        self.inbox.requests.resume(self._send)
+        return socket
+
+    async def _greet(self, socket: ClientConnection) -> None:
+        for tries in range(1, _HELLO_TRIES + 1):
+            asked_at = time.time()
+            welcome = await self._exchange(socket, self._hello)
+            if not isinstance(welcome, Error):
+                break
+            if welcome.code != ErrorCode.UNAVAILABLE or tries == _HELLO_TRIES:
+                raise Refusal(welcome.code, welcome.message)
+            await asyncio.sleep(backoff(tries))
+        if not isinstance(welcome, Welcome):
+            raise transport.unreachable(self.server, transport.NOT_BATTLESHIP)
+        self.player, self.token = welcome.player, welcome.token
+        # Without the name, which would undo a renaming done elsewhere since.
+        self._hello = Hello(VERSION, token=welcome.token, ref=self._hello.ref)
+        self.set_clock(welcome.now, asked_at)
+        self.inbox.catch_up(welcome.games)
+        if welcome.games or self.inbox.games.unsettled:
+            # Commands are handled in order, so the pong comes after every snapshot. Those show which
+            # of the waiting calls took effect, and must not be sent again.
+            await self._exchange(socket, Ping(ref="caught-up"))
+
+    async def _exchange(self, socket: ClientConnection, command: Command) -> Message:
+        self._send(command)
+        while True:
+            message = await self._receive(socket)
+            if message is not None and getattr(message, "ref", None) == command.ref:
+                return message
+
+    async def _receive(self, socket: ClientConnection) -> Message | None:
+        frame = await socket.recv()
+        if self._on_frame is not None:
+            self._on_frame(frame)
+        message = transport.read(frame)
+        if message is not None:
+            if self._leaves_an_invite_in_doubt(message):
+                # Sending it again might open a second one. The next welcome lists it, if it was opened.
+                self.inbox.requests.pause()
+                self._abort()
+            self.inbox.receive(message)
+        return message
+
+    def _leaves_an_invite_in_doubt(self, message: Message) -> bool:
+        return (
+            isinstance(message, Error)
+            and message.code == ErrorCode.UNAVAILABLE
+            and isinstance(self.inbox.requests.command_of(message.ref), Invite)
+        )
+
+    def _send(self, command: Command) -> None:
+        if self._socket is not None:
+            transport.send(self._socket, command)
+
+    def _abort(self) -> None:
+        if self._socket is not None:
+            self._socket.transport.abort()
+
+    def _rotate(self) -> None:
+        self._servers.append(self._servers.pop(0))
+
+    def _stop(self, failure: Exception) -> None:
+        self.inbox.requests.fail(failure)
+        self.inbox.events.close()
+
+
+class _SentAway(ConnectionFailed):
+    """The server's close code forbids reconnecting."""
+
+
+def _raise_if_final(fault: Exception) -> None:
+    if isinstance(fault, ConnectionClosed) and transport.is_final(fault):
+        raise _SentAway(f"Disconnected for good: {transport.explain(fault)}.") from None
+
+
+def _may_pass(fault: ConnectionFailed | Refusal) -> bool:
+    return fault.code in _PASSING if isinstance(fault, Refusal) else not isinstance(fault, _SentAway)

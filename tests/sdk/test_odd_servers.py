@@ -1,0 +1,87 @@
+"""What a sound server does only rarely, staged by a relay that tampers with a real one's frames."""
+
+import asyncio
+import contextlib
+import json
+
+import pytest
+import websockets
+from websockets.asyncio.server import serve
+
+from battleship_client import Client, ConnectionFailed, Disconnected, Reconnected, Refusal
+from tests.sdk.table import begin, next_event
+
+
+class Relay:
+    def __init__(self, target):
+        self.target = target
+        self.sockets = []
+        self.tamper = lambda message: [message]
+
+    async def handle(self, near):
+        self.sockets.append(near)
+        async with websockets.connect(self.target, proxy=None) as far:
+            back = asyncio.create_task(self._pass_back(far, near))
+            with contextlib.suppress(websockets.ConnectionClosed):
+                async for frame in near:
+                    await far.send(frame)
+        await back
+
+    async def _pass_back(self, far, near):
+        with contextlib.suppress(websockets.ConnectionClosed):
+            async for frame in far:
+                for message in self.tamper(json.loads(frame)):
+                    await near.send(json.dumps(message))
+
+
+@pytest.fixture
+async def relay(server):
+    relay = Relay(server.ws_url)
+    async with serve(relay.handle, "127.0.0.1", 0) as listening:
+        relay.url = f"127.0.0.1:{listening.sockets[0].getsockname()[1]}"
+        yield relay
+
+
+async def test_a_gap_in_the_events_is_mended_by_a_snapshot(relay, connect):
+    ada, bob, eve = await connect(), await connect(), await connect(relay.url)
+    ours, theirs = await begin(ada, bob)
+    seen = await eve.watch(ours.game)
+    lost = ours.seq + 1
+    relay.tamper = lambda message: (
+        [] if (message["type"], message.get("seq")) == ("fired", lost) else [message]
+    )
+    await ada.fire(ours, "A1")
+    await bob.wait_for_turn(theirs)
+    await bob.fire(theirs, "B1")
+    await eve.wait_until(lambda: seen.seq == theirs.seq)
+    assert seen.turns == theirs.turns
+
+
+@pytest.mark.parametrize("code", [1008, 1009])
+async def test_a_final_close_code_ends_every_call_and_is_not_called_back(relay, connect, pool, code):
+    ada = await connect(relay.url)
+    seek = asyncio.create_task(ada.seek(pool=pool))
+    await relay.sockets[0].close(code, "Go away")
+    for call in (seek, ada.ping(), next_event(ada, Reconnected)):
+        with pytest.raises(ConnectionFailed, match=f"{code} Go away"):
+            await call
+    assert len(relay.sockets) == 1
+
+
+@pytest.mark.parametrize("code", [1012, 1013])
+async def test_other_close_codes_are_called_back(relay, connect, code):
+    ada = await connect(relay.url)
+    await relay.sockets[0].close(code)
+    await next_event(ada, Disconnected)
+    await next_event(ada, Reconnected)
+    assert ada.connected
+    assert "Sec-WebSocket-Extensions" not in relay.sockets[1].request.headers
+
+
+async def test_unknown_types_are_ignored_and_an_unreadable_answer_is_a_refusal(relay):
+    relay.tamper = lambda message: [{"type": "fireworks"}, message | {"novelty": 1}]
+    async with Client(relay.url, name="Ada") as ada:
+        assert ada.player.name == "Ada"
+        relay.tamper = lambda message: [message | {"games": 7}]
+        with pytest.raises(Refusal, match="cannot read"):
+            await ada.history()
