@@ -1,0 +1,20 @@
+"""`battleship games`"""
+
+from typing import Annotated
+
+from typer import Option
+
+from battleship_client import DEFAULT_SERVER
+from battleship_client.cli.options import ServerOption, read_server
+
+
+def games(
+    json: Annotated[bool, Option("--json", help="Print JSON instead of tables.")] = False,
+    limit: Annotated[int, Option(min=1, metavar="N", help="The most games in each list.")] = 20,
+    server: ServerOption = DEFAULT_SERVER,
+) -> None:
+    """List the live games, and your own recent ones."""
+    address = read_server(server)
+    from battleship_client.cli.plain import games as mode
+
+    mode.run(address, limit, as_json=json)

@@ -1,0 +1,51 @@
+"""`battleship play`"""
+
+from typing import Annotated
+
+from typer import Option
+
+from battleship_client import DEFAULT_SERVER
+from battleship_client.cli.options import PlainOption, ServerOption
+from battleship_client.cli.plan import make_plan
+from battleship_shared import RULE_SETS
+from battleship_shared.game.rules import DEFAULT_RULE_SET
+from battleship_shared.protocol.commands import Opponent
+
+_RULES_HELP = f"One of {', '.join(RULE_SETS)}.  [default: {DEFAULT_RULE_SET}]"
+
+
+def play(
+    invite: Annotated[bool, Option("--invite", help="Open a game for a friend, and print its link.")] = False,
+    join: Annotated[str | None, Option(metavar="CODE_OR_LINK", help="Join a friend's invite.")] = None,
+    rules: Annotated[str | None, Option(metavar="NAME", help=_RULES_HELP)] = None,
+    fleet: Annotated[
+        str | None, Option(metavar="FILE|random", help="Your ships. Without it, you place them one by one.")
+    ] = None,
+    name: Annotated[str | None, Option("--name", metavar="NAME", help="What others see; it is kept.")] = None,
+    turn_seconds: Annotated[
+        int | None, Option(metavar="10..600", help="Give the invite's game a clock.")
+    ] = None,
+    listed: Annotated[bool, Option("--listed", help="Show the invite's game among the live games.")] = False,
+    pool: Annotated[
+        str | None, Option(metavar="NAME", help="Be matched only with those who name the same pool.")
+    ] = None,
+    opponent: Annotated[Opponent | None, Option(help="Whom to be matched with.  [default: human]")] = None,
+    server: ServerOption = DEFAULT_SERVER,
+    plain: PlainOption = False,
+) -> None:
+    """Play a game, or resume your unfinished one."""
+    plan = make_plan(
+        server=server,
+        name=name,
+        rules=rules,
+        fleet=fleet,
+        invite=invite,
+        join=join,
+        turn_seconds=turn_seconds,
+        listed=listed,
+        pool=pool,
+        opponent=opponent,
+    )
+    from battleship_client.cli.plain import play as mode
+
+    mode.run(plan)

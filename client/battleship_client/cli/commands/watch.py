@@ -1,0 +1,23 @@
+"""`battleship watch`"""
+
+from typing import Annotated
+
+from typer import Argument
+
+from battleship_client import DEFAULT_SERVER
+from battleship_client.cli.options import PlainOption, ServerOption, read_game, read_server
+
+
+def watch(
+    game: Annotated[
+        str | None,
+        Argument(metavar="[GAME]", help="A code or a link. Without it, one live game after another."),
+    ] = None,
+    server: ServerOption = DEFAULT_SERVER,
+    plain: PlainOption = False,
+) -> None:
+    """Watch a game as a spectator."""
+    address, code = (read_server(server), None) if game is None else read_game(game, server, "GAME")
+    from battleship_client.cli.plain import watch as mode
+
+    mode.run(address, code)

@@ -1,0 +1,60 @@
+"""How `play` gets into a game: which one to resume, what an invite's terms are, and being matched."""
+
+import asyncio
+import time
+
+from battleship_client import Client, ErrorCode, Invited, Picture, Refusal, look_up
+from battleship_client.cli import hints
+from battleship_client.cli.errors import BadOption, Problem
+from battleship_client.cli.plan import Plan
+from battleship_shared import Fleet
+
+# A seek whose node died lapses within this time, and until then it is in the way of a new one.
+_SEEK_LAPSE_SECONDS = 10
+
+
+def unfinished_game(client: Client) -> Picture | None:
+    """The most pressing one: a running clock first, then one's own turn."""
+    games = [game for game in client.games.values() if game.seat is not None and game.outcome is None]
+    return min(games, key=lambda game: (game.deadline is None, not game.my_turn), default=None)
+
+
+def own_invites(client: Client) -> list[Invited]:
+    return [invite for invite in client.invites.values() if invite.host.id == client.player.id]
+
+
+def reusable_invite(client: Client, plan: Plan) -> Invited | None:
+    """An open invite on the terms asked for, whose link a friend may hold already."""
+    terms = (plan.rules.name, plan.turn_seconds)
+    return next((each for each in own_invites(client) if (each.rules.name, each.turn_seconds) == terms), None)
+
+
+async def invite_to_join(client: Client, plan: Plan, code: str) -> Invited | Picture:
+    """The invite, or the game if this guest has a seat in it already."""
+    found = client.games.get(code) or client.invites.get(code) or await look_up(code, client.server)
+    if isinstance(found, Invited):
+        if plan.asked_rules is not None and plan.asked_rules.name != found.rules.name:
+            raise BadOption(f"That invite is for {found.rules.name} rules: leave --rules out to join it.")
+        return found
+    if any(player.id == client.player.id for player in found.players):
+        return await client.wait_for_start(code)
+    state = "already has two players" if found.outcome is None else "is over"
+    raise Problem(f"Game {code} {state}. To see it: {hints.command('watch', code, server=client.server)}")
+
+
+async def seek(client: Client, plan: Plan, fleet: Fleet | None) -> Picture:
+    deadline = time.monotonic() + _SEEK_LAPSE_SECONDS
+    while True:
+        try:
+            return await client.seek(plan.rules.name, fleet=fleet, opponent=plan.opponent, pool=plan.pool)
+        except Refusal as refusal:
+            if refusal.code != ErrorCode.ALREADY_SEEKING or time.monotonic() > deadline:
+                raise
+        await asyncio.sleep(0.5)
+
+
+def matching_command(plan: Plan) -> str:
+    """What a second terminal runs to be matched with this one."""
+    rules = ["--rules", plan.rules.name] if plan.asked_rules else []
+    pool = ["--pool", plan.pool] if plan.pool else []
+    return hints.command("play", *rules, *pool, server=plan.server)

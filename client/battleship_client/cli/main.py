@@ -1,0 +1,42 @@
+"""The entry point: every subcommand, and the one place where a fault becomes a sentence."""
+
+import io
+import os
+import sys
+
+import typer
+
+from battleship_client import ConnectionFailed, Refusal
+from battleship_client.cli.commands import games, play, watch
+from battleship_client.cli.errors import Problem
+from battleship_client.cli.text import printable
+
+app = typer.Typer(
+    help="Play and watch Battleship in a terminal. To try it, run `battleship play` in two terminals.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(play.play)
+app.command()(watch.watch)
+app.command()(games.games)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Names come in any script, and a terminal's encoding may lack it.
+            stream.reconfigure(errors="replace", line_buffering=True)
+    try:
+        app(prog_name="battleship")
+    except (Problem, Refusal, ConnectionFailed) as fault:
+        print(printable(str(fault)), file=sys.stderr)
+        sys.exit(fault.exit_code if isinstance(fault, Problem) else 1)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # Whatever read our output has seen enough. Python would complain when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

@@ -1,0 +1,63 @@
+"""Turns what a client learns into sentences, each told once."""
+
+from battleship_client import Disconnected, Error, ErrorCode, Event, Picture, Reconnected, Said
+from battleship_client.cli import wording
+
+
+class Narrator:
+    """It compares the picture with what it has told, so shots that landed during a reconnect are told too."""
+
+    def __init__(self) -> None:
+        self.game: Picture | None = None
+        self._turns = 0
+        self._online = [True, True]
+        self._watchers = 0
+        self._rematch_asked = [False, False]
+        self._stalled = False
+        self._introduced = False
+
+    def begin(self, game: Picture) -> list[str]:
+        """Move on to a game. Of one under way, only the last two moves are told."""
+        self.game = game
+        self._turns = max(0, len(game.turns) - 2)
+        # A new game's first snapshot can be ahead of the news that both players are there.
+        self._online = [True, True] if game.turns and game.outcome is None else list(game.online)
+        self._watchers = game.watchers if game.seat is None else 0
+        self._rematch_asked = [False, False]
+        self._introduced = bool(game.turns)
+        return [wording.opening(game), *self.news()]
+
+    def hear(self, event: Event) -> list[str]:
+        match event:
+            case Disconnected():
+                return [f"Connection lost: {event.reason}. Reconnecting..."]
+            case Reconnected():
+                return ["Reconnected.", *self.news()]
+            case Error(code=ErrorCode.UNAVAILABLE):
+                told, self._stalled = self._stalled, True
+                return [] if told else ["The server cannot reach its storage just now. Still trying..."]
+            case Said() if self.game is not None and event.game == self.game.game:
+                return [*self.news(), f'{wording.does(self.game, event.by, "say")}: "{event.phrase}"']
+        return self.news()
+
+    def news(self) -> list[str]:
+        """What changed since the last telling, but for the ending: that belongs under the final boards."""
+        game = self.game
+        if game is None:
+            return []
+        lines = [wording.turn(game, turn) for turn in game.turns[self._turns :]]
+        self._turns = len(game.turns)
+        self._stalled &= not lines
+        for seat in {0, 1} - {game.seat}:
+            if game.online[seat] != self._online[seat]:
+                self._online[seat] = game.online[seat]
+                if self._introduced or not game.online[seat]:
+                    lines.append(wording.presence(game, seat, game.online[seat]))
+                self._introduced = True
+            if game.rematch_asked[seat] and not self._rematch_asked[seat] and game.next_game is None:
+                self._rematch_asked[seat] = True
+                lines.append(f"{wording.does(game, seat, 'offer')} a rematch.")
+        if game.seat is not None and game.watchers != self._watchers and game.outcome is None:
+            self._watchers = game.watchers
+            lines.append(wording.watchers(game.watchers))
+        return lines

@@ -1,0 +1,60 @@
+"""What a player can type during a game."""
+
+import re
+import unicodedata
+from enum import StrEnum, auto
+
+from battleship_client import ErrorCode, Phrase, Refusal
+from battleship_shared import Square, parse_squares
+from battleship_shared.errors import quoted
+
+
+class Word(StrEnum):
+    BOARD = auto()
+    HELP = auto()
+    QUIT = auto()
+    REMATCH = auto()
+    RESIGN = auto()
+
+
+Order = Word | Phrase | list[Square]
+
+PHRASES = ", ".join(phrase.lower() for phrase in Phrase)
+_PHRASES = {phrase.lower(): phrase for phrase in Phrase} | {
+    "hi": Phrase.HELLO,
+    "gl": Phrase.GOOD_LUCK,
+    "gg": Phrase.GOOD_GAME,
+    "thank you": Phrase.THANKS,
+}
+_WORDS = {word.value: word for word in Word} | {
+    "?": Word.HELP,
+    "boards": Word.BOARD,
+    "exit": Word.QUIT,
+    "q": Word.QUIT,
+    "withdraw": Word.RESIGN,
+}
+
+
+def plain_words(line: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", line).lower().split()).strip("/!.\"'")
+
+
+def read_word(line: str) -> Word | None:
+    return _WORDS.get(plain_words(line))
+
+
+def read_order(line: str) -> Order:
+    """Refuses a typing mistake, with its cause."""
+    words = plain_words(line)
+    if word := read_word(line):
+        return word
+    if phrase := _PHRASES.get(words.removeprefix("say ").strip("\"'")):
+        return phrase
+    if re.match(r"say\b", words):
+        raise Refusal(ErrorCode.BAD_MESSAGE, f"Only set phrases can be said: {PHRASES}.")
+    if len(words) > 2 and not any(map(str.isdigit, words)):
+        raise Refusal(
+            ErrorCode.BAD_SQUARE,
+            f"{quoted(line.strip())} is not a square, such as F7, or a known word: help lists those.",
+        )
+    return parse_squares(line)

@@ -1,0 +1,1 @@
+"""The line-by-line mode, which suits pipes and screen readers."""

@@ -1,0 +1,112 @@
+"""One game from a player's seat, and the moments after it."""
+
+import contextlib
+import math
+
+from battleship_client import ErrorCode, Phrase, Picture, Refusal
+from battleship_client.cli import wording
+from battleship_client.cli.orders import PHRASES, Order, Word, plain_words, read_order
+from battleship_client.cli.plain.boards import LEGEND, targets
+from battleship_client.cli.plain.console import InputEnded, Quit
+from battleship_client.cli.plain.stage import ABSENCE_SECONDS, Stage
+from battleship_client.cli.waiting import first, holds_for
+
+_HELP = f"""\
+F7       fire at row F, column 7 (column 0 is 10); a salvo goes on one line: A1 B2 C3
+board    show the boards again
+resign   give up the game
+quit     leave for now; `battleship play` resumes the game
+Say something by typing it: {PHRASES}
+{LEGEND}"""
+
+
+class Battle:
+    def __init__(self, stage: Stage, game: Picture) -> None:
+        self._stage = stage
+        self._client = stage.client
+        self._console = stage.console
+        self._game = game
+        self._enemy = 1 - (game.seat or 0)
+
+    async def play(self) -> None:
+        game, stage = self._game, self._stage
+        stage.begin(game)
+        if game.outcome is None:
+            self._console.say("Fire by typing a square, such as F7. Type help for more.")
+            if not game.my_turn:
+                stage.show_boards(game)
+        while game.outcome is None:
+            await self._take_turn()
+        stage.show_ending(game)
+
+    async def wants_rematch(self) -> bool:
+        """Ask, for as long as the opponent stays."""
+        if not (self._console.interactive and self._game.online[self._enemy]):
+            return False
+        with contextlib.suppress(InputEnded):
+            return bool(await first(self._ask_for_rematch(), self.opponent_leaves()))
+        return False
+
+    async def opponent_leaves(self) -> None:
+        await holds_for(ABSENCE_SECONDS, self._client, lambda: not self._game.online[self._enemy])
+
+    async def _take_turn(self) -> None:
+        """Obey what is typed until the game moves on."""
+        game, seq = self._game, self._game.seq
+        self._stage.tell_news()
+        if game.my_turn:
+            self._stage.show_boards(game)
+            self._console.say(targets(game))
+        elif game.turn is not None and not (game.turns and game.turns[-1].by == game.turn):
+            self._console.say(f"Waiting for {wording.name(game, game.turn)} to fire.")
+        while game.seq == seq:
+            moved = self._stage.next_move(game, seq)
+            if not (game.my_turn or (self._console.interactive and game.turn is not None)):
+                await moved
+                return
+            line = await first(self._console.ask(self._prompt()), moved)
+            try:
+                if line:
+                    await self._obey(read_order(line))
+            except Refusal as refusal:
+                if refusal.code == ErrorCode.BAD_TOKEN:
+                    raise
+                self._stage.tell_news()
+                self._console.say(str(refusal))
+
+    def _prompt(self) -> str:
+        game = self._game
+        if not game.my_turn:
+            return ""
+        shots = "Your shot" if game.shots_due == 1 else f"Your {game.shots_due} shots, on one line"
+        left = self._client.seconds_left(game)
+        return f"{shots}:" if left is None else f"{shots} ({math.ceil(left)} s left):"
+
+    async def _obey(self, order: Order) -> None:
+        match order:
+            case list():
+                await self._client.fire(self._game, *order)
+            case Phrase():
+                await self._client.say(self._game, order)
+            case Word.RESIGN:
+                await self._client.resign(self._game)
+            case Word.BOARD:
+                self._stage.show_boards(self._game)
+            case Word.HELP:
+                self._console.say(_HELP)
+            case Word.REMATCH:
+                self._console.say("This game is not over yet.")
+            case Word.QUIT:
+                raise Quit
+
+    async def _ask_for_rematch(self) -> bool:
+        while True:
+            line = await self._console.ask("Rematch? Type yes or no, or gg to say good game:")
+            if plain_words(line) in ("y", "yes", Word.REMATCH):
+                return True
+            if plain_words(line) in ("", "n", "no"):
+                return False
+            try:
+                await self._obey(read_order(line))
+            except Refusal as refusal:
+                self._console.say(str(refusal))

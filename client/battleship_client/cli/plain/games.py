@@ -1,0 +1,103 @@
+"""`battleship games`: the live games and one's own, as tables or as JSON."""
+
+import asyncio
+import json
+import sys
+import time
+
+import msgspec
+
+from battleship_client import Address, Client, ErrorCode, GameSummary, Refusal
+from battleship_client.cli import hints, wording
+from battleship_client.cli.guests import saved_token
+from battleship_client.cli.lobby import list_games
+from battleship_client.cli.plain.console import Console
+from battleship_client.cli.plain.stage import run_command
+from battleship_client.cli.text import table
+from battleship_shared import Player
+
+_HISTORY_SECONDS = 15
+
+
+class Listing(msgspec.Struct):
+    """What `--json` prints. `more` says that `--limit` cut `games` short."""
+
+    games: list[GameSummary]
+    more: bool
+    player: Player | None = None
+    recent: list[GameSummary] = []
+
+
+def run(server: Address, limit: int, *, as_json: bool) -> None:
+    run_command(_list(server, limit, as_json), server)
+
+
+async def _list(server: Address, limit: int, as_json: bool) -> None:
+    listing = Listing(*await list_games(server, limit))
+    if token := saved_token(server):
+        await _add_own(listing, server, token, limit)
+    if as_json:
+        print(json.dumps(msgspec.to_builtins(listing), indent=2))
+    else:
+        Console().say(*_live(listing, server), *_recent(listing))
+
+
+async def _add_own(listing: Listing, server: Address, token: str, limit: int) -> None:
+    try:
+        async with asyncio.timeout(_HISTORY_SECONDS), Client(server, token=token) as client:
+            page = await client.history()
+            games = list(page.games)
+            while page.next is not None and len(games) < limit:
+                page = await client.history(page.next)
+                games += page.games
+            listing.player, listing.recent = client.player, games[:limit]
+    except TimeoutError:
+        print("The server did not list your own games in time.", file=sys.stderr)
+    except Refusal as refusal:
+        if refusal.code != ErrorCode.BAD_TOKEN:
+            raise
+        print("The server no longer knows your token, so it has no games of yours.", file=sys.stderr)
+
+
+def _live(listing: Listing, server: Address) -> list[str]:
+    if not listing.games:
+        return [f"No games are being played. To start one: {hints.command('play', server=server)}"]
+    rows = [
+        [
+            game.game,
+            game.ruleset,
+            " v ".join(
+                wording.label(player) + ("" if online else " (away)")
+                for player, online in zip(game.players, game.online, strict=True)
+            ),
+            "-".join(map(str, game.afloat)),
+            str(sum(game.shots)),
+            str(game.watchers),
+        ]
+        for game in listing.games
+    ]
+    return [
+        table([["Game", "Rules", "Players", "Afloat", "Shots", "Watching"], *rows]),
+        *(["There are more: --limit shows them."] if listing.more else []),
+        f"To watch one: {hints.command('watch', listing.games[0].game, server=server)}",
+    ]
+
+
+def _recent(listing: Listing) -> list[str]:
+    if listing.player is None or not listing.recent:
+        return []
+    rows = [["Game", "Rules", "Opponent", "Result", "Ended"]]
+    for game in listing.recent:
+        seat = [player.id for player in game.players].index(listing.player.id)
+        verdict = "no winner" if game.winner is None else "won" if game.winner == seat else "lost"
+        ended = time.strftime("%Y-%m-%d %H:%M", time.localtime((game.ended or game.started) / 1000))
+        rows.append(
+            [
+                game.game,
+                game.ruleset,
+                wording.label(game.players[1 - seat]),
+                f"{verdict} ({game.reason})",
+                ended,
+            ]
+        )
+    return ["", f"Your recent games, as {listing.player.name}:", table(rows)]

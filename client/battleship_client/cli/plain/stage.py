@@ -1,0 +1,76 @@
+"""What playing and watching have in common: a client, a console, and the commentary between them."""
+
+import asyncio
+from collections.abc import Awaitable, Coroutine
+from typing import Any
+
+import typer
+
+from battleship_client import Address, Client, ConnectionFailed, ErrorCode, Picture, Refusal
+from battleship_client.cli import wording
+from battleship_client.cli.errors import Problem
+from battleship_client.cli.narrator import Narrator
+from battleship_client.cli.plain.boards import boards
+from battleship_client.cli.plain.console import Console
+from battleship_client.cli.waiting import first
+from battleship_client.sdk.transport import NOTHING_LISTENING
+
+# Nobody may be there to press Ctrl-C in a script, so it does not reconnect for ever.
+SCRIPT_PATIENCE_SECONDS = 120
+ABSENCE_SECONDS = 3
+
+
+class Stage:
+    def __init__(self, client: Client, console: Console) -> None:
+        self.client = client
+        self.console = console
+        self.narrator = Narrator()
+
+    async def narrate(self, action: Awaitable[None]) -> None:
+        """Tell all that happens for as long as the action runs."""
+        try:
+            await first(action, self._tell_events())
+        except Refusal as refusal:
+            if refusal.code != ErrorCode.BAD_TOKEN:
+                raise
+            raise Problem(
+                "The server came back without its data, so it no longer knows you or your game. "
+                "Run the command again to start afresh."
+            ) from None
+
+    def begin(self, game: Picture) -> None:
+        self.console.say("", *self.narrator.begin(game))
+
+    def tell_news(self) -> None:
+        self.console.say(*self.narrator.news())
+
+    def show_boards(self, game: Picture) -> None:
+        self.console.say(*self.narrator.news(), boards(game))
+
+    def show_ending(self, game: Picture) -> None:
+        if game.outcome is not None:
+            self.show_boards(game)
+            self.console.say(wording.ending(game, game.outcome))
+
+    async def next_move(self, game: Picture, seq: int) -> None:
+        """Wait until the game has moved on from `seq`."""
+        await self.client.wait_until(lambda: game.seq != seq or game.game not in self.client.games)
+        if game.seq == seq:
+            raise Problem(f"The server no longer has game {game.game}.")
+
+    async def _tell_events(self) -> None:
+        async for event in self.client.events():
+            self.console.say(*self.narrator.hear(event))
+
+
+def run_command(command: Coroutine[Any, Any, None], server: Address) -> None:
+    try:
+        asyncio.run(command)
+    except KeyboardInterrupt:
+        raise typer.Exit(130) from None
+    except ConnectionFailed as fault:
+        if not (server.is_local and NOTHING_LISTENING in str(fault)):
+            raise
+        raise Problem(
+            f"{fault}\nStart one with battleship-server (in a clone, ./scripts/serve), or give --server."
+        ) from None

@@ -1,0 +1,71 @@
+"""What `play` was asked to do, with every option checked."""
+
+from dataclasses import dataclass
+
+from battleship_client import Address
+from battleship_client.cli.errors import BadOption
+from battleship_client.cli.options import RANDOM, FleetFile, blame, read_game, read_server
+from battleship_shared import Rules, rules_named
+from battleship_shared.game.player import check_name
+from battleship_shared.game.rules import DEFAULT_RULE_SET
+from battleship_shared.protocol.commands import MAX_LABEL_LENGTH, Opponent
+
+_TURN_SECONDS = range(10, 601)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """With neither `fleet_file` nor `random_fleet`, the player places the ships."""
+
+    server: Address
+    name: str | None
+    asked_rules: Rules | None
+    fleet_file: FleetFile | None
+    random_fleet: bool
+    invite: bool
+    join: str | None
+    turn_seconds: int | None
+    listed: bool
+    pool: str | None
+    opponent: Opponent | None
+
+    @property
+    def rules(self) -> Rules:
+        """Those of a new seek or invite. Someone who joins plays by the invite's."""
+        return self.asked_rules or rules_named(DEFAULT_RULE_SET)
+
+
+def make_plan(
+    *,
+    server: str,
+    name: str | None = None,
+    rules: str | None = None,
+    fleet: str | None = None,
+    invite: bool = False,
+    join: str | None = None,
+    turn_seconds: int | None = None,
+    listed: bool = False,
+    pool: str | None = None,
+    opponent: Opponent | None = None,
+) -> Plan:
+    if invite and join is not None:
+        raise BadOption("Give --invite to open a game or --join to enter one, not both.")
+    if not invite and (turn_seconds is not None or listed):
+        raise BadOption("--turn-seconds and --listed describe an invite, so they need --invite.")
+    if (invite or join is not None) and (pool is not None or opponent is not None):
+        raise BadOption("--pool and --opponent are for being matched, so not for --invite or --join.")
+    if turn_seconds is not None and turn_seconds not in _TURN_SECONDS:
+        shortest, longest = _TURN_SECONDS[0], _TURN_SECONDS[-1]
+        raise BadOption(f"--turn-seconds: a turn takes {shortest} to {longest} seconds, not {turn_seconds}.")
+    if pool is not None and not (0 < len(pool) <= MAX_LABEL_LENGTH and pool.isprintable()):
+        raise BadOption(f"--pool: a pool's name has 1 to {MAX_LABEL_LENGTH} printable characters.")
+    address, code = (read_server(server), None) if join is None else read_game(join, server, "--join")
+    with blame("--name"):
+        name = None if name is None else check_name(name)
+    with blame("--rules"):
+        asked_rules = None if rules is None else rules_named(rules.strip().lower())
+    random_fleet = fleet is not None and fleet.lower() == RANDOM
+    file = None if fleet is None or random_fleet else FleetFile(fleet)
+    return Plan(
+        address, name, asked_rules, file, random_fleet, invite, code, turn_seconds, listed, pool, opponent
+    )

@@ -1,0 +1,29 @@
+"""Text on its way to a terminal."""
+
+import re
+import unicodedata
+
+_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Our server refuses escape sequences in names, but a link can lead to any server."""
+    return _UNSAFE.sub("\ufffd", text)
+
+
+def width(text: str) -> int:
+    """The columns that it takes: two for an East Asian character, none for an accent or a joiner."""
+    visible = (each for each in text if unicodedata.category(each) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in visible)
+
+
+def table(rows: list[list[str]], gap: int = 2) -> str:
+    widths = [max(map(width, column)) + gap for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "".join(cell + " " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)).rstrip()
+        for row in rows
+    )
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

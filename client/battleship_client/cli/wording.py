@@ -1,0 +1,80 @@
+"""A game's facts as sentences, for a player ("You fire") or for a spectator ("Ada fires")."""
+
+from battleship_client import Picture
+from battleship_client.cli.text import count
+from battleship_shared import Player, Result, Rules, Shot
+from battleship_shared.record.entries import Reason
+from battleship_shared.record.record import Outcome, Turn
+
+
+def label(player: Player) -> str:
+    return f"{player.name} (bot)" if player.bot else player.name
+
+
+def name(game: Picture, seat: int) -> str:
+    """Players of one name are told apart, for those who have no "you" to go by."""
+    alike = game.seat is None and game.players[0].name == game.players[1].name
+    return f"{game.players[seat].name} ({seat + 1})" if alike else game.players[seat].name
+
+
+def whose(game: Picture, seat: int) -> str:
+    return "your" if seat == game.seat else f"{name(game, seat)}'s"
+
+
+def does(game: Picture, seat: int, verb: str) -> str:
+    return f"You {verb}" if seat == game.seat else f"{name(game, seat)} {verb}s"
+
+
+def rules(rules: Rules, turn_seconds: int | None) -> str:
+    turn = "one shot a turn for each of your ships afloat" if rules.salvo else "one shot a turn"
+    again = ", and another after a hit" if rules.shoot_again else ""
+    touching = "" if rules.touching else "; ships never touch"
+    clock = "no clock" if turn_seconds is None else f"{count(turn_seconds, 'second')} a turn"
+    return f"{rules.name} rules: {turn}{again}{touching}; {clock}"
+
+
+def opening(game: Picture) -> str:
+    first, second = map(label, game.players)
+    who = f"{first} against {second}" if game.seat is None else f"you against {(second, first)[game.seat]}"
+    return f"Game {game.game}: {who}, by {rules(game.rules, game.turn_seconds)}."
+
+
+def turn(game: Picture, turn: Turn) -> str:
+    if turn.auto:
+        fires = f"Time is up, so the clock fires for {'you' if turn.by == game.seat else name(game, turn.by)}"
+    else:
+        fires = does(game, turn.by, "fire")
+    return f"{fires} at {'; '.join(_shot(game, 1 - turn.by, shot) for shot in turn.shots)}."
+
+
+def _shot(game: Picture, target: int, shot: Shot) -> str:
+    if shot.result is Result.SUNK:
+        return f"{shot.square}: hit, and {whose(game, target)} {shot.ship} is sunk"
+    return f"{shot.square}: {shot.result}"
+
+
+def ending(game: Picture, outcome: Outcome) -> str:
+    if outcome.winner is None:
+        if outcome.reason is Reason.ABORTED:
+            return "The game is aborted, with no winner: a first turn was missed."
+        return "The game was abandoned, with no winner."
+    loser = 1 - outcome.winner
+    subject = "you" if loser == game.seat else name(game, loser)
+    cause = {
+        Reason.RESIGNED: f"{subject} resigned",
+        Reason.TIMEOUT: f"{subject} missed too many turns in a row",
+    }.get(outcome.reason, f"{whose(game, loser)} whole fleet is sunk")
+    verdict = "You lose" if loser == game.seat else does(game, outcome.winner, "win")
+    return f"{verdict}: {cause}."
+
+
+def presence(game: Picture, seat: int, online: bool) -> str:
+    if online:
+        return f"{name(game, seat)} is back."
+    return f"{name(game, seat)} {'is away' if game.outcome is None else 'has left'}."
+
+
+def watchers(number: int) -> str:
+    return {0: "Nobody is watching now.", 1: "1 person is watching."}.get(
+        number, f"{number} people are watching."
+    )

@@ -1,0 +1,65 @@
+import re
+
+import pytest
+
+from battleship_client import Client
+from battleship_client.cli.errors import BadOption
+from battleship_client.cli.plan import make_plan
+from battleship_client.cli.text import printable
+from tests.sdk.table import begin
+from tests.support.processes import free_port
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"server": "ftp://example.org"}, "--server: .* scheme"),
+        ({"name": "x" * 25}, "--name: .* 1 to 24"),
+        ({"name": "\x1b[31mAda"}, "--name: .* control"),
+        ({"name": "\udcff"}, "--name: "),
+        ({"rules": "chess"}, "--rules: .* choose from classic"),
+        ({"join": "nonsense!"}, "--join: .* not a game's code"),
+        ({"join": "K7QM2XPD", "invite": True}, "not both"),
+        ({"listed": True}, "need --invite"),
+        ({"invite": True, "turn_seconds": 5}, "10 to 600"),
+        ({"invite": True, "pool": "club"}, "for being matched"),
+        ({"pool": "x" * 65}, "--pool: "),
+        ({"fleet": "no-such-file"}, "Cannot read the fleet file no-such-file: No such file"),
+        ({"fleet": "."}, "Cannot read the fleet file"),
+    ],
+)
+def test_a_bad_option_is_refused_before_any_server_is_called(options, cause):
+    with pytest.raises(BadOption, match=cause):
+        make_plan(**{"server": "localhost"} | options)
+
+
+def test_no_text_reaches_the_terminal_as_an_escape_sequence():
+    assert printable("a\x1b[2J\x9b\r\u202eb\n白") == "a\ufffd[2J\ufffd\ufffd\ufffdb\n白"
+
+
+@pytest.mark.parametrize("command", ["play", "watch", "games"])
+async def test_an_unreachable_server_is_a_sentence_that_says_how_to_start_one(battleship, command):
+    run = await battleship(command, "--server", f"localhost:{free_port()}")
+    assert await run.finish() == 1
+    assert re.fullmatch("Cannot reach .*: nothing is listening there.\nStart one with .*\n", run.output)
+
+
+async def test_what_cannot_be_played_is_a_sentence(battleship, bob, server, fleet_file, tmp_path):
+    (tmp_path / "clash.txt").write_text("carrier A1 across\nbattleship A2 down\n")
+    russian = await bob.invite("russian")
+    async with Client(server.url) as eve:
+        full, _ = await begin(bob, eve)
+    for words, code, sentence in [
+        (["play", "--fleet", tmp_path / "clash.txt"], 2, "clash.txt: Line 2: .* overlaps the carrier"),
+        (["play", "--join", russian.game, "--fleet", fleet_file], 2, "Line 1: .* not a russian ship"),
+        (["play", "--join", russian.game, "--rules", "salvo"], 2, "That invite is for russian rules"),
+        (["play", "--join", full.game], 1, f"already has two players. To see it: .* watch {full.game}"),
+        (["play", "--join", "22222222"], 1, "22222222"),
+        (["play"], 1, "The input ended before the fleet was placed"),
+        (["watch", "22222222"], 1, "22222222"),
+    ]:
+        run = await battleship(*words)
+        run.end_input()
+        assert await run.finish() == code, run.output
+        assert re.search(sentence, run.output.splitlines()[-1])
+    assert russian.game in bob.invites
