@@ -1,0 +1,35 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import jsonschema
+
+from battleship_shared import ErrorCode
+from battleship_shared.protocol.schema import json_schema
+
+ROOT = Path(__file__).parent.parent
+PAGE = (ROOT / "docs" / "protocol.md").read_text()
+EXAMPLE = ROOT / "examples" / "raw_client.py"
+
+
+def test_the_example_on_the_page_plays_a_game_against_itself(start_server):
+    assert f"```python\n{EXAMPLE.read_text()}```" in PAGE
+    command = [sys.executable, EXAMPLE, start_server().ws_url]
+    players = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(2)]
+    assert sorted(player.communicate(timeout=60)[0] for player in players) == ["I lose\n", "I win\n"]
+
+
+def test_the_page_names_every_message_field_and_error():
+    definitions = json_schema()["$defs"]
+    names = set(ErrorCode)
+    for direction in ("Command", "Message"):
+        for tag, reference in definitions[direction]["discriminator"]["mapping"].items():
+            names |= {tag, *definitions[reference.rpartition("/")[2]]["properties"]}
+    assert {name for name in names if f"`{name}`" not in PAGE} == set()
+
+
+def test_the_json_on_the_page_fits_the_schema():
+    (example,) = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)
+    jsonschema.validate(json.loads(example), json_schema())
