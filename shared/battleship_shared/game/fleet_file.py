@@ -14,9 +14,19 @@ _DIRECTIONS = {
     **dict.fromkeys(["h", "horizontal", "horizontally", "across"], Direction.HORIZONTAL),
     **dict.fromkeys(["v", "vertical", "vertically", "down"], Direction.VERTICAL),
 }
-_WORD = re.compile(r"""[^\s,;:|"'\u2018\u2019\u201c\u201d\u200b\ufeff\x1a]+""")
-_AIRCRAFT = re.compile(r"aircraft[\s_-]*(?=carrier)")
-_LIKE_A_SQUARE = re.compile(r"[a-z]-?\d{1,2}|\d{1,2}-?[a-z]")
+_WORD = re.compile(r"""[^\s,;:|*`()"'\u2018\u2019\u201c\u201d\u2022\u200b\ufeff\x1a]+""")
+_FILLER = re.compile(
+    r"""
+    aircraft[\s_-]*(?=carrier)
+    | \bat\b
+    | ^\s*\d+[.),;\t]\s*(?=[a-z]{2})  # a numbered list, or a table's index column
+    | (?<=\d)\.0+\b                   # a spreadsheet's 2.0
+    | \.(?!\w)                        # a full stop
+    | (?<=[a-z]\d)(?=[hv]\b) | (?<=[a-z]10)(?=[hv]\b)  # the gap in a1h
+    """,
+    re.VERBOSE,
+)
+_LIKE_A_SQUARE = re.compile(r"\b(?:[a-uw-z][ -]?\d{1,2}|\d{1,2}[ -]?[a-z])\b")
 
 
 def parse_fleet(content: bytes | str, rules: Rules) -> Fleet:
@@ -59,15 +69,15 @@ def _decode(content: bytes) -> str:
 
 
 def _words(line: str) -> list[str]:
-    plain = _AIRCRAFT.sub("", unicodedata.normalize("NFKC", line).lower())
-    return [word for word in _WORD.findall(plain) if word.strip("-=")]
+    plain = _FILLER.sub(" ", unicodedata.normalize("NFKC", line).lower())
+    return [word for word in _WORD.findall(plain) if word.strip("-=\u2013\u2014")]
 
 
 def _is_title(words: list[str], rules: Rules) -> bool:
     """A line with two of a ship, a square and a direction is meant as a ship, however it is misspelt."""
     signs = (
         any(word in rules.lengths for word in words),
-        any(_LIKE_A_SQUARE.fullmatch(word) and word[0] != "v" for word in words),
+        _LIKE_A_SQUARE.search(" ".join(words)) is not None,
         any(word in _DIRECTIONS for word in words),
     )
     return sum(signs) < 2
@@ -94,6 +104,10 @@ def _read_position(ship: str, words: list[str], rules: Rules) -> Placement:
         raise Refusal(ErrorCode.BAD_FLEET, f"The {ship} has two directions: give one ship a line.")
     if found:
         words.remove(found[0])
+        if len(words) > 1 and (extra := [word for word in words if len(word) > 1 and word.isalpha()]):
+            raise Refusal(
+                ErrorCode.BAD_FLEET, f"{quoted(extra[0])} is no square or direction: put notes after a #."
+            )
         return Placement(ship, parse_square(" ".join(words)), _DIRECTIONS[found[0]])
     if len(words) > 1 and words[-1].isalpha() and (len(words[-1]) > 1 or not words[-2].isdecimal()):
         raise Refusal(ErrorCode.BAD_FLEET, f"{quoted(words[-1])} is not a direction: write across or down.")

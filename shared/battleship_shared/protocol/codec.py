@@ -35,7 +35,7 @@ class BadCommand(Refusal):
 def decode_command(frame: str | bytes) -> Command:
     try:
         return _commands.decode(frame)
-    except (msgspec.DecodeError, RecursionError) as fault:
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as fault:
         raise _explain(frame, str(fault)) from None
 
 
@@ -59,7 +59,7 @@ def _explain(frame: str | bytes, fault: str) -> BadCommand:
         fields = msgspec.json.decode(frame)
     except RecursionError:
         return BadCommand(ErrorCode.BAD_MESSAGE, "The frame is nested too deeply.")
-    except msgspec.DecodeError as malformed:
+    except (msgspec.DecodeError, UnicodeError) as malformed:
         return BadCommand(ErrorCode.BAD_MESSAGE, f"The frame is not valid JSON: {_short(str(malformed))}.")
     if not isinstance(fields, dict):
         return BadCommand(ErrorCode.BAD_MESSAGE, "A frame holds one JSON object, with a `type`.")
