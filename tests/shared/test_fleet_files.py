@@ -1,0 +1,132 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from battleship_shared import Refusal, parse_fleet, random_fleet
+from battleship_shared.game.fleet_file import parse_placement
+from tests.shared.examples import CLASSIC, RUSSIAN, generators, refused, rule_sets
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+FIRST = "carrier A1 horizontal"
+REST = "battleship B1 vertical\ncruiser H3 horizontal\nsubmarine C10 vertical\ndestroyer J9 horizontal\n"
+PLAIN = f"{FIRST}\n{REST}"
+
+
+def read(content, rules=CLASSIC):
+    return sorted(map(str, parse_fleet(content, rules)))
+
+
+SAME = {
+    "capitals": PLAIN.upper(),
+    "any order": REST + FIRST,
+    "tabs": PLAIN.replace(" ", "\t"),
+    "commas and a header": "Ship,Origin,Direction\n" + PLAIN.replace(" ", ","),
+    "semicolons": "sep=;\n" + PLAIN.replace(" ", " ; "),
+    "a title": "My Battleship fleet v2\n======\n\n" + PLAIN,
+    "comments": "# carrier J1 down\n\n" + PLAIN.replace("\n", "  # not B2\n\n"),
+    "a code fence": f"```text\n{PLAIN}```",
+    "CRLF": PLAIN.replace("\n", "\r\n").encode(),
+    "CR": PLAIN.replace("\n", "\r").encode(),
+    **{
+        encoding: f"Flotte de Zoë\r\n{PLAIN}".encode(encoding)
+        for encoding in ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+    },
+}
+
+
+@pytest.mark.parametrize("form", SAME)
+def test_a_file_reads_the_same_however_it_was_saved(form):
+    assert read(SAME[form]) == sorted(PLAIN.splitlines())
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Aircraft Carrier a1 across",
+        "aircraft-carrier: 1A, H",
+        "carrier,A,1,h",
+        "carrier,A,1.0,h",
+        '"carrier","A1","horizontal"',
+        "A1 across carrier",
+        "1. Carrier at A1, horizontally.",
+        "0,carrier,A1,h",
+        "- **carrier** \u2013 A1 (across)",
+        "| carrier | A1 | h |",
+        "carrier a1h",
+    ],
+)
+def test_a_line_reads_the_same_however_it_was_typed(line):
+    assert read(f"{line}\n{REST}") == sorted(PLAIN.splitlines())
+
+
+@pytest.mark.parametrize(
+    ("text", "placement"),
+    [
+        ("h 3 h", "cruiser H3 horizontal"),
+        ("h 3 v", "cruiser H3 vertical"),
+        ("down 3 h", "cruiser H3 vertical"),
+        ("h3h", "cruiser H3 horizontal"),
+        ("h10v", "cruiser H10 vertical"),
+        ("h a3", "cruiser A3 horizontal"),
+        ("Cruiser a 3 h", "cruiser A3 horizontal"),
+    ],
+)
+def test_h_is_told_apart_as_a_row_and_as_a_direction(text, placement):
+    assert str(parse_placement("cruiser", text, CLASSIC)) == placement
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("carier A1 across", "'carier' is not a classic ship: those are carrier, battleship"),
+        ("carier,A,1,h", "'carier' is not a classic ship"),
+        ("carrier K1 across", "K is not a row"),
+        ("carrier A11 down", "11 is not a column"),
+        ("carrier A1.5 down", "is not a square"),
+        ("carrier across", "No square was given"),
+        ("carrier A1", "needs a direction"),
+        ("carrier h 1", "The carrier at H1 needs a direction"),
+        ("carrier A1 left", "'left' is not a direction"),
+        ("carrier A1 across down", "two directions"),
+        ("carrier A1 across backwards", "'backwards' is no square or direction: put notes after a #"),
+        ("carrier A7 across", "runs off the grid"),
+    ],
+)
+def test_a_fault_names_its_line_and_its_cause(line, cause):
+    refusal = refused(parse_fleet, f"# mine\r\n\r\n{line}\r\n{REST}", CLASSIC)
+    assert refusal.code == "bad_fleet"
+    assert refusal.message.startswith("Line 3: ")
+    assert cause in refusal.message
+
+
+def test_a_clash_is_reported_on_the_later_line():
+    message = refused(parse_fleet, REST + "carrier B1 across", CLASSIC).message
+    assert message == "Line 5: The carrier at B1 overlaps the battleship on B1."
+
+
+def test_a_missing_ship_is_named_with_the_line_that_was_taken_for_a_title():
+    message = refused(parse_fleet, "carrier\n" + REST, CLASSIC).message
+    assert message == "The classic fleet is missing: carrier. Line 1 was read as a title, not as a ship."
+
+
+def test_the_example_files_are_legal():
+    assert "carrier B2 horizontal" in read((EXAMPLES / "fleet.txt").read_bytes())
+    assert "submarine J10 horizontal" in read((EXAMPLES / "russian-fleet.txt").read_bytes(), RUSSIAN)
+
+
+@given(rule_sets, generators)
+def test_any_fleet_can_be_written_down_and_read_back(rules, rng):
+    fleet = random_fleet(rules, rng)
+    assert parse_fleet("\n".join(map(str, fleet)), rules) == fleet
+
+
+WORDS = st.sampled_from(["carrier", "cruiser", "h", "v", "a", "1", "j10", "\n", "#", "\x1b[2J", "at", "."])
+
+
+@given(st.binary() | st.text() | st.lists(WORDS).map(" ".join))
+def test_rubbish_gets_a_printable_sentence(content):
+    with pytest.raises(Refusal) as caught:
+        parse_fleet(content, CLASSIC)
+    assert caught.value.message.isprintable()
