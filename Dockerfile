@@ -1,0 +1,22 @@
+FROM python:3.13-slim AS build
+ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+RUN python -m venv /opt/battleship
+WORKDIR /source
+COPY requirements.txt ./
+RUN /opt/battleship/bin/pip install --no-deps --requirement requirements.txt
+COPY . ./
+RUN /opt/battleship/bin/pip install --no-deps .
+
+FROM python:3.13-slim
+RUN useradd --uid 10001 --create-home battleship && install -d -o battleship -m 700 /data
+COPY --from=build /opt/battleship /opt/battleship
+# /data is for the embedded Redis, which runs only when BATTLESHIP_REDIS_URL is not set.
+ENV PATH=/opt/battleship/bin:$PATH \
+    BATTLESHIP_HOST=0.0.0.0 \
+    BATTLESHIP_PORT=8000 \
+    BATTLESHIP_DATA_DIR=/data
+USER 10001
+EXPOSE 8000
+HEALTHCHECK --interval=10s --timeout=5s --start-period=20s CMD ["python", "-c", \
+    "import http.client as h, os, sys; c = h.HTTPConnection('127.0.0.1', int(os.environ['BATTLESHIP_PORT'])); c.request('GET', '/readyz'); sys.exit(c.getresponse().status != 200)"]
+ENTRYPOINT ["battleship-server"]
