@@ -1,0 +1,93 @@
+"""Sets of squares as integers.
+
+Each square has a byte to itself, not a bit. Adding such boards counts on all hundred squares at once, and
+`to_bytes` reads the counts out, which is what makes the computer quick in plain Python.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from battleship_shared.game.square import SIZE, SQUARES, Square
+
+ACROSS = 8
+DOWN = ACROSS * SIZE
+BIT = {square: 1 << ACROSS * square.number for square in SQUARES}
+
+
+def board(squares: Iterable[Square]) -> int:
+    """The squares must all differ."""
+    return sum(map(BIT.__getitem__, squares))
+
+
+def counts(total: int) -> bytes:
+    """What a sum of boards holds on each square."""
+    return total.to_bytes(len(SQUARES), "little")
+
+
+EVERYWHERE = board(SQUARES)
+_COLUMNS = [board(SQUARES[column::SIZE]) for column in range(SIZE)]
+_ROWS = [board(SQUARES[row * SIZE : (row + 1) * SIZE]) for row in range(SIZE)]
+
+
+def widened(squares: int) -> int:
+    """The squares, with all that touch them at a side or a corner."""
+    wide = squares | (squares & ~_COLUMNS[-1]) << ACROSS | (squares & ~_COLUMNS[0]) >> ACROSS
+    return (wide | wide << DOWN | wide >> DOWN) & EVERYWHERE
+
+
+class Heading(NamedTuple):
+    """A ship of some length, lying across or down. `origins * shape` counts such ships on each square."""
+
+    shape: int
+    shifts: tuple[int, ...]
+    origins: int
+    rim: int
+    """The origins from which it lies along the rim."""
+
+    def fits(self, room: int) -> int:
+        """The origins from which the whole ship lies in `room`."""
+        origins = self.origins
+        for shift in self.shifts:
+            origins &= room >> shift
+        return origins
+
+
+@cache
+def headings(length: int) -> tuple[Heading, ...]:
+    if length == 1:
+        return (Heading(1, (0,), EVERYWHERE, _ROWS[0] | _ROWS[-1] | _COLUMNS[0] | _COLUMNS[-1]),)
+    found = []
+    for step, starts, lines in ((ACROSS, _COLUMNS, _ROWS), (DOWN, _ROWS, _COLUMNS)):
+        shifts = tuple(range(0, step * length, step))
+        origins = sum(starts[: SIZE - length + 1])
+        shape = sum(1 << shift for shift in shifts)
+        found.append(Heading(shape, shifts, origins, origins & (lines[0] | lines[-1])))
+    return tuple(found)
+
+
+class Berth:
+    """One way in which a ship could lie. `reach` is where no other ship can then be."""
+
+    __slots__ = ("body", "length", "numbers", "on_rim", "reach")
+
+    def __init__(self, heading: Heading, origin: int, touching: bool) -> None:
+        self.length = len(heading.shifts)
+        self.numbers = tuple(origin + shift // ACROSS for shift in heading.shifts)
+        self.body = heading.shape << ACROSS * origin
+        self.reach = self.body if touching else widened(self.body)
+        self.on_rim = bool(heading.rim & BIT[SQUARES[origin]])
+
+
+@cache
+def berths_through(square: Square, length: int, touching: bool) -> tuple[Berth, ...]:
+    """Built on demand, so that no first move pays for a whole table."""
+    return tuple(
+        _berth(heading, origin, touching)
+        for heading in headings(length)
+        for origin in (square.number - shift // ACROSS for shift in heading.shifts)
+        if origin >= 0 and heading.origins & BIT[SQUARES[origin]]
+    )
+
+
+_berth = cache(Berth)
