@@ -26,7 +26,7 @@ class Directory:
 
     async def public_view(self, code: str) -> Snapshot | Invited:
         state = await self._find(code)
-        return views.view(state, None, await self._attendance(state.id), self._services.settings.public_url)
+        return views.view(state, None, await self._attendance(state), self._services.settings.public_url)
 
     async def record(self, code: str) -> Record:
         return views.record(await self._find(code))
@@ -49,7 +49,7 @@ class Directory:
             state = await self._read(game)
             if state is None or state.game is None or not belongs(state):
                 return None
-            return views.summary(state, await self._attendance(game))
+            return views.summary(state, await self._attendance(state))
 
         return tuple(filter(None, await asyncio.gather(*map(summary, page.games))))
 
@@ -64,9 +64,9 @@ class Directory:
         entries = await self._store.logs.read(game)
         return fold(map(decode_entry, entries)) if entries else None
 
-    async def _attendance(self, game: str) -> views.Attendance:
-        holders = await self._store.logs.holders(game)
-        return total(record for node, record in holders.items() if node in self._services.node.alive)
+    async def _attendance(self, state: GameState) -> views.Attendance:
+        holders = await self._store.logs.holders(state.id)
+        return total(state, (record for node, record in holders.items() if node in self._services.node.alive))
 
 
 def _position(cursor: str | None) -> int | None:

@@ -39,6 +39,10 @@ class GameLog:
         self._lock = asyncio.Lock()
 
     @property
+    def length(self) -> int:
+        return self._tail.length
+
+    @property
     def loaded(self) -> bool:
         return self._tail.length > 0
 

@@ -11,6 +11,7 @@ from battleship_server import metrics
 from battleship_server.background import Background
 from battleship_server.errors import StartupError
 from battleship_server.hub.client import Client
+from battleship_server.hub.computer import Thinking
 from battleship_server.hub.directory import Directory
 from battleship_server.hub.games import Games
 from battleship_server.hub.matchmaker import Matchmaker
@@ -18,6 +19,7 @@ from battleship_server.hub.node import Node
 from battleship_server.hub.play import Play
 from battleship_server.hub.reception import Reception
 from battleship_server.hub.referee import Referee
+from battleship_server.hub.reviews import Reviews
 from battleship_server.hub.rooms import Rooms
 from battleship_server.hub.services import Services
 from battleship_server.hub.sweep import Sweep
@@ -30,10 +32,11 @@ from battleship_shared.protocol import commands, messages
 class Hub:
     def __init__(self, services: Services) -> None:
         self.services = services
-        games = Games(services)
-        rooms = Rooms(services, Referee(services, games))
+        games, thinking = Games(services), Thinking()
+        rooms = Rooms(services, Referee(services, games, thinking))
         play = Play(services, rooms, games)
         self.directory = Directory(services)
+        self.reviews = Reviews(self.directory, thinking)
         self.reception = Reception(services, rooms, games)
         self.matchmaker = Matchmaker(services, games)
         self.handlers: dict[type, Callable[[Client, Any], Awaitable[None]]] = {
@@ -41,6 +44,7 @@ class Hub:
             commands.Cancel: self.matchmaker.cancel,
             commands.Invite: play.invite,
             commands.Join: play.join,
+            commands.Computer: play.computer,
             commands.Fire: play.fire,
             commands.Resign: play.resign,
             commands.Rematch: play.rematch,

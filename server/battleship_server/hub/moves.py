@@ -18,9 +18,9 @@ def entry_id() -> str:
     return f"{random.getrandbits(48):012x}"
 
 
-def side(player: Player, rules: Rules, fleet: Fleet | None) -> Side:
+def side(player: Player, rules: Rules, fleet: Fleet | None, level: str | None = None) -> Side:
     fleet = random_fleet(rules, DICE) if fleet is None else check_fleet(rules, fleet)
-    return Side(player, fleet, secrets.token_hex(16))
+    return Side(player, fleet, secrets.token_hex(16), level)
 
 
 def opening(terms: entries.Terms, sides: tuple[Side, ...], now: int) -> entries.GameOpened:
@@ -74,12 +74,12 @@ def resign(state: GameState, player: Player, now: int) -> entries.GameEnded:
     return entries.GameEnded(entry_id(), now, 1 - seat, Reason.RESIGNED)
 
 
-def rematch(state: GameState, player: Player, fleet: Fleet | None, now: int) -> entries.RematchAsked | None:
+def rematch(state: GameState, new_side: Side, now: int) -> entries.RematchAsked | None:
     """None if the player has asked already."""
-    seat = seat_of(state, player)
+    seat = seat_of(state, new_side.player)
     if not state.over:
         raise Refusal(ErrorCode.GAME_NOT_OVER, "A rematch has to wait until this game is over.")
-    new_side = side(player, state.started_game().rules, fleet)
+    state.check_viewable()
     if any(ask.seat == seat for ask in state.rematch_asks):
         return None
     return entries.RematchAsked(entry_id(), now, seat, new_side, new_game_code(DICE), DICE.randrange(2))

@@ -1,6 +1,6 @@
 """The commands that concern one game."""
 
-from battleship_server.hub import moves
+from battleship_server.hub import computer, moves
 from battleship_server.hub.client import Client
 from battleship_server.hub.games import Games
 from battleship_server.hub.room import Room
@@ -30,9 +30,9 @@ class Play:
 
     async def rematch(self, client: Client, command: commands.Rematch) -> None:
         room = await self._own_room(client, command.game)
-        if await room.log.commit(
-            lambda state: moves.rematch(state, client.player, command.fleet, self._now())
-        ):
+        moves.seat_of(room.log.state, client.player)
+        side = moves.side(client.player, room.log.state.terms.rules, command.fleet)
+        if await room.log.commit(lambda state: moves.rematch(state, side, self._now())):
             return
         state = room.log.state
         if state.next_game is None:
@@ -51,6 +51,12 @@ class Play:
         rules = rules_named(command.ruleset)
         terms = Terms(rules, command.turn_seconds, command.listed, invited=True)
         opening = moves.opening(terms, (moves.side(client.player, rules, command.fleet),), self._now())
+        await self.watch(client, commands.Watch(await self._games.create(opening), ref=command.ref))
+
+    async def computer(self, client: Client, command: commands.Computer) -> None:
+        rules = rules_named(command.ruleset)
+        sides = (moves.side(client.player, rules, command.fleet), computer.side(command.level, rules))
+        opening = moves.opening(Terms(rules, None, listed=False, invited=False), sides, self._now())
         await self.watch(client, commands.Watch(await self._games.create(opening), ref=command.ref))
 
     async def join(self, client: Client, command: commands.Join) -> None:
@@ -74,7 +80,7 @@ class Play:
         await self._games.enlist(room.game, [client.player_id], terms.listed)
         try:
             await room.log.commit(
-                lambda state: moves.join(state, side, room.presence.connected().online[0], self._now())
+                lambda state: moves.join(state, side, room.presence.connected(state).online[0], self._now())
             )
         except Unavailable:
             raise

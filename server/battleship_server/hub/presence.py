@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterable
 
+from battleship_server.hub import computer
 from battleship_server.hub.audience import Audience
 from battleship_server.hub.services import Services
 from battleship_server.settings import SECOND
@@ -15,8 +16,9 @@ from battleship_shared.record.state import GameState
 _ARRIVAL = 2 * SECOND
 
 
-def total(records: Iterable[Attendance]) -> Attendance:
-    first, second, watchers = False, False, 0
+def total(state: GameState, records: Iterable[Attendance]) -> Attendance:
+    """The computer is always there."""
+    first, second, watchers = False, computer.seat_of(state) is not None, 0
     for record in records:
         first, second = first or record.online[0], second or record.online[1]
         watchers += record.watchers
@@ -54,10 +56,10 @@ class Presence:
             self._shown, self._announced_at = {attendance}, now
             self._audience.tell_all(encode(messages.Presence(self._game, *attendance)))
 
-    def connected(self) -> Attendance:
+    def connected(self, state: GameState) -> Attendance:
         alive = self._services.node.alive
         return total(
-            [self._audience.attendance, *(at for node, at in self.elsewhere.items() if node in alive)]
+            state, [self._audience.attendance, *(at for node, at in self.elsewhere.items() if node in alive)]
         )
 
     def changed(self) -> None:
@@ -89,7 +91,7 @@ class Presence:
         self._reporting = False
 
     def _count(self, state: GameState) -> Attendance:
-        attendance = self.connected()
+        attendance = self.connected(state)
         return Attendance((True, True), attendance.watchers) if self._arriving(state) else attendance
 
     def _arriving(self, state: GameState) -> bool:

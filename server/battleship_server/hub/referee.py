@@ -3,7 +3,8 @@
 import contextlib
 from collections.abc import Awaitable, Callable
 
-from battleship_server.hub import clock
+from battleship_server.hub import clock, computer, moves
+from battleship_server.hub.computer import Thinking
 from battleship_server.hub.games import Games
 from battleship_server.hub.moves import entry_id
 from battleship_server.hub.room import Room
@@ -16,7 +17,8 @@ Duty = Callable[[Room], Awaitable[object]]
 
 
 class Referee:
-    def __init__(self, services: Services, games: Games) -> None:
+    def __init__(self, services: Services, games: Games, thinking: Thinking) -> None:
+        self._thinking = thinking
         self._services = services
         self._node = services.node
         self._games = games
@@ -35,17 +37,38 @@ class Referee:
             return self._judge_the_deadline if self._node.now() >= deadline else None
         if len(state.rematch_asks) == 2 and state.next_game is None:
             return self._open_the_rematch
-        if _clock_waits(state) and all(room.presence.connected().online):
+        if (seat := computer.seat_of(state)) is not None:
+            if state.started_game().turn == seat:
+                return self._fire_for_the_computer
+            return self._accept_for_the_computer if len(state.rematch_asks) == 1 else None
+        if _clock_waits(state) and all(room.presence.connected(state).online):
             return self._start_the_clock
         return None
 
     async def _perform(self, duty: Duty, room: Room) -> None:
+        length = room.log.length
         try:
             # What fails is still due at the next tick.
             with contextlib.suppress(Refusal):
                 await duty(room)
         finally:
             room.refereeing = False
+        if room.log.length != length:
+            self.consider(room)
+
+    async def _fire_for_the_computer(self, room: Room) -> None:
+        async with self._thinking.turn():
+            seen = room.log.state
+            seq, seat = seen.seq, seen.started_game().turn
+            if seat is None or seat != computer.seat_of(seen):
+                return
+            entry = entries.ShotsFired(entry_id(), self._node.now(), seat, computer.aim(seen, seat))
+        await self._games.commit(room, lambda state: entry if state is seen and state.seq == seq else None)
+
+    async def _accept_for_the_computer(self, room: Room) -> None:
+        async with self._thinking.turn():
+            side = computer.side(computer.level_of(room.log.state, 1), room.log.state.terms.rules)
+        await room.log.commit(lambda state: moves.rematch(state, side, self._node.now()))
 
     async def _judge_the_deadline(self, room: Room) -> None:
         # A beat after the deadline proves that this node was alive through it. While it is on its way, any

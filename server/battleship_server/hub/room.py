@@ -48,6 +48,7 @@ class Room:
         view = replace(self._view(follower.player_id), ref=ref)
         follower.send(encode(replace(view, seek_id=seek_id) if seek_id else view))
         self.presence.changed()
+        self._on_change(self)
 
     def dismiss(self, follower: Follower) -> None:
         self.audience.remove(follower)

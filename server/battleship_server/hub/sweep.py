@@ -63,7 +63,7 @@ class Sweep:
             await self._indexes.remove(game)
 
     def _abandon(self, room: Room, state: GameState) -> GameEnded | None:
-        now, here = self._node.now(), room.presence.connected()
+        now, here = self._node.now(), room.presence.connected(state)
         clock_will_end_it = state.deadline is not None and (any(here.online) or here.watchers)
         if state.over or clock_will_end_it or now < self._abandoned_at(state):
             return None

@@ -40,6 +40,10 @@ async def record(request: Request) -> Response:
     return _json(await _hub(request).directory.record(request.path_params["game"]))
 
 
+async def review(request: Request) -> Response:
+    return _json(await _hub(request).reviews.of(request.path_params["game"]))
+
+
 async def schema(request: Request) -> Response:
     return _json(_schema())
 
@@ -79,6 +83,7 @@ ROUTES = [
     Route("/api/games", live_games),
     Route("/api/games/{game}", game),
     Route("/api/games/{game}/record", record),
+    Route("/api/games/{game}/review", review),
     Route("/api/schema", schema),
     Route("/healthz", health),
     Route("/readyz", readiness),

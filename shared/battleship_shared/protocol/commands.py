@@ -80,6 +80,14 @@ class Join(_Command, frozen=True):
     fleet: Fleet | None = None
 
 
+class Computer(_Command, frozen=True):
+    """Start a game against the server's own player. It has no clock."""
+
+    level: Level
+    ruleset: str = DEFAULT_RULE_SET
+    fleet: Fleet | None = None
+
+
 class Fire(_Command, frozen=True):
     """Make a move. `seq` is the last one that the shooter saw, and makes a resend harmless."""
 
@@ -131,5 +139,18 @@ class Ping(_Command, frozen=True):
 
 
 Command = (
-    Hello | Seek | Cancel | Invite | Join | Fire | Resign | Rematch | Watch | Unwatch | Say | History | Ping
+    Hello
+    | Seek
+    | Cancel
+    | Invite
+    | Join
+    | Computer
+    | Fire
+    | Resign
+    | Rematch
+    | Watch
+    | Unwatch
+    | Say
+    | History
+    | Ping
 )
