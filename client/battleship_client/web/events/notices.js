@@ -1,0 +1,33 @@
+// Telling the player things in passing.
+
+import { announce } from "../platform/dom.js";
+import { send } from "../platform/link.js";
+import { play } from "../platform/sound.js";
+import { browser } from "../platform/storage.js";
+import { set, state } from "../state.js";
+
+export const NO_LINK = "There is no connection to the server just now. Try again in a moment.";
+let timer = 0;
+
+/** @param {string} notice */
+export function notify(notice) {
+  set({ notice });
+  announce(notice);
+  clearTimeout(timer);
+  timer = setTimeout(() => set({ notice: "" }), 7000);
+}
+
+/** @param {Wire.Command} command */
+export function sendOrSaySo(command) {
+  if (!send(command)) notify(NO_LINK);
+}
+
+/** @param {string} name */
+export function sound(name) {
+  if (!state.muted) play(name);
+}
+
+export function toggleSound() {
+  set({ muted: !state.muted });
+  browser.set("muted", state.muted);
+}

@@ -1,0 +1,139 @@
+// The fleet editor. A pointer drags a ship, or taps it and then taps it again or taps where it should go.
+// The keyboard lifts it, carries it with the cursor, and drops it.
+
+import { fault, moved, nearestLegal, rotated, squaresOf } from "../game/fleet.js";
+import { squareAt } from "../game/squares.js";
+import { capital } from "../game/words.js";
+import { announce } from "../platform/dom.js";
+import { fleetFor, keepFleet, renewFleet, setVisit, state } from "../state.js";
+import { moveCursor } from "./cursor.js";
+
+/** The ship under a pressed pointer, and where it was pressed. @type {{hand: Hand, square: Wire.Square} | null} */
+let pressed = null;
+let dragged = false;
+
+/** @param {Wire.Rules} rules */
+export function editing(rules) {
+  const fleet = fleetFor(rules);
+  const { hand } = state.visit;
+  const others = (/** @type {Hand} */ held) => fleet.filter((_, index) => index !== held.index);
+  const where = (/** @type {Hull} */ hull) => `${capital(hull.ship)} at ${hull.origin}, ${hull.direction}`;
+
+  /** @param {Hand | null} hand @param {string} hint */
+  function hold(hand, hint) {
+    if (hint && hint !== state.visit.hint) announce(hint);
+    setVisit({ hand, hint });
+  }
+
+  /** @param {Wire.Square} square @returns {Hand | null} */
+  function grab(square) {
+    const index = fleet.findIndex((hull) => squaresOf(hull).includes(square));
+    return index < 0 ? null : { index, grip: squaresOf(fleet[index]).indexOf(square), lifted: null };
+  }
+
+  /** @param {Hand} held @param {Hull} lifted */
+  function hover(held, lifted) {
+    const why = fault(lifted, others(held), rules);
+    hold({ ...held, lifted }, why ? `Not here: it ${why}.` : `${where(lifted)}.`);
+  }
+
+  /** The same, and the keyboard's cursor stays on the ship. @param {Hand} held @param {Hull} lifted */
+  function carry(held, lifted) {
+    hover(held, lifted);
+    moveCursor("editor", squaresOf(lifted)[held.grip]);
+  }
+
+  /** An illegal spot leaves the ship where it was. @param {Hand} held @param {Hull} hull */
+  function put(held, hull) {
+    const why = fault(hull, others(held), rules);
+    if (!why)
+      keepFleet(
+        rules.name,
+        fleet.map((each, index) => (index === held.index ? hull : each)),
+      );
+    hold(
+      { ...held, lifted: null },
+      why ? `The ${hull.ship} cannot go there: it ${why}.` : `${where(hull)}: placed.`,
+    );
+  }
+
+  /** @param {Hand | null} held */
+  function rotate(held) {
+    if (!held) return hold(null, "Select a ship first.");
+    const turned = rotated(held.lifted ?? fleet[held.index], held.grip);
+    if (held.lifted) carry(held, turned);
+    else put(held, nearestLegal(turned, others(held), rules) ?? turned);
+  }
+
+  function shuffle() {
+    renewFleet(rules);
+    hold(null, "");
+    announce("Shuffled.");
+  }
+
+  function putBack() {
+    pressed = null;
+    if (hand?.lifted) hold(null, `The ${hand.lifted.ship} is back where it was.`);
+  }
+
+  /** @param {Wire.Square} square @param {MouseEvent} event */
+  function pick(square, event) {
+    const under = grab(square);
+    const byKey = event.detail === 0;
+    if (dragged && !byKey) return;
+    if (hand?.lifted) {
+      const hull = moved(hand.lifted, square, hand.grip);
+      if (fault(hull, others(hand), rules)) hover(hand, hull);
+      else put(hand, hull);
+    } else if (under && byKey) {
+      const lifted = fleet[under.index];
+      hold({ ...under, lifted }, `${capital(lifted.ship)} lifted. Arrows move, R rotates, Enter drops.`);
+    } else if (under && under.index === hand?.index) rotate(under);
+    else if (under) hold(under, "Tap it again to rotate it, or tap where it should go.");
+    else if (hand) put(hand, moved(fleet[hand.index], square, hand.grip));
+  }
+
+  /** @param {PointerEvent} event */
+  function squareUnder({ currentTarget, clientX, clientY }) {
+    const { top, left, width } = /** @type {Element} */ (currentTarget).getBoundingClientRect();
+    return squareAt(Math.floor(((clientY - top) / width) * 10), Math.floor(((clientX - left) / width) * 10));
+  }
+
+  const listeners = {
+    onpointerdown(/** @type {PointerEvent} */ event) {
+      const square = squareUnder(event);
+      const under = event.button === 0 && grab(square);
+      dragged = false;
+      pressed = under ? { hand: under, square } : null;
+      if (pressed) /** @type {Element} */ (event.target).setPointerCapture(event.pointerId);
+    },
+    onpointermove(/** @type {PointerEvent} */ event) {
+      const square = squareUnder(event);
+      if (!pressed || (!dragged && square === pressed.square)) return;
+      const hull = dragged && hand?.lifted ? hand.lifted : fleet[pressed.hand.index];
+      dragged = true;
+      hover(pressed.hand, moved(hull, square, pressed.hand.grip));
+    },
+    onpointerup() {
+      if (pressed && dragged && hand?.lifted) put(hand, hand.lifted);
+      pressed = null;
+    },
+    onpointercancel: putBack,
+  };
+
+  /** @param {string} key @param {Wire.Square} square */
+  function press(key, square) {
+    if (key === "r") rotate(hand?.lifted ? hand : (grab(square) ?? hand));
+    else if (key === "s") shuffle();
+    else if (key === "escape" || key === "tab") putBack();
+  }
+
+  /** @param {Wire.Square} square */
+  function steer(square) {
+    if (hand?.lifted) carry(hand, moved(hand.lifted, square, hand.grip));
+    else moveCursor("editor", square);
+  }
+
+  const illegal = Boolean(hand?.lifted && fault(hand.lifted, others(hand), rules));
+  return { illegal, listeners, pick, press, steer, shuffle, rotate: () => rotate(hand) };
+}

@@ -1,0 +1,75 @@
+// Where ships lie, and where they may. The server checks every fleet again.
+
+import { around, clamp, distance, placeOf, SQUARES, squareAt } from "./squares.js";
+
+/** @param {Hull} hull */
+export function squaresOf({ origin, direction, length }) {
+  const [row, column] = placeOf(origin);
+  return Array.from({ length }, (_, n) =>
+    direction === "vertical" ? squareAt(row + n, column) : squareAt(row, column + n),
+  );
+}
+
+/** @param {Wire.Placement[]} fleet @param {Wire.Rules} rules @returns {Hull[]} */
+export const hullsOf = (fleet, rules) =>
+  fleet.map((each) => ({
+    ...each,
+    length: rules.ships.find((kind) => kind.ship === each.ship)?.length ?? 0,
+  }));
+
+/** @param {Hull[]} fleet @returns {Wire.Placement[]} */
+export const placementsOf = (fleet) => fleet.map(({ length, ...placement }) => placement);
+
+/** The ship with its square number `grip` on `square`, or as near as the grid allows.
+ * @param {Hull} hull @param {Wire.Square} square @returns {Hull} */
+export function moved(hull, square, grip = 0) {
+  const [row, column] = placeOf(square);
+  const back = (/** @type {number} */ place) => clamp(place - grip, 10 - hull.length);
+  const origin = hull.direction === "vertical" ? squareAt(back(row), column) : squareAt(row, back(column));
+  return { ...hull, origin };
+}
+
+/** @param {Hull} hull @param {number} grip */
+export function rotated(hull, grip) {
+  const direction = hull.direction === "vertical" ? "horizontal" : "vertical";
+  return moved({ ...hull, direction }, squaresOf(hull)[grip], grip);
+}
+
+/** Why the ship may not lie there, or "". @param {Hull} hull @param {Hull[]} others @param {Wire.Rules} rules */
+export function fault(hull, others, rules) {
+  const on = (/** @type {Wire.Square[]} */ squares) =>
+    others.find((other) => squaresOf(other).some((square) => squares.includes(square)));
+  const overlapped = on(squaresOf(hull));
+  if (overlapped) return `overlaps the ${overlapped.ship}`;
+  const touched = !rules.touching && on(squaresOf(hull).flatMap(around));
+  return touched ? `touches the ${touched.ship}` : "";
+}
+
+/** @param {Hull} hull @param {Hull[]} others @param {Wire.Rules} rules */
+export const nearestLegal = (hull, others, rules) =>
+  SQUARES.map((square) => moved(hull, square))
+    .sort((one, other) => distance(one.origin, hull.origin) - distance(other.origin, hull.origin))
+    .find((each) => !fault(each, others, rules));
+
+/** Uniform where ships may touch, which takes starting again after each clash. Elsewhere nearly every
+ * draw would clash, so a ship gets more tries. @param {Wire.Rules} rules */
+export function randomFleet(rules) {
+  /** @type {Hull[]} */
+  let fleet = [];
+  let clashes = 0;
+  while (fleet.length < rules.ships.length) {
+    const kind = rules.ships[fleet.length];
+    const [along, across] = [roll(11 - kind.length), roll(10)];
+    /** @type {Hull} */
+    const hull = roll(2)
+      ? { ...kind, direction: "vertical", origin: squareAt(along, across) }
+      : { ...kind, direction: "horizontal", origin: squareAt(across, along) };
+    if (!fault(hull, fleet, rules)) fleet.push(hull);
+    else if (rules.touching || ++clashes % 100 === 0) fleet = [];
+  }
+  return fleet;
+}
+
+/** Not Math.random: its next numbers can be worked out from the fleets that endings reveal.
+ * @param {number} sides */
+const roll = (sides) => crypto.getRandomValues(new Uint32Array(1))[0] % sides;

@@ -1,0 +1,107 @@
+// The socket: it says hello, notices silence, reconnects, and matches replies to commands.
+
+import { ROOT } from "./address.js";
+
+/** A link that is silent from one beat to the next is dead, so that is noticed within two. */
+const BEAT_MS = 6000;
+const DO_NOT_RECONNECT = 1008;
+
+/** @type {{hello(): Wire.Hello, message(message: Wire.Message): void, down(forGood: boolean): void}} */
+let owner;
+/** @type {WebSocket | null} */
+let socket = null;
+let welcomed = false;
+let heard = false;
+let failures = 0;
+let timer = 0;
+let skew = 0;
+let refs = 0;
+/** @type {Map<string, (reply: Wire.Message | null) => void>} */
+const awaited = new Map();
+/** Commands that wait for the welcome. @type {Wire.Command[]} */
+const held = [];
+
+export const serverTime = () => Date.now() + skew;
+
+/** @param {typeof owner} listener */
+export function start(listener) {
+  owner = listener;
+  const hurry = () => failures && !socket && !document.hidden && reopen();
+  addEventListener("online", hurry);
+  document.addEventListener("visibilitychange", hurry);
+  reopen();
+}
+
+export function reopen() {
+  close();
+  socket = new WebSocket(new URL("ws", ROOT).href.replace("http", "ws"));
+  socket.onopen = greet;
+  socket.onmessage = (event) => receive(JSON.parse(event.data));
+  socket.onclose = (event) => drop(event.code === DO_NOT_RECONNECT);
+  heard = true;
+  timer = setInterval(() => {
+    if (!heard) return drop();
+    heard = false;
+    send({ type: "ping" });
+  }, BEAT_MS);
+}
+
+export function greet() {
+  socket?.send(JSON.stringify(owner.hello()));
+}
+
+/** Give this socket up, and try another after a jittered pause. */
+export function drop(forGood = false) {
+  close();
+  forgetHeld();
+  failures = forGood ? 0 : failures + 1;
+  if (!forGood) timer = setTimeout(reopen, Math.min(4000, 150 * 2 ** failures) * (0.5 + Math.random() / 2));
+  owner.down(forGood);
+}
+
+/** False if there is no link to send it on. @param {Wire.Command} command */
+export function send(command) {
+  if (welcomed) socket?.send(JSON.stringify(command));
+  return welcomed;
+}
+
+/** The direct reply, or null if the link is lost first.
+ * @param {Wire.Command} command @returns {Promise<Wire.Message | null>} */
+export function ask(command) {
+  const marked = { ...command, ref: String(++refs) };
+  if (!send(marked)) held.push(marked);
+  return new Promise((resolve) => awaited.set(marked.ref, resolve));
+}
+
+export function forgetHeld() {
+  for (const command of held.splice(0)) settle(command.ref, null);
+}
+
+function close() {
+  clearInterval(timer);
+  if (socket) socket.onopen = socket.onmessage = socket.onclose = null;
+  socket?.close();
+  socket = null;
+  if (welcomed) for (const ref of [...awaited.keys()]) settle(ref, null);
+  welcomed = false;
+}
+
+/** @param {string | null | undefined} ref @param {Wire.Message | null} reply */
+function settle(ref, reply) {
+  awaited.get(ref ?? "")?.(reply);
+  return awaited.delete(ref ?? "");
+}
+
+/** @param {Wire.Message} message */
+function receive(message) {
+  heard = true;
+  if ("now" in message) skew = message.now - Date.now();
+  if (message.type === "welcome") {
+    welcomed = true;
+    failures = 0;
+    held.splice(0).forEach(send);
+  }
+  // An error is left to whoever asked. All else is news for the whole client.
+  const wasAwaited = "ref" in message && settle(message.ref, message);
+  if (!(wasAwaited && message.type === "error")) owner.message(message);
+}

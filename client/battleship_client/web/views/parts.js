@@ -1,0 +1,83 @@
+// Small pieces that several screens share.
+
+import { rename } from "../events/identity.js";
+import { field, h } from "../platform/dom.js";
+import { set, state } from "../state.js";
+
+const ICONS = {
+  sound: "M4 9v6h4l5 4V5L8 9zM16.5 9a4 4 0 0 1 0 6M19 6a8 8 0 0 1 0 12",
+  muted: "M4 9v6h4l5 4V5L8 9zM17 9.5l5 5m0-5l-5 5",
+  shuffle: "M3 7h4l8 10h6M3 17h4l2-2.5M21 7h-6l-2 2.5M18 4l3 3-3 3m0 4l3 3-3 3",
+  rotate: "M20 12a8 8 0 1 1-3-6.2L20 8m0-5v5h-5",
+  eye: "M2 12q10-13 20 0-10 13-20 0zM9.5 12a2.5 2.5 0 1 0 5 0 2.5 2.5 0 1 0-5 0",
+  flag: "M6 21V4h13l-3 4.5 3 4.5H6",
+  fair: "M12 3l8 3q1 11-8 15Q3 17 4 6zM8.5 12l2.5 2.5 4.5-5",
+  unfair: "M12 3l10 17H2zM12 9v5m0 3v.1",
+  first: "M17 6l-6 6 6 6M7 6v12",
+  back: "M15 6l-6 6 6 6",
+  forward: "M9 6l6 6-6 6",
+  last: "M7 6l6 6-6 6M17 6v12",
+};
+
+/** @param {keyof typeof ICONS} name */
+export const icon = (name) =>
+  h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: ICONS[name] }));
+
+/** Disabled buttons stay focusable, so the keyboard never loses its place.
+ * @param {string} kind @param {() => unknown} action @param {Child} label @param {View["props"]} [props] */
+export const button = (kind, action, label, { disabled, ...props } = {}) =>
+  h(
+    `button.button.${kind}`,
+    {
+      type: "button",
+      onclick: () => void (disabled || action()),
+      "aria-disabled": disabled || null,
+      ...props,
+    },
+    label,
+  );
+
+/** @param {Wire.Player} player */
+export const playerName = (player) => [
+  h("bdi.name", null, player.name),
+  player.bot && h("span.tag", null, "bot"),
+];
+
+/** @param {Child} text */
+export const title = (text) => h("h1", { tabindex: -1 }, text);
+
+/** @param {Child[]} children */
+export const waitingFor = (...children) => h("p.waiting", null, h("span.sonar"), h("span", null, children));
+
+export const nameField = () =>
+  h(
+    "div.field",
+    null,
+    h("label", { for: "name" }, "Your name"),
+    h("input", {
+      id: "name",
+      value: state.typedName ?? state.me?.name ?? "",
+      dir: "auto",
+      autocomplete: "nickname",
+      spellcheck: "false",
+      "aria-invalid": Boolean(state.nameFault),
+      "aria-describedby": state.nameFault ? "name-fault" : null,
+      oninput: (/** @type {Event} */ event) => set({ typedName: field(event).value }),
+      onchange: rename,
+    }),
+    state.nameFault && h("p.fault", { id: "name-fault", role: "alert" }, state.nameFault),
+  );
+
+/** @template T @param {string} label @param {[T, string][]} options @param {T} chosen
+ * @param {(value: T) => void} choose */
+export const menu = (label, options, chosen, choose) =>
+  h(
+    "select",
+    {
+      "aria-label": label,
+      onchange: (/** @type {Event} */ event) => choose(options[Number(field(event).value)][0]),
+    },
+    options.map(([value, text], index) =>
+      h("option", { value: String(index), selected: value === chosen }, text),
+    ),
+  );

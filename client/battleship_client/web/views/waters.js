@@ -1,0 +1,133 @@
+// One player's side of the table: their name, their waters and the ships they have left.
+
+import { aim, fireSalvo } from "../events/battle.js";
+import { stepOf } from "../events/replay.js";
+import { squaresOf } from "../game/fleet.js";
+import { chartOf, isMyTurn, knownFleet } from "../game/picture.js";
+import { SQUARES } from "../game/squares.js";
+import { capital } from "../game/words.js";
+import { h } from "../platform/dom.js";
+import { state } from "../state.js";
+import { board } from "./board.js";
+import { button, playerName } from "./parts.js";
+import { judged } from "./review.js";
+import { shipAt, silhouette } from "./ship.js";
+
+/** @param {Picture} picture @param {number} seat */
+export function waters(picture, seat) {
+  const { picks, aimed, fresh, said, step } = state.visit;
+  const { outcome, rules } = picture;
+  const player = picture.players[seat];
+  const enemy = picture.seat === 1 - seat;
+  const armed = enemy && isMyTurn(picture);
+  const name = picture.seat === null ? `${player.name}’s waters` : enemy ? "Enemy waters" : "Your fleet";
+
+  const current = judged(picture);
+  const reviewed = current?.turn.by === 1 - seat ? current : null;
+  // A heatmap belongs with the board as it was before the move.
+  const firings = picture.firings.slice(0, reviewed ? reviewed.before : stepOf(picture));
+  const chart = chartOf(rules, firings, seat);
+  const latest = step === null ? firings.filter((shot) => shot.by !== seat) : firings.slice(-1);
+  const last = reviewed
+    ? [reviewed.shot]
+    : latest.filter((shot) => shot.by !== seat && shot.move === latest.at(-1)?.move);
+  const isFresh = latest.at(-1)?.move === fresh;
+  const known = knownFleet(picture, seat);
+  const hulls = known.length ? known : chart.wrecks;
+  const ships = new Map(hulls.flatMap((hull) => squaresOf(hull).map((square) => [square, hull.ship])));
+  const hottest = Math.max(1, ...(reviewed?.turn.heatmap ?? []));
+
+  /** @param {Wire.Square} square @returns {Look} */
+  function look(square) {
+    const mark = chart.marks.get(square);
+    const pick = enemy ? (aimed?.squares ?? picks).indexOf(square) + 1 : 0;
+    const isLast = last.some((shot) => shot.square === square);
+    const ruledOut = chart.ruledOut.has(square);
+    const best = reviewed?.shot.best === square;
+    const chance = reviewed?.turn.heatmap[SQUARES.indexOf(square)];
+    return {
+      words: [
+        mark,
+        ships.get(square),
+        ruledOut && "ruled out",
+        pick > 0 && "picked",
+        Boolean(chance) && `about ${chance}%`,
+        best && "best shot",
+        isLast && (reviewed ? "this shot" : "last shot"),
+      ],
+      classes: [
+        mark,
+        ruledOut && "ruled-out",
+        pick > 0 && "picked",
+        isLast && "last",
+        isLast && isFresh && "fresh",
+        Boolean(chance) && "heat",
+        best && "best",
+      ],
+      text: chance ? String(chance) : pick && rules.salvo ? String(pick) : undefined,
+      heat: chance && chance / hottest,
+      disabled: !armed || Boolean(mark),
+    };
+  }
+
+  return h(
+    "section.waters",
+    {
+      class: [
+        enemy && "target",
+        picture.seat === seat && "own",
+        armed && "armed",
+        picture.turn === 1 - seat && "under-fire",
+      ],
+    },
+    h(
+      "header",
+      null,
+      h("h2", null, name),
+      h(
+        "p.player",
+        null,
+        picture.seat !== null && h("bdi.name", null, player.name),
+        player.bot && playerName(player)[1],
+        seat !== picture.seat && !picture.online[seat] && !outcome && h("span.tag.away", null, "away"),
+      ),
+      said[seat] && h("p.bubble", { key: said[seat] }, said[seat].phrase),
+    ),
+    board({
+      id: `waters-${seat}`,
+      name,
+      ships: hulls.map((hull) =>
+        shipAt(hull, chart.marks.get(hull.origin) === "sunk" ? "wreck" : seat !== picture.seat && "revealed"),
+      ),
+      look,
+      pick: enemy ? (square, event) => aim(picture, square, event) : undefined,
+    }),
+    enemy && rules.salvo && !outcome && salvo(picture),
+    afloat(rules, chart),
+  );
+}
+
+/** @param {Picture} picture */
+function salvo(picture) {
+  const left = picture.shots_due - state.visit.picks.length;
+  const picking = isMyTurn(picture) && !state.visit.aimed;
+  const label = picking && left ? `Fire salvo: pick ${left} more` : "Fire salvo";
+  return button("primary.salvo", () => fireSalvo(picture), label, { disabled: !picking || left > 0 });
+}
+
+/** @param {Wire.Rules} rules @param {Chart} chart */
+function afloat(rules, chart) {
+  const sunk = chart.wrecks.map((wreck) => wreck.ship);
+  const ships = rules.ships.map((kind) => {
+    const isSunk = sunk.includes(kind.ship) && Boolean(sunk.splice(sunk.indexOf(kind.ship), 1));
+    const words = `${capital(kind.ship)}, ${kind.length} long, ${isSunk ? "sunk" : "afloat"}`;
+    return h(
+      "li",
+      { class: [isSunk && "wreck"], title: words, "--length": kind.length },
+      silhouette(kind),
+      h("span.unseen", null, words),
+    );
+  });
+  const left = rules.ships.length - chart.wrecks.length;
+  return h("div.afloat", null, h("ul", null, ships), h("p", null, h("strong", null, left), " afloat"));
+}
