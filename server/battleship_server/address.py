@@ -5,7 +5,6 @@ import ipaddress
 import socket
 from collections.abc import Iterable
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 import ifaddr
 
@@ -57,14 +56,3 @@ def listen(host: str, port: int) -> socket.socket:
             ) from None
         cause = (getattr(fault, "strerror", None) or str(fault)).partition(" (while")[0]
         raise StartupError(f"Cannot listen on {host!r}, port {port}: {cause}.") from None
-
-
-def check_public_url(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        valid = False
-    if not valid or any(character in url for character in "?#@ ") or not url.isprintable():
-        raise StartupError(f"--public-url {url!r} is not an address such as https://example.org/battleship.")
-    return url.rstrip("/")

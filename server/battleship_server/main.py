@@ -1,72 +1,94 @@
 """The `battleship-server` command."""
 
-import asyncio
 import contextlib
 import logging
-import socket
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from battleship_server import address
+from battleship_server import address, flags
 from battleship_server.banner import banner
 from battleship_server.errors import StartupError
-from battleship_server.hub.hub import open_hub
-from battleship_server.settings import DAY, MAX_TURN_SECONDS, MINUTE, Retention, Settings
+from battleship_server.log_format import set_up_logging
+from battleship_server.settings import LOOPBACK, MAX_TURN_SECONDS, Limits, Network, Retention, Settings
 from battleship_server.store.embedded import EmbeddedRedis, default_data_dir
 from battleship_server.store.endpoint import Endpoint
-from battleship_server.web.server import Server
+from battleship_server.supervisor import Job, supervise
+from battleship_server.worker import run_worker
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+log = logging.getLogger(__name__)
 
-
-def _period(help: str) -> Any:
-    def check(value: float) -> float:
-        if not 0 < value <= 36_500:
-            raise typer.BadParameter("it must be more than 0, and at most 36500.")
-        return value
-
-    return typer.Option(help=help, callback=check)
+_LOOPBACK = ",".join(map(str, LOOPBACK))
+_CONTEXT = {"auto_envvar_prefix": "BATTLESHIP", "help_option_names": ["-h", "--help"], "show_default": True}
 
 
-@app.command(context_settings={"auto_envvar_prefix": "BATTLESHIP", "help_option_names": ["-h", "--help"]})
+@click.command(context_settings=_CONTEXT)
+@click.version_option(package_name="battleship")
+@click.option("--host", metavar="ADDRESS", help="The address to listen on.  [default: 127.0.0.1]")
+@click.option("--lan", is_flag=True, help="Let friends on the same network in.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="0 picks a free one.")
+@click.option("--public-url", type=flags.public_url, metavar="URL", help="What invite links start with.")
+@click.option(
+    "--root-path", type=flags.root_path, metavar="PATH", help="Serve under a path, such as /battleship."
+)
+@click.option("--redis-url", metavar="URL", help="A Redis or Valkey 7+, or any node of a cluster.")
+@click.option("--data-dir", type=Path, metavar="FOLDER", help="Where the embedded Redis keeps its data.")
+@click.option("--workers", type=click.IntRange(1, 256), default=1, metavar="N", help="Processes that serve.")
+@click.option(
+    "--turn-seconds",
+    type=click.IntRange(1, MAX_TURN_SECONDS),
+    default=30,
+    metavar="N",
+    help="A matched game's clock.",
+)
+@click.option("--log-format", type=click.Choice(["plain", "json"]), default="plain", help="One event a line.")
+@click.option(
+    "--allow-origin",
+    type=flags.origin,
+    multiple=True,
+    metavar="URL",
+    help="Another site whose pages may connect.",
+)
+@click.option(
+    "--trusted-proxies",
+    type=flags.networks,
+    default=_LOOPBACK,
+    metavar="RANGES",
+    help="Whose X-Forwarded-For is believed; or `none`.",
+)
+@click.option(
+    "--unlimited-addresses",
+    type=flags.networks,
+    default=_LOOPBACK,
+    metavar="RANGES",
+    help="Who is exempt from the limits for each address; or `none`.",
+)
+@flags.flags_for(Retention)
+@flags.flags_for(Limits)
 def serve(
-    host: Annotated[str | None, typer.Option(help="Address to listen on. [default: 127.0.0.1]")] = None,
-    lan: Annotated[bool, typer.Option("--lan", help="Let friends on the same network in.")] = False,
-    port: Annotated[
-        int, typer.Option(min=0, max=65535, help="Port to listen on; 0 picks a free one.")
-    ] = 8000,
-    public_url: Annotated[str | None, typer.Option(help="The address that invite links start with.")] = None,
-    redis_url: Annotated[
-        str | None, typer.Option(help="A Redis or Valkey 7+, or any node of a cluster.")
-    ] = None,
-    data_dir: Annotated[Path | None, typer.Option(help="Where the embedded Redis keeps its data.")] = None,
-    turn_seconds: Annotated[
-        int, typer.Option(min=1, max=MAX_TURN_SECONDS, help="A matched game's clock.")
-    ] = 30,
-    keep_games_days: Annotated[float, _period("How long a finished game is kept.")] = Retention.games / DAY,
-    keep_bot_games_days: Annotated[float, _period("The same, between two bots.")] = Retention.bot_games / DAY,
-    keep_guests_days: Annotated[float, _period("How long an absent guest is kept.")] = Retention.guests / DAY,
-    abandon_idle_days: Annotated[float, _period("End an unclocked game idle for this long.")] = Retention.idle
-    / DAY,
-    abandon_unattended_minutes: Annotated[
-        float, _period("End a clocked game that nobody is connected to, this long after its deadline.")
-    ] = Retention.unattended / MINUTE,
+    host: str | None,
+    lan: bool,
+    port: int,
+    public_url: str | None,
+    root_path: str | None,
+    redis_url: str | None,
+    data_dir: Path | None,
+    workers: int,
+    turn_seconds: int,
+    log_format: str,
+    allow_origin: tuple[str, ...],
+    trusted_proxies: tuple[Network, ...],
+    unlimited_addresses: tuple[Network, ...],
+    **grouped: Any,
 ) -> None:
-    """Run a Battleship server. Without --redis-url it starts a Redis of its own."""
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    retention = Retention(
-        games=_milliseconds(keep_games_days, DAY),
-        bot_games=_milliseconds(keep_bot_games_days, DAY),
-        guests=_milliseconds(keep_guests_days, DAY),
-        idle=_milliseconds(abandon_idle_days, DAY),
-        unattended=_milliseconds(abandon_unattended_minutes, MINUTE),
-    )
-    reach = address.choose_reach(host, lan)
-    public_url = address.check_public_url(public_url) if public_url else None
+    """Run a Battleship server. Without --redis-url it starts a Redis of its own.
+
+    Each flag can also be given as a variable: --redis-url is BATTLESHIP_REDIS_URL.
+    """
+    set_up_logging(log_format)
+    reach, root_path = address.choose_reach(host, lan), root_path or ""
     with contextlib.ExitStack() as stack:
         listener = stack.enter_context(address.listen(reach.host, port))
         port = listener.getsockname()[1]
@@ -75,31 +97,32 @@ def serve(
         else:
             folder = data_dir or default_data_dir()
             storage, redis_url = str(folder), stack.enter_context(EmbeddedRedis(folder)).url
-        settings = Settings(turn_seconds, public_url or reach.lan_url(port), retention)
-        greeting = banner(reach.local_url(port), settings.public_url, storage)
-        with asyncio.Runner(loop_factory=_loop_factory()) as runner:
-            runner.run(_run(listener, redis_url, settings, greeting))
+        local_url, lan_url = reach.local_url(port) + root_path, reach.lan_url(port)
+        settings = Settings(
+            turn_seconds=turn_seconds,
+            public_url=public_url or (lan_url and lan_url + root_path),
+            root_path=root_path,
+            allowed_origins=allow_origin,
+            trusted_proxies=trusted_proxies,
+            unlimited_addresses=unlimited_addresses,
+            retention=flags.group_from(Retention, grouped),
+            limits=flags.group_from(Limits, grouped),
+        )
 
+        def greet(*_: object) -> None:
+            if log_format == "json":
+                log.info("Battleship is running at %s. Games are kept in %s.", local_url, storage)
+            else:
+                print(banner(local_url, settings.public_url, storage), flush=True)
 
-async def _run(listener: socket.socket, redis_url: str, settings: Settings, greeting: str) -> None:
-    async with open_hub(redis_url, settings) as hub:
-        await Server(hub, lambda: print(greeting, flush=True)).serve([listener])
-
-
-def _milliseconds(count: float, unit: int) -> int:
-    return max(1, round(count * unit))
-
-
-def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop] | None:
-    if sys.platform == "win32":
-        return None
-    import uvloop
-
-    return uvloop.new_event_loop
+        if workers == 1:
+            run_worker(listener, redis_url, settings, greet)
+        else:
+            supervise(Job(listener, redis_url, settings, log_format), workers, greet)
 
 
 def main() -> None:
     try:
-        app(prog_name="battleship-server")
+        serve(prog_name="battleship-server")
     except StartupError as fault:
         sys.exit(str(fault))

@@ -1,16 +1,30 @@
-"""What `/metrics` reports about this process."""
+"""What `/metrics` reports. Workers share their figures through files, so that any of them gives the total."""
 
-from prometheus_client import Counter, Gauge, Histogram
+import os
 
+from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+from prometheus_client.multiprocess import MultiProcessCollector
+
+SHARED_FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 _QUICK = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5)
 
-SOCKETS = Gauge("battleship_sockets", "Open websockets")
-GAMES = Gauge("battleship_games", "Games and invites that this node holds")
-SEEKS = Gauge("battleship_seeks", "Seeks that wait on this node")
-TASKS = Gauge("battleship_tasks", "Tasks on the event loop")
-REFUSALS = Counter("battleship_refusals", "Refused commands", ["code"])
-COMMIT = Histogram("battleship_commit_seconds", "Time for Redis to store an entry", buckets=_QUICK)
+SOCKETS = Gauge("battleship_sockets", "Open websockets", multiprocess_mode="livesum")
+GAMES = Gauge("battleship_games", "Games and invites that are followed here", multiprocess_mode="livesum")
+SEEKS = Gauge("battleship_seeks", "Players who wait here to be matched", multiprocess_mode="livesum")
+TASKS = Gauge(
+    "battleship_tasks", "Tasks on the scraped worker's event loop", multiprocess_mode="livemostrecent"
+)
+REFUSALS = Counter("battleship_refusals", "Refused commands, sockets and requests", ["code"])
+COMMIT = Histogram("battleship_commit_seconds", "Time for Redis to store a move", buckets=_QUICK)
 LOOP_LAG = Histogram("battleship_event_loop_lag_seconds", "How late a timer fires", buckets=_QUICK)
 QUEUE_WAIT = Histogram(
     "battleship_queue_wait_seconds", "Time from a seek to its game", buckets=(0.01, 0.1, 1, 5, 15, 60, 300)
 )
+
+
+def report() -> bytes:
+    if SHARED_FOLDER_VARIABLE not in os.environ:
+        return generate_latest(REGISTRY)
+    registry = CollectorRegistry()
+    MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    return generate_latest(registry)

@@ -1,6 +1,8 @@
-"""What a host can choose about how games are run and kept."""
+"""What a host can choose. Each field of `Retention` and `Limits` is also a flag of the same name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from typing import TypeVar
 
 SECOND = 1000
 MINUTE = 60 * SECOND
@@ -8,18 +10,44 @@ HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 MAX_TURN_SECONDS = 3600
 
+Network = IPv4Network | IPv6Network
+LOOPBACK = (ip_network("127.0.0.0/8"), ip_network("::1/128"))
+_Number = TypeVar("_Number", int, float)
+
+
+def _flag(default: _Number, help: str, least: int = 1) -> _Number:
+    return field(default=default, metadata={"help": help, "least": least})
+
 
 @dataclass(frozen=True)
 class Retention:
-    """Each is a length of time in milliseconds."""
+    """The properties give each length of time in milliseconds."""
 
-    games: int = 90 * DAY
-    bot_games: int = DAY
-    guests: int = 365 * DAY
-    idle: int = 7 * DAY
-    """A game or invite with no clock running is abandoned this long after its last move."""
-    unattended: int = 5 * MINUTE
-    """A clocked game that nobody is connected to is abandoned this long after its deadline."""
+    keep_games_days: float = _flag(90.0, "How long a finished game is kept.")
+    keep_bot_games_days: float = _flag(1.0, "The same, for a game between two bots.")
+    keep_guests_days: float = _flag(365.0, "How long a guest who does not come back is kept.")
+    abandon_idle_days: float = _flag(7.0, "End an invite or an unclocked game that is idle for this long.")
+    abandon_unattended_minutes: float = _flag(5.0, "End a clocked game this long after everybody has left.")
+
+    @property
+    def games(self) -> int:
+        return _milliseconds(self.keep_games_days, DAY)
+
+    @property
+    def bot_games(self) -> int:
+        return _milliseconds(self.keep_bot_games_days, DAY)
+
+    @property
+    def guests(self) -> int:
+        return _milliseconds(self.keep_guests_days, DAY)
+
+    @property
+    def idle(self) -> int:
+        return _milliseconds(self.abandon_idle_days, DAY)
+
+    @property
+    def unattended(self) -> int:
+        return _milliseconds(self.abandon_unattended_minutes, MINUTE)
 
     @property
     def unfinished(self) -> int:
@@ -28,7 +56,32 @@ class Retention:
 
 
 @dataclass(frozen=True)
+class Limits:
+    max_frame_bytes: int = _flag(16_384, "The size of a frame from a client.", least=1024)
+    max_nesting: int = _flag(32, "How deeply a frame's JSON may nest.", least=3)
+    max_messages_per_second: int = _flag(50, "Commands on one socket, legal moves aside.")
+    max_phrases_per_minute: int = _flag(20, "Set phrases from one socket.")
+    max_hello_seconds: float = _flag(10.0, "The time that a new socket has to say hello.")
+    max_sockets: int = _flag(20_000, "Open sockets on one worker.")
+    max_sockets_per_address: int = _flag(500, "Open sockets from one address.")
+    max_guests_per_minute: int = _flag(300, "New guests from one address.")
+    max_requests_per_second: int = _flag(40, "Requests for games, lists and QR codes from one address.")
+    max_games_per_player: int = _flag(50, "One player's unfinished games and open invites together.")
+    max_watched_games: int = _flag(100, "Games that one socket follows.")
+    max_outbox_bytes: int = _flag(1_048_576, "What may wait to be sent to one socket.", least=65_536)
+
+
+@dataclass(frozen=True)
 class Settings:
     turn_seconds: int = 30
     public_url: str | None = None
+    root_path: str = ""
+    allowed_origins: tuple[str, ...] = ()
+    trusted_proxies: tuple[Network, ...] = LOOPBACK
+    unlimited_addresses: tuple[Network, ...] = LOOPBACK
     retention: Retention = Retention()
+    limits: Limits = Limits()
+
+
+def _milliseconds(count: float, unit: int) -> int:
+    return max(1, round(count * unit))

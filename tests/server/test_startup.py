@@ -49,6 +49,10 @@ def test_an_unreachable_redis_is_named_without_its_password():
         (["--public-url", "example.org"], "--public-url"),
         (["--turn-seconds", "0"], "--turn-seconds"),
         (["--keep-games-days", "nan"], "--keep-games-days"),
+        (["--max-sockets", "0"], "--max-sockets"),
+        (["--trusted-proxies", "proxy.example"], "--trusted-proxies"),
+        (["--allow-origin", "https://example.org/page"], "--allow-origin"),
+        (["--root-path", "/a b"], "--root-path"),
         (["--lan", "--host", "127.0.0.1"], "leave --host out"),
     ],
 )

@@ -39,7 +39,7 @@ async def test_unwatch_stops_the_events(table, guest, server):
 async def test_a_spectator_who_stops_reading_is_dropped_and_the_game_goes_on(
     guest, open_wire, start_server, redis
 ):
-    server = start_server(redis_url=redis.url)
+    server = start_server("--max-messages-per-second", 1000, redis_url=redis.url)
     table = await invite(await guest(server), await guest(server))
     for number in range(80):
         await table.fire(table.first, MISSES[number])

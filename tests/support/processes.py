@@ -146,10 +146,10 @@ class ServerProcess(Process):
         command = [sys.executable, "-m", "battleship_server", "--port", self.port, *storage, *flags]
         super().__init__(command, folder, env)
 
-    def get(self, path):
+    def get(self, path, **headers):
         """The status and the body, as JSON where it is that."""
         try:
-            response = _direct.open(self.url + path, timeout=10)
+            response = _direct.open(urllib.request.Request(self.url + path, headers=headers), timeout=10)
         except urllib.error.HTTPError as error:
             response = error
         with response:

@@ -4,16 +4,18 @@ import asyncio
 import secrets
 from collections.abc import Callable
 
+from battleship_server.hub.allowance import Allowance
 from battleship_server.hub.room import Room
 from battleship_server.hub.rooms import Rooms
 from battleship_server.hub.services import Services
 from battleship_server.store.link import Unavailable
-from battleship_shared import Player, Refusal
+from battleship_shared import ErrorCode, Player, Refusal
 from battleship_shared.protocol.codec import encode
 from battleship_shared.protocol.messages import Error, Message
 
 FINISHED_GAMES_FOLLOWED = 8
 """A finished game is followed for the sake of a rematch. A socket that plays all day drops the older ones."""
+_PHRASES_IN_A_ROW = 8
 _RETRY_SECONDS = 0.25
 
 
@@ -25,6 +27,8 @@ class Client:
         self.player = player
         self.player_id = player.id
         self.following: dict[str, Room] = {}
+        self._limits = services.settings.limits
+        self.phrases = Allowance(self._limits.max_phrases_per_minute / 60, _PHRASES_IN_A_ROW)
         self._send = send
         self._services = services
         self._rooms = rooms
@@ -37,6 +41,11 @@ class Client:
     def tell(self, message: Message) -> None:
         self._send(encode(message))
 
+    def check_room_to_watch(self, game: str) -> None:
+        most = self._limits.max_watched_games
+        if game not in self.following and len(self.following) >= most:
+            raise Refusal(ErrorCode.LIMIT_REACHED, f"You follow {most} games, the most allowed. Unwatch one.")
+
     def follow(self, room: Room, ref: str | None = None, seek_id: str | None = None) -> None:
         room.admit(self, ref, seek_id)
         self.following.pop(room.game, None)
@@ -47,7 +56,7 @@ class Client:
 
     def lead_to(self, game: str, seek_id: str | None = None) -> None:
         """Follow a game as soon as it can be read, however long Redis is away."""
-        if seek_id or game not in self._awaited:
+        if seek_id or (game not in self._awaited and len(self._awaited) < self._limits.max_watched_games):
             self._awaited.add(game)
             self._services.background.spawn(self._follow_when_possible(game, seek_id))
 
@@ -69,6 +78,8 @@ class Client:
         while wanted():
             try:
                 async with self._rooms.visit(game) as room:
+                    if room.log.state.seat_of(self.player_id) is None:
+                        self.check_room_to_watch(game)
                     if wanted():
                         self.follow(room, seek_id=seek_id)
             except Unavailable:

@@ -13,6 +13,7 @@ from battleship_server.hub.room import Room
 from battleship_server.hub.services import Services
 from battleship_server.store.link import Unavailable
 from battleship_server.store.logs import Tail
+from battleship_shared import ErrorCode, Player, Refusal
 from battleship_shared.protocol.game_code import new_game_code
 from battleship_shared.record.entries import Entry, GameOpened, decode_entry, encode_entry
 from battleship_shared.record.state import GameState
@@ -24,6 +25,15 @@ class Games:
         self._logs = services.store.logs
         self._indexes = services.store.indexes
         self._retention = services.settings.retention
+
+    async def check_room_for(self, player: Player) -> None:
+        """Refuse one more game to a player who has the most allowed."""
+        most = self._services.settings.limits.max_games_per_player
+        if await self._indexes.count_open(player.id) >= most:
+            raise Refusal(
+                ErrorCode.LIMIT_REACHED,
+                f"You have {most} unfinished games and invites, the most allowed. Finish or resign one.",
+            )
 
     async def create(self, opening: GameOpened) -> str:
         """Store a game and return its code. Several nodes that do so with one opening get one game."""

@@ -14,6 +14,7 @@ from battleship_server.hub.client import Client
 from battleship_server.hub.computer import Thinking
 from battleship_server.hub.directory import Directory
 from battleship_server.hub.games import Games
+from battleship_server.hub.gate import Gate
 from battleship_server.hub.matchmaker import Matchmaker
 from battleship_server.hub.node import Node
 from battleship_server.hub.play import Play
@@ -33,8 +34,9 @@ class Hub:
     def __init__(self, services: Services) -> None:
         self.services = services
         games, thinking = Games(services), Thinking()
-        rooms = Rooms(services, Referee(services, games, thinking))
+        self._rooms = rooms = Rooms(services, Referee(services, games, thinking))
         play = Play(services, rooms, games)
+        self.gate = Gate(services.settings)
         self.directory = Directory(services)
         self.reviews = Reviews(self.directory, thinking)
         self.reception = Reception(services, rooms, games)
@@ -57,12 +59,22 @@ class Hub:
         services.background.spawn(services.node.keep_beating())
         services.background.spawn(rooms.keep_ticking())
         services.background.spawn(Sweep(services, rooms, games).keep_sweeping())
-        metrics.GAMES.set_function(rooms.__len__)
-        metrics.SEEKS.set_function(self.matchmaker.__len__)
-        metrics.TASKS.set_function(lambda: len(asyncio.all_tasks()))
+        services.background.spawn(self.gate.keep_forgetting())
+        services.background.spawn(self._keep_measuring())
+
+    def measure(self) -> None:
+        metrics.SOCKETS.set(self.gate.sockets)
+        metrics.GAMES.set(len(self._rooms))
+        metrics.SEEKS.set(len(self.matchmaker))
 
     async def ready(self) -> bool:
         return not self.services.node.stopping and await self.services.store.answers()
+
+    async def _keep_measuring(self) -> None:
+        """A scrape reaches one worker. The others' figures are those of their last second."""
+        while True:
+            self.measure()
+            await asyncio.sleep(1)
 
     async def _history(self, client: Client, command: commands.History) -> None:
         client.tell(replace(await self.directory.past(client.player, command.cursor), ref=command.ref))

@@ -51,6 +51,7 @@ class Matchmaker:
             raise _already_seeking()
         if seek is None:
             ticket = self._ticket(client, command)
+            await self._games.check_room_for(client.player)
             outcome = await self._store.seek(ticket, renewal=False)
             if outcome is Status.BUSY:
                 raise _already_seeking()

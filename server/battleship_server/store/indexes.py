@@ -41,6 +41,9 @@ class Indexes:
         rows = await self._link.call("ZRANGE", keys.open_games(player), 0, -1, "WITHSCORES")
         return {game: micros // 1000 for game, micros in _scored(rows)}
 
+    async def count_open(self, player: str) -> int:
+        return int(await self._link.call("ZCARD", keys.open_games(player)))
+
     async def games_of(self, player: str, cursor: int | None, size: int) -> Page:
         return await self._page(keys.all_games(player), cursor, size)
 

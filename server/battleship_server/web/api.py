@@ -1,12 +1,14 @@
 """The HTTP routes that programs use. All of them show only what a spectator may see."""
 
+import asyncio
 from functools import cache
 
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
+from battleship_server import metrics
 from battleship_server.hub.hub import Hub
 from battleship_shared import RULE_SETS, ErrorCode, Refusal
 from battleship_shared.protocol.codec import encode
@@ -58,14 +60,20 @@ async def readiness(request: Request) -> Response:
     return PlainTextResponse("not ready: Redis does not answer, or this node is stopping\n", 503)
 
 
-async def metrics(request: Request) -> Response:
-    return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+async def measurements(request: Request) -> Response:
+    _hub(request).measure()
+    metrics.TASKS.set(len(asyncio.all_tasks()))
+    return Response(metrics.report(), media_type=CONTENT_TYPE_LATEST)
 
 
 async def refused(request: Request, refusal: Exception) -> Response:
     assert isinstance(refusal, Refusal)
     error = Error(refusal.code, refusal.message, request.path_params.get("game"))
-    return _json(error, _STATUS.get(refusal.code, 400))
+    metrics.REFUSALS.labels(refusal.code).inc()
+    response = _json(error, _STATUS.get(refusal.code, 400))
+    if response.status_code in (429, 503):
+        response.headers["Retry-After"] = "1"
+    return response
 
 
 def _hub(request: Request) -> Hub:
@@ -87,5 +95,5 @@ ROUTES = [
     Route("/api/schema", schema),
     Route("/healthz", health),
     Route("/readyz", readiness),
-    Route("/metrics", metrics),
+    Route("/metrics", measurements),
 ]

@@ -1,18 +1,26 @@
 """The Starlette application."""
 
 from starlette.applications import Starlette
+from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import WebSocketRoute
 
 from battleship_server.hub.hub import Hub
 from battleship_server.web import api, pages
+from battleship_server.web.middleware import Prefix, RequestRate
 from battleship_server.web.socket import serve_socket
 from battleship_shared import Refusal
 
 
 def create_app(hub: Hub) -> Starlette:
+    settings = hub.services.settings
     app = Starlette(
         routes=[WebSocketRoute("/ws", serve_socket), *api.ROUTES, *pages.ROUTES],
         exception_handlers={Refusal: api.refused},
     )
+    app.add_middleware(RequestRate, hub.gate)
+    if settings.allowed_origins:
+        app.add_middleware(CORSMiddleware, allow_origins=settings.allowed_origins)
+    if settings.root_path:
+        app.add_middleware(Prefix, settings.root_path)
     app.state.hub = hub
     return app

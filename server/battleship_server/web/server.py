@@ -8,20 +8,20 @@ import uvicorn
 
 from battleship_server.hub.hub import Hub
 from battleship_server.web.app import create_app
-from battleship_server.web.transport import Transport
-
-MAX_FRAME_BYTES = 16 * 1024
+from battleship_server.web.transport import bounded_transport
 
 
 class Server(uvicorn.Server):
-    def __init__(self, hub: Hub, on_started: Callable[[], None]) -> None:
+    def __init__(self, hub: Hub, on_started: "Callable[[Server], None]") -> None:
+        settings = hub.services.settings
         config = uvicorn.Config(
             create_app(hub),
-            ws=Transport,
-            ws_max_size=MAX_FRAME_BYTES,
+            ws=bounded_transport(settings.limits.max_outbox_bytes),
+            ws_max_size=settings.limits.max_frame_bytes,
             ws_per_message_deflate=False,
             ws_ping_interval=10,
             ws_ping_timeout=10,
+            forwarded_allow_ips=list(map(str, settings.trusted_proxies)),
             lifespan="off",
             log_config=None,
             log_level="warning",
@@ -35,7 +35,7 @@ class Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        self._on_started()
+        self._on_started(self)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Before any socket closes, so that its player is not taken to have left.

@@ -1,28 +1,58 @@
 """The websocket at `/ws`."""
 
-from contextlib import closing
+import asyncio
+from collections.abc import Callable
+from contextlib import closing, suppress
 
-from starlette.websockets import WebSocket
+from starlette import status
+from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from battleship_server import metrics
-from battleship_server.hub.session import Session
+from battleship_server.hub.hub import Hub
+from battleship_server.hub.session import Flood, Session, refusal_frame
+from battleship_server.web.origins import check_origin
 from battleship_server.web.transport import SEND_NOW
 from battleship_shared import ErrorCode, Refusal
 
 
 async def serve_socket(websocket: WebSocket) -> None:
-    extension = websocket.scope["extensions"].get(SEND_NOW)
-    if extension is None:
-        # The peer has gone before it could be answered.
-        await websocket.close()
-        return
-    await websocket.accept()
-    with (
-        metrics.SOCKETS.track_inprogress(),
-        closing(Session(websocket.app.state.hub, extension["send"])) as session,
-    ):
-        while (event := await websocket.receive())["type"] == "websocket.receive":
-            if (text := event.get("text")) is None:
-                session.refuse(Refusal(ErrorCode.BAD_MESSAGE, "Send JSON in text frames, not binary ones."))
-            else:
-                await session.receive(text)
+    with suppress(WebSocketDisconnect, OSError):
+        hub: Hub = websocket.app.state.hub
+        extension = websocket.scope["extensions"].get(SEND_NOW)
+        # The extension is gone if the peer left before it could be answered.
+        if extension is None or not check_origin(websocket.headers, hub.services.settings):
+            await websocket.close()
+            return
+        await websocket.accept()
+        await _admit(websocket, hub, extension["send"])
+
+
+async def _admit(websocket: WebSocket, hub: Hub, send: Callable[[bytes], None]) -> None:
+    host = websocket.client.host if websocket.client else ""
+    try:
+        with hub.gate.admit(host) as visitors, closing(Session(hub, send, visitors)) as session:
+            await _wait_for_hello(websocket, session, hub.services.settings.limits.max_hello_seconds)
+            while True:
+                await session.receive(await _next_frame(websocket))
+    except Refusal as refusal:
+        send(refusal_frame(refusal))
+        await websocket.close(status.WS_1013_TRY_AGAIN_LATER, refusal.message)
+    except Flood:
+        await websocket.close(status.WS_1008_POLICY_VIOLATION, "Far too many messages.")
+
+
+async def _wait_for_hello(websocket: WebSocket, session: Session, seconds: float) -> None:
+    deadline = asyncio.get_running_loop().time() + seconds
+    while session.client is None:
+        try:
+            async with asyncio.timeout_at(deadline):
+                frame = await _next_frame(websocket)
+        except TimeoutError:
+            raise Refusal(ErrorCode.HELLO_FIRST, f"No hello was accepted within {seconds:g} s.") from None
+        await session.receive(frame)
+
+
+async def _next_frame(websocket: WebSocket) -> str | None:
+    event = await websocket.receive()
+    if event["type"] != "websocket.receive":
+        raise WebSocketDisconnect
+    return event.get("text")

@@ -10,15 +10,16 @@ from websockets.protocol import State
 
 SEND_NOW = "battleship.send_now"
 """The ASGI extension under which the application finds `send`."""
-OUTBOX_BYTES = 512 * 1024
 
 
 class Transport(WebSocketsSansIOProtocol):
     """A frame goes straight to the socket. The connection's write buffer is its outbox, and is bounded."""
 
+    outbox_bytes: int
+
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
-        cast(asyncio.Transport, transport).set_write_buffer_limits(high=OUTBOX_BYTES)
+        cast(asyncio.Transport, transport).set_write_buffer_limits(high=self.outbox_bytes)
 
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)
@@ -51,6 +52,11 @@ class Transport(WebSocketsSansIOProtocol):
         if hasattr(self, "scope"):
             # Breaks a reference cycle, so that the connection is freed without the garbage collector.
             self.scope["extensions"].pop(SEND_NOW, None)
+
+
+def bounded_transport(outbox_bytes: int) -> type[Transport]:
+    """uvicorn takes a class and makes the instances itself."""
+    return type("Transport", (Transport,), {"outbox_bytes": outbox_bytes})
 
 
 def _is_utf8(data: bytes) -> bool:

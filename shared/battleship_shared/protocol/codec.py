@@ -1,6 +1,7 @@
 """Frames to messages and back."""
 
 import re
+from itertools import accumulate
 from typing import Any, get_args
 
 import msgspec
@@ -16,6 +17,8 @@ _messages: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
 _COMMAND_TYPES = [command.__struct_config__.tag for command in get_args(Command)]
 _MESSAGE_TYPES = [message.__struct_config__.tag for message in get_args(Message)]
 _FAULTY_FIELD = re.compile(r" - at `\$\.(\w+)(\[\d+\])?[^`]*`$")
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]', re.DOTALL)
+_DEPTH_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
 _FIELD_CODES = {
     "fleet": ErrorCode.BAD_FLEET,
     "level": ErrorCode.BAD_LEVEL,
@@ -30,6 +33,14 @@ class BadCommand(Refusal):
 
     ref: str | None = None
     game: str | None = None
+
+
+def check_nesting(frame: str, limit: int) -> None:
+    """Refuse JSON that nests more deeply than this, before any parser has to follow it down."""
+    if frame.count("[") + frame.count("{") > limit:
+        steps = (_DEPTH_STEPS.get(token, 0) for token in _STRING_OR_BRACKET.findall(frame))
+        if max(accumulate(steps)) > limit:
+            raise BadCommand(ErrorCode.BAD_MESSAGE, f"The frame nests more than {limit} deep.")
 
 
 def decode_command(frame: str | bytes) -> Command:

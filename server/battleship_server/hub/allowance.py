@@ -1,0 +1,32 @@
+"""A token bucket: so much a second, and a store of it for bursts."""
+
+import time
+
+
+class Allowance:
+    __slots__ = ("_burst", "_counted_at", "_left", "_rate")
+
+    def __init__(self, per_second: float, burst: float) -> None:
+        self._rate = per_second
+        self._left = self._burst = burst
+        self._counted_at = time.monotonic()
+
+    @property
+    def full(self) -> bool:
+        return self._count() >= self._burst
+
+    def take(self, cost: float = 1) -> bool:
+        """Spend from the allowance if it has enough. A cost above the burst takes the whole of a full one."""
+        if self._count() < min(cost, self._burst):
+            return False
+        self._left -= cost
+        return True
+
+    def earn(self, amount: float) -> None:
+        self._left += amount
+
+    def _count(self) -> float:
+        now = time.monotonic()
+        self._left = min(self._burst, self._left + (now - self._counted_at) * self._rate)
+        self._counted_at = now
+        return self._left

@@ -1,0 +1,52 @@
+"""What happens to a request before it is routed."""
+
+import re
+
+from starlette.requests import Request
+from starlette.responses import RedirectResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from battleship_server.hub.gate import Gate
+from battleship_server.web import api
+from battleship_shared import Refusal
+
+# The routes that read Redis or compute, and how many requests each counts for.
+_COSTS = {
+    re.compile(r"/api/games/[^/]+/review$"): 20,
+    re.compile(r"/qr\.svg$"): 5,
+    re.compile(r"/api/games(/|$)"): 1,
+}
+
+
+class Prefix:
+    """Serves under a path, whether or not the proxy in front takes that path off."""
+
+    def __init__(self, app: ASGIApp, root_path: str) -> None:
+        self._app = app
+        self._root_path = root_path
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app, root, path = self._app, self._root_path, scope["path"]
+        if path == root and scope["type"] == "http":
+            # The page's addresses are relative, so it needs the slash.
+            app = RedirectResponse(f"{root}/")
+        elif not path.startswith(f"{root}/"):
+            path = root + path
+        await app({**scope, "path": path, "root_path": root}, receive, send)
+
+
+class RequestRate:
+    def __init__(self, app: ASGIApp, gate: Gate) -> None:
+        self._app = app
+        self._gate = gate
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app = self._app
+        if scope["type"] == "http" and scope["client"]:
+            cost = next((cost for route, cost in _COSTS.items() if route.search(scope["path"])), 0)
+            try:
+                if cost and (visitors := self._gate.visitors(scope["client"][0])):
+                    visitors.count_request(cost)
+            except Refusal as refusal:
+                app = await api.refused(Request(scope), refusal)
+        await app(scope, receive, send)
