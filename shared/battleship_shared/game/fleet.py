@@ -87,10 +87,13 @@ def random_fleet(rules: Rules, rng: Random) -> Fleet:
     """Draw a fleet: uniformly from the legal layouts where ships may touch.
 
     That takes starting again after every clash. Where ships may not touch nearly every draw would clash,
-    so there a ship gets further tries first, which is quick but not uniform.
+    so there a ship gets further tries first, which is quick but not uniform. So it does in a fleet so crowded
+    that 50 draws have clashed, which for a classic one happens less than once in a billion.
     """
-    tries = 1 if rules.touching else 50
+    draws = 0
     while True:
+        draws += 1
+        tries = 1 if rules.touching and draws <= 50 else 50
         fleet: list[Placement] = []
         blocked: set[Square] = set()
         for kind in rules.ships:
