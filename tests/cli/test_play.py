@@ -7,7 +7,7 @@ from tests.sdk.table import FLEET, SHIP_SQUARES, WATER, PrefixProxy, moves_by, n
 from tests.support.proxy import Proxy
 
 
-async def join(battleship, bob, *words, rules="classic", link=None, **options):
+async def join(battleship, bob, *words, rules="classic", **options):
     """Ada joins Bob's invite from the command line, and it is her turn."""
     invite = await bob.invite(rules, fleet=FLEET)
     ada = await battleship("play", "--join", invite.game, "--name", "Ada", *words, **options)
@@ -28,7 +28,7 @@ async def test_two_plays_on_one_computer_are_matched_and_a_third_watches(battles
     watcher = await battleship("watch", **here)
     await watcher.expect("No game is being played")
     first = await battleship("play", "--fleet", "random", "--plain", **here)
-    await first.expect("Looking for an opponent")
+    await first.expect("run this in another terminal:\n  .* play --server")
     second = await battleship("play", "--fleet", "random", **here)
     await second.expect("another guest")
     await watcher.expect("It is .* turn")
@@ -144,7 +144,7 @@ async def test_the_clocks_shots_are_told(battleship, start_server):
 async def test_the_end_of_input_ctrl_c_and_quit_each_leave_the_game_to_be_resumed(battleship, bob):
     ada, game = await join(battleship, bob, "--fleet", "random")
     ada.end_input()
-    await ada.expect(f"The input ended. Game {game.game} is not over. To resume it: .* play")
+    await ada.expect(f"The input ended. Game {game.game} is not over. To resume it:\n  .* play")
     assert await ada.finish() == 1
     for terminal, leave, code in [
         (True, lambda run: run.process.send_signal(signal.SIGINT), 130),
@@ -155,6 +155,22 @@ async def test_the_end_of_input_ctrl_c_and_quit_each_leave_the_game_to_be_resume
         leave(ada)
         await ada.expect("is not over")
         assert await ada.finish() == code
+
+
+async def test_a_game_that_ended_while_play_was_not_running_is_reported(battleship, bob):
+    ada, game = await join(battleship, bob, "--fleet", "random")
+    await ada.kill()
+    await bob.resign(game)
+    ada = await battleship("play")
+    await ada.expect(f"Game {game.game} ended while you were away, and you win: Bob resigned")
+    await ada.expect("Place your fleet")
+
+
+async def test_whoever_joins_an_absent_host_is_told_so(battleship, bob):
+    invite = await bob.invite()
+    await bob.close()
+    ada = await battleship("play", "--join", invite.game, "--fleet", "random")
+    await ada.expect("Bob is away")
 
 
 async def test_a_game_goes_on_after_kill_9_of_the_server(battleship, start_server, fleet_file):
@@ -186,9 +202,9 @@ async def test_an_invites_link_carries_the_server_and_its_prefix(battleship, ser
         watcher = await battleship("watch", link, **nowhere)
         await watcher.expect("is waiting for an opponent")
         guest = await battleship("play", "--join", link, "--fleet", "random", **nowhere)
-        for run in (host, guest, watcher):
-            await run.expect("streak rules.*600 seconds a turn.\n(?!Link)")
         await guest.expect(f"Game {code}")
+        for run in (host, guest, watcher):
+            await run.expect("streak rules.*a 600-second clock.\n(?!Link)")
         assert code in [game.game for game in (await bob.live_games()).games]
         for player in (host, guest):
             player.type("resign")

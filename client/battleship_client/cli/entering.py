@@ -4,8 +4,9 @@ import asyncio
 import time
 
 from battleship_client import Client, ErrorCode, Invited, Picture, Refusal, look_up
-from battleship_client.cli import hints
+from battleship_client.cli import hints, wording
 from battleship_client.cli.errors import BadOption, Problem
+from battleship_client.cli.guests import Guest
 from battleship_client.cli.plan import Plan
 from battleship_shared import Fleet
 
@@ -17,6 +18,21 @@ def unfinished_game(client: Client) -> Picture | None:
     """The most pressing one: a running clock first, then one's own turn."""
     games = [game for game in client.games.values() if game.seat is not None and game.outcome is None]
     return min(games, key=lambda game: (game.deadline is None, not game.my_turn), default=None)
+
+
+async def missed_ending(guest: Guest) -> list[str]:
+    """How the game that this guest came back for turned out, if it is over."""
+    if guest.last_game is None or guest.last_game in guest.client.games:
+        return []
+    try:
+        game = await guest.client.wait_for_start(guest.last_game)
+    except Refusal:
+        return []
+    await guest.client.unwatch(game)
+    if game.outcome is None:
+        return []
+    ending = wording.ending(game, game.outcome)
+    return [f"Game {game.game} ended while you were away, and {ending[0].lower()}{ending[1:]}"]
 
 
 def own_invites(client: Client) -> list[Invited]:

@@ -18,6 +18,8 @@ from battleship_client import Address, Client, ErrorCode, Refusal
 
 Tell = Callable[[str], None]
 
+_FIRST = "1.json"
+
 
 class Saved(msgspec.Struct, frozen=True):
     """`game` is the one that this guest was last seen in the middle of."""
@@ -28,10 +30,12 @@ class Saved(msgspec.Struct, frozen=True):
 
 
 class Guest:
-    """A connected guest, whose token is on disk."""
+    """A connected guest, whose token is on disk. `last_game` is the one that it last left unfinished."""
 
-    def __init__(self, client: Client, file: Path | None, tell: Tell) -> None:
+    def __init__(self, client: Client, file: Path | None, last_game: str | None, tell: Tell) -> None:
         self.client = client
+        self.last_game = last_game
+        self.is_first = file is None or file.name == _FIRST
         self._file = file
         self._tell = tell
 
@@ -54,7 +58,7 @@ def home() -> Path:
 
 def saved_token(server: Address) -> str | None:
     """The first guest's, whether or not a `play` is using it."""
-    saved = _read(_folder(server) / "1.json")
+    saved = _read(_folder(server) / _FIRST)
     return saved.token if saved else None
 
 
@@ -87,8 +91,8 @@ async def sign_in(
             client = await Client(server, name=name or saved.name, give_up_after=give_up_after).connect()
         try:
             if second:
-                tell("`battleship play` is already running on this computer, so this one is another guest.")
-            guest = Guest(client, file, tell)
+                tell("`play` is already running on this computer, so this one is another guest.")
+            guest = Guest(client, file, saved.game if saved and saved.token == client.token else None, tell)
             guest.remember(next(iter(client.games), None))
             yield guest
         finally:

@@ -3,6 +3,8 @@
 from battleship_client import Disconnected, Error, ErrorCode, Event, Picture, Reconnected, Said
 from battleship_client.cli import wording
 
+SETTLING_SECONDS = 2
+
 
 class Narrator:
     """It compares the picture with what it has told, so shots that landed during a reconnect are told too."""
@@ -14,18 +16,22 @@ class Narrator:
         self._watchers = 0
         self._rematch_asked = [False, False]
         self._stalled = False
-        self._introduced = False
+        self._settled = False
 
     def begin(self, game: Picture) -> list[str]:
         """Move on to a game. Of one under way, only the last two moves are told."""
         self.game = game
         self._turns = max(0, len(game.turns) - 2)
-        # A new game's first snapshot can be ahead of the news that both players are there.
-        self._online = [True, True] if game.turns and game.outcome is None else list(game.online)
+        self._online = [True, True] if game.outcome is None else list(game.online)
         self._watchers = game.watchers if game.seat is None else 0
-        self._rematch_asked = [False, False]
-        self._introduced = bool(game.turns)
+        self._rematch_asked = list(game.rematch_asked)
+        self._settled = bool(game.turns)
         return [wording.opening(game), *self.news()]
+
+    def settle(self) -> list[str]:
+        """Call it SETTLING_SECONDS after `begin`. Until then, someone who seems away may be arriving."""
+        self._settled = True
+        return self.news()
 
     def hear(self, event: Event) -> list[str]:
         match event:
@@ -48,15 +54,14 @@ class Narrator:
         lines = [wording.turn(game, turn) for turn in game.turns[self._turns :]]
         self._turns = len(game.turns)
         self._stalled &= not lines
+        self._settled |= all(game.online)
         for seat in {0, 1} - {game.seat}:
-            if game.online[seat] != self._online[seat]:
+            if self._settled and game.online[seat] != self._online[seat]:
                 self._online[seat] = game.online[seat]
-                if self._introduced or not game.online[seat]:
-                    lines.append(wording.presence(game, seat, game.online[seat]))
-                self._introduced = True
-            if game.rematch_asked[seat] and not self._rematch_asked[seat] and game.next_game is None:
+                lines.append(wording.presence(game, seat, game.online[seat]))
+            if game.rematch_asked[seat] and not self._rematch_asked[seat]:
                 self._rematch_asked[seat] = True
-                lines.append(f"{wording.does(game, seat, 'offer')} a rematch.")
+                lines.append(wording.rematch(game, seat))
         if game.seat is not None and game.watchers != self._watchers and game.outcome is None:
             self._watchers = game.watchers
             lines.append(wording.watchers(game.watchers))

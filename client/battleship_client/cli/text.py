@@ -1,6 +1,7 @@
 """Text on its way to a terminal."""
 
 import re
+import textwrap
 import unicodedata
 
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
@@ -15,6 +16,14 @@ def width(text: str) -> int:
     """The columns that it takes: two for an East Asian character, none for an accent or a joiner."""
     visible = (each for each in text if unicodedata.category(each) not in ("Mn", "Me", "Cf"))
     return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in visible)
+
+
+def wrapped(text: str, columns: int) -> str:
+    """Break sentences between words. Boards and commands, known by their double spaces, stay whole."""
+    return "\n".join(
+        line if "  " in line else textwrap.fill(line, columns, break_long_words=False, break_on_hyphens=False)
+        for line in text.split("\n")
+    )
 
 
 def table(rows: list[list[str]], gap: int = 2) -> str:

@@ -1,7 +1,6 @@
 """A game's facts as sentences, for a player ("You fire") or for a spectator ("Ada fires")."""
 
 from battleship_client import Picture
-from battleship_client.cli.text import count
 from battleship_shared import Player, Result, Rules, Shot
 from battleship_shared.record.entries import Reason
 from battleship_shared.record.record import Outcome, Turn
@@ -29,14 +28,14 @@ def rules(rules: Rules, turn_seconds: int | None) -> str:
     turn = "one shot a turn for each of your ships afloat" if rules.salvo else "one shot a turn"
     again = ", and another after a hit" if rules.shoot_again else ""
     touching = "" if rules.touching else "; ships never touch"
-    clock = "no clock" if turn_seconds is None else f"{count(turn_seconds, 'second')} a turn"
+    clock = "no clock" if turn_seconds is None else f"a {turn_seconds}-second clock"
     return f"{rules.name} rules: {turn}{again}{touching}; {clock}"
 
 
 def opening(game: Picture) -> str:
     first, second = map(label, game.players)
     who = f"{first} against {second}" if game.seat is None else f"you against {(second, first)[game.seat]}"
-    return f"Game {game.game}: {who}, by {rules(game.rules, game.turn_seconds)}."
+    return f"Game {game.game}: {who}.\nIt has {rules(game.rules, game.turn_seconds)}."
 
 
 def turn(game: Picture, turn: Turn) -> str:
@@ -72,6 +71,12 @@ def presence(game: Picture, seat: int, online: bool) -> str:
     if online:
         return f"{name(game, seat)} is back."
     return f"{name(game, seat)} {'is away' if game.outcome is None else 'has left'}."
+
+
+def rematch(game: Picture, seat: int) -> str:
+    if game.rematch_asked[1 - seat]:
+        return f"{does(game, seat, 'accept')} the rematch."
+    return f"{does(game, seat, 'offer')} a rematch."
 
 
 def watchers(number: int) -> str:

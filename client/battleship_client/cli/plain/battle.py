@@ -12,7 +12,8 @@ from battleship_client.cli.plain.stage import ABSENCE_SECONDS, Stage
 from battleship_client.cli.waiting import first, holds_for
 
 _HELP = f"""\
-F7       fire at row F, column 7 (column 0 is 10); a salvo goes on one line: A1 B2 C3
+F7       fire at row F, column 7 (the column labelled 0 is 10)
+A1 B2    fire a salvo, under salvo rules
 board    show the boards again
 resign   give up the game
 quit     leave for now; `battleship play` resumes the game

@@ -3,12 +3,13 @@
 import asyncio
 import contextlib
 import io
+import shutil
 import sys
 import threading
 from typing import cast
 
 from battleship_client.cli.errors import Problem
-from battleship_client.cli.text import printable
+from battleship_client.cli.text import printable, wrapped
 
 _MAX_LINE_BYTES = 4096
 
@@ -34,7 +35,8 @@ class Console:
         if lines:
             prompt = self._prompt
             self._close_prompt()
-            print(printable("\n".join(lines)), flush=True)
+            text = printable("\n".join(lines))
+            print(wrapped(text, shutil.get_terminal_size().columns) if self.interactive else text, flush=True)
             self._open_prompt(prompt)
 
     async def ask(self, prompt: str = "") -> str:

@@ -18,6 +18,7 @@ from battleship_client.cli.waiting import first
 from battleship_shared import Fleet, Rules
 
 _T = TypeVar("_T")
+_LONELY_SECONDS = 1
 
 
 def run(plan: Plan) -> None:
@@ -58,8 +59,7 @@ class Sitting:
         """How to come back to whatever is unfinished."""
         if game := entering.unfinished_game(self._client):
             clock = "" if game.deadline is None else ", and its clock is running"
-            resume = hints.command("play", server=self._plan.server)
-            return [f"Game {game.game} is not over{clock}. To resume it: {resume}"]
+            return [f"Game {game.game} is not over{clock}. To resume it:\n  {self._play_again()}"]
         return list(map(self._still_open, entering.own_invites(self._client)))
 
     async def _play_games(self) -> None:
@@ -73,6 +73,7 @@ class Sitting:
 
     async def _enter(self) -> Picture:
         plan = self._plan
+        self._console.say(*await entering.missed_ending(self._guest))
         if plan.join is not None:
             return await self._join(plan.join)
         if game := entering.unfinished_game(self._client):
@@ -90,17 +91,24 @@ class Sitting:
         async def seek() -> Picture:
             fleet = await self._fleet(plan.rules)
             self._console.say(f"Looking for an opponent ({plan.rules.name} rules)...")
-            if plan.opponent != "bot":
-                self._console.say(
-                    f"To be one, run this in another terminal: {entering.matching_command(plan)}"
-                )
-            return await self._wait(entering.seek(client, plan, fleet))
+            hint = self._stage.say_later(_LONELY_SECONDS, self._suggest_an_opponent)
+            try:
+                return await self._wait(entering.seek(client, plan, fleet))
+            finally:
+                hint.cancel()
 
         async def friend_joins() -> Picture:
             await client.wait_until(lambda: any(each.game in client.games for each in invites))
             return next(client.games[each.game] for each in invites if each.game in client.games)
 
         return await first(seek(), friend_joins())
+
+    def _suggest_an_opponent(self) -> list[str]:
+        """A new server is an empty one. Whoever is matched at once need not hear that."""
+        if self._plan.opponent == "bot":
+            return []
+        second = entering.matching_command(self._plan)
+        return [f"Nobody yet. To play yourself, run this in another terminal:\n  {second}"]
 
     async def _invite(self) -> Picture:
         plan = self._plan
@@ -118,7 +126,7 @@ class Sitting:
         self._console.say(
             f"Invite {invite.game} is open, for {wording.rules(invite.rules, invite.turn_seconds)}.",
             f"Link: {link}",
-            f"Your friend runs: battleship play --join {link}",
+            f"Your friend runs:\n  battleship play --join {link}",
         )
         if invite.link is None and self._client.server.is_local:
             self._console.say("That link works on this computer only: see battleship-server --lan.")
@@ -173,5 +181,9 @@ class Sitting:
                 self._console.say("Still waiting. Type quit to stop.")
 
     def _still_open(self, invite: Invited) -> str:
-        wait = hints.command("play", "--join", invite.game, server=self._plan.server)
-        return f"Your invite {invite.game} is still open. To wait for it or withdraw it: {wait}"
+        wait = self._play_again("--join", invite.game)
+        return f"Your invite {invite.game} is still open. To wait for it or withdraw it:\n  {wait}"
+
+    def _play_again(self, *options: str) -> str:
+        name = [] if self._guest.is_first else ["--name", self._client.player.name]
+        return hints.command("play", *options, *name, server=self._plan.server)

@@ -1,7 +1,8 @@
 """What playing and watching have in common: a client, a console, and the commentary between them."""
 
 import asyncio
-from collections.abc import Awaitable, Coroutine
+import contextlib
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
 import typer
@@ -9,7 +10,7 @@ import typer
 from battleship_client import Address, Client, ConnectionFailed, ErrorCode, Picture, Refusal
 from battleship_client.cli import wording
 from battleship_client.cli.errors import Problem
-from battleship_client.cli.narrator import Narrator
+from battleship_client.cli.narrator import SETTLING_SECONDS, Narrator
 from battleship_client.cli.plain.boards import boards
 from battleship_client.cli.plain.console import Console
 from battleship_client.cli.waiting import first
@@ -40,6 +41,15 @@ class Stage:
 
     def begin(self, game: Picture) -> None:
         self.console.say("", *self.narrator.begin(game))
+        self.say_later(SETTLING_SECONDS, self.narrator.settle)
+
+    def say_later(self, seconds: float, lines: Callable[[], list[str]]) -> asyncio.TimerHandle:
+        def say() -> None:
+            # A closed pipe is left for the next line to find: from a timer, it could not end the command.
+            with contextlib.suppress(OSError):
+                self.console.say(*lines())
+
+        return asyncio.get_running_loop().call_later(seconds, say)
 
     def tell_news(self) -> None:
         self.console.say(*self.narrator.news())

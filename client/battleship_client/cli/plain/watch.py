@@ -53,7 +53,9 @@ async def _follow(stage: Stage, code: str) -> None:
         game = await client.wait_for_start(game.next_game or "")
         await _show(stage, game)
     if game.next_game is not None:
-        stage.console.say(f"The rematch: {hints.command('watch', game.next_game, server=client.server)}")
+        stage.console.say(
+            f"To see the rematch:\n  {hints.command('watch', game.next_game, server=client.server)}"
+        )
 
 
 async def _rematch_begins(stage: Stage, game: Picture) -> bool:
