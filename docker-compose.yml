@@ -1,25 +1,55 @@
+# Two server replicas on a durable Redis, behind a proxy.
+#
 # `docker compose up --build` serves http://127.0.0.1:8000, to this computer only.
 # To let others in, set these in the environment or in a file named .env:
 #   BATTLESHIP_HOST=0.0.0.0
 #   BATTLESHIP_PUBLIC_URL=http://your-address:8000
+# `docker compose run --rm loadtest` plays bots against it and referees every shot.
 name: battleship
 
+x-server: &server
+  build: .
+  init: true
+  restart: unless-stopped
+  environment:
+    BATTLESHIP_REDIS_URL: redis://redis:6379
+    BATTLESHIP_PUBLIC_URL: ${BATTLESHIP_PUBLIC_URL:-}
+    BATTLESHIP_TURN_SECONDS: ${BATTLESHIP_TURN_SECONDS:-30}
+    BATTLESHIP_LOG_FORMAT: json
+    BATTLESHIP_TRUSTED_PROXIES: 172.29.61.2 # the proxy
+    BATTLESHIP_UNLIMITED_ADDRESSES: 172.29.61.3 # the load tester
+  depends_on:
+    redis:
+      condition: service_healthy
+
 services:
-  server:
-    build: .
-    init: true
+  # The image runs as a user other than root, and has a health check on /readyz.
+  server-1: *server
+  server-2: *server
+
+  proxy:
+    image: haproxy:3.0-alpine
     restart: unless-stopped
     ports:
       - "${BATTLESHIP_HOST:-127.0.0.1}:${BATTLESHIP_PORT:-8000}:8000"
     environment:
-      BATTLESHIP_REDIS_URL: redis://redis:6379
-      BATTLESHIP_PUBLIC_URL: ${BATTLESHIP_PUBLIC_URL:-}
-      BATTLESHIP_TURN_SECONDS: ${BATTLESHIP_TURN_SECONDS:-30}
+      BATTLESHIP_LISTEN: ":8000"
+      BATTLESHIP_NODE_1: server-1:8000
+      BATTLESHIP_NODE_2: server-2:8000
+    volumes:
+      - ./deploy/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro
+    ulimits:
+      nofile: 65536
+    networks:
+      default:
+        ipv4_address: 172.29.61.2
     depends_on:
-      redis:
+      server-1:
+        condition: service_healthy
+      server-2:
         condition: service_healthy
 
-  # It holds every fleet, so its port is not published: only the server can reach it.
+  # It holds every fleet, so its port is not published: only the other containers can reach it.
   redis:
     image: redis:7.2-alpine
     restart: unless-stopped
@@ -33,6 +63,26 @@ services:
       timeout: 3s
       retries: 5
       start_period: 2m
+
+  loadtest:
+    profiles: [loadtest]
+    build: .
+    init: true
+    entrypoint: [battleship, loadtest, --server, "http://proxy:8000"]
+    command: [--games, "200", --duration, "30"]
+    healthcheck:
+      disable: true
+    networks:
+      default:
+        ipv4_address: 172.29.61.3
+    depends_on: [proxy]
+
+networks:
+  default:
+    ipam:
+      config:
+        - subnet: 172.29.61.0/24
+          ip_range: 172.29.61.128/25
 
 volumes:
   games:
