@@ -1,0 +1,86 @@
+"""A bot that is a Python file with `aim(view)`, and perhaps `fleet(rules)`."""
+
+import inspect
+import random
+import reprlib
+from pathlib import Path
+from typing import Any
+
+from battleship_client.bots.bot import Aimer, Bot, BotError
+from battleship_client.bots.source import Source
+from battleship_client.bots.view import View
+from battleship_shared import Chart, Fleet, Placement, Rules, Square, parse_fleet, parse_square
+from battleship_shared.game.game import check_aim
+
+
+class FileBot(Bot):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path.stem)
+        self.source = Source(path)
+        self._require("aim", "view")
+        self.places_fleet = self.source.find("fleet") is not None
+        if self.places_fleet:
+            self._require("fleet", "rules")
+
+    def seed(self, seed: int) -> None:
+        super().seed(seed)
+        random.seed(seed)
+
+    def new_game(self) -> Aimer:
+        memory: dict[Any, Any] = {}
+
+        def aim(chart: Chart, count: int) -> list[Square]:
+            chosen: list[Square] = []
+            while len(chosen) < count:
+                answer = self.source.call("aim", View(chart, chosen, count, memory))
+                try:
+                    chosen.append(_square(answer))
+                    check_aim(chosen, len(chosen), chart.shots)
+                except ValueError as fault:
+                    raise self._illegal("aim", answer, fault) from None
+            return chosen
+
+        return aim
+
+    def fleet(self, rules: Rules) -> Fleet:
+        answer = self.source.call("fleet", rules) if self.places_fleet else None
+        if answer is None:
+            return super().fleet(rules)
+        try:
+            return parse_fleet(_fleet_text(answer), rules)
+        except ValueError as fault:
+            raise self._illegal("fleet", answer, fault) from None
+
+    def _illegal(self, name: str, answer: object, fault: ValueError) -> BotError:
+        shown = str(answer) if isinstance(answer, Square) else reprlib.repr(answer)
+        return self.source.blame_result(name, f"{name}() returned {shown}. {fault}")
+
+    def _require(self, name: str, parameter: str) -> None:
+        function = self.source.find(name)
+        wanted = f"`def {name}({parameter}):`"
+        if not callable(function):
+            raise self.source.blame(None, f"A bot needs a function {wanted}.")
+        if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
+            raise self.source.blame_result(name, f"Write a plain {wanted} that returns its answer.")
+        try:
+            inspect.signature(function).bind(None)
+        except (TypeError, ValueError):
+            raise self.source.blame_result(name, f"{name} takes one argument: {wanted}.") from None
+
+
+def _square(answer: object) -> Square:
+    if isinstance(answer, Square):
+        return answer
+    if isinstance(answer, str):
+        return parse_square(answer)
+    raise ValueError(
+        'Return one square: a member of view.unshot, Square.at(row, column), or text such as "F7".'
+    )
+
+
+def _fleet_text(answer: object) -> str:
+    if isinstance(answer, str):
+        return answer
+    if isinstance(answer, list | tuple) and all(isinstance(ship, Placement | str) for ship in answer):
+        return "\n".join(map(str, answer))
+    raise ValueError('Return a list with an entry such as "carrier A1 across" for each ship.')
