@@ -1,4 +1,4 @@
-"""The review of a finished game. Every probability in it is an estimate, and so is all that follows from one."""
+"""The review of a finished game. Its probabilities are estimates, and so is all that follows from them."""
 
 from msgspec import Struct
 
@@ -25,7 +25,8 @@ class TurnReview(Struct, frozen=True, gc=False):
     """One move: a shot, or a salvo, whose shots were all aimed by the same knowledge and share one heatmap.
 
     `heatmap` is the hit probability before the move, in whole percent, of A1, A2 ... J10. It has 0 only for
-    a square that was already shot or cannot hold a ship. `auto` marks a move that the clock fired.
+    a square that was already shot or where no ship was found to fit.
+    `auto` marks a move that the clock fired.
     """
 
     by: int
@@ -37,7 +38,7 @@ class TurnReview(Struct, frozen=True, gc=False):
 class PlayerReview(Struct, frozen=True, gc=False):
     """One player's whole game.
 
-    `accuracy`, from 0 to 1, is the hits to be expected from their shots over those from the likeliest squares.
+    `accuracy`, from 0 to 1, is the hits to be expected from their shots over those from the best squares.
     It leaves out shots that the clock fired, and is null if that leaves none.
     `luck` is `hits` less `expected_hits`.
     """

@@ -17,6 +17,8 @@ from battleship_shared.record.record import RECORD_FORMAT, Outcome, Record, Turn
 
 MAX_RECORD_BYTES = 1_000_000
 """Far above the longest game, even indented and in UTF-16."""
+MISSED_BEFORE_FORFEIT = 2
+"""The clock fires for two missed turns in a row; the third ends the game instead."""
 _SEATS = (0, 1)
 _MAX_NAME_LENGTH = 40
 
@@ -48,7 +50,7 @@ def read_record(data: bytes) -> Record:
 
 
 def verify(record: Record) -> list[str]:
-    """The record's faults. None means that no ship moved, every answer was true and the rules were kept."""
+    """The record's faults. With none, no ship moved, every answer was true and the rules were kept."""
     if record.format != RECORD_FORMAT:
         return [_other_format(record.format)]
     faults = verify_ending(record.rules, record.commitments, record.turns, record.outcome)
@@ -157,9 +159,9 @@ def _outcome_fault(game: Game, turns: Sequence[Turn], outcome: Outcome) -> str |
     elif winner not in _SEATS:
         return f"The outcome is '{reason}', which needs seat 0 or 1 as its winner."
     elif reason is Reason.TIMEOUT:
-        losers = [turn for turn in turns if turn.by != winner]
-        if winner == game.turn or not losers or not losers[-1].auto:
-            return "The outcome is a loss on time, but the loser was not on turn after missing the last."
+        last = [turn for turn in turns if turn.by != winner][-MISSED_BEFORE_FORFEIT:]
+        if winner == game.turn or sum(turn.auto for turn in last) < MISSED_BEFORE_FORFEIT:
+            return "The outcome is a loss on time, but the loser had not missed three turns in a row."
     return None
 
 

@@ -28,17 +28,21 @@ def counts(total: int) -> bytes:
 EVERYWHERE = board(SQUARES)
 _COLUMNS = [board(SQUARES[column::SIZE]) for column in range(SIZE)]
 _ROWS = [board(SQUARES[row * SIZE : (row + 1) * SIZE]) for row in range(SIZE)]
+_NOT_FIRST_COLUMN = EVERYWHERE ^ _COLUMNS[0]
+_NOT_LAST_COLUMN = EVERYWHERE ^ _COLUMNS[-1]
 
 
 def widened(squares: int) -> int:
     """The squares, with all that touch them at a side or a corner."""
-    wide = squares | (squares & ~_COLUMNS[-1]) << ACROSS | (squares & ~_COLUMNS[0]) >> ACROSS
+    wide = squares | (squares & _NOT_LAST_COLUMN) << ACROSS | (squares & _NOT_FIRST_COLUMN) >> ACROSS
     return (wide | wide << DOWN | wide >> DOWN) & EVERYWHERE
 
 
 class Heading(NamedTuple):
     """A ship of some length, lying across or down. `origins * shape` counts such ships on each square."""
 
+    rows: int
+    columns: int
     shape: int
     shifts: tuple[int, ...]
     origins: int
@@ -56,14 +60,31 @@ class Heading(NamedTuple):
 @cache
 def headings(length: int) -> tuple[Heading, ...]:
     if length == 1:
-        return (Heading(1, (0,), EVERYWHERE, _ROWS[0] | _ROWS[-1] | _COLUMNS[0] | _COLUMNS[-1]),)
+        return (Heading(1, 1, 1, (0,), EVERYWHERE, _ROWS[0] | _ROWS[-1] | _COLUMNS[0] | _COLUMNS[-1]),)
     found = []
     for step, starts, lines in ((ACROSS, _COLUMNS, _ROWS), (DOWN, _ROWS, _COLUMNS)):
         shifts = tuple(range(0, step * length, step))
         origins = sum(starts[: SIZE - length + 1])
         shape = sum(1 << shift for shift in shifts)
-        found.append(Heading(shape, shifts, origins, origins & (lines[0] | lines[-1])))
+        rows, columns = (1, length) if step == ACROSS else (length, 1)
+        found.append(Heading(rows, columns, shape, shifts, origins, origins & (lines[0] | lines[-1])))
     return tuple(found)
+
+
+def clashes(heading: Heading, other: Heading, origins: int, touching: bool) -> int:
+    """For a ship at each origin, count the other ship's `origins` that are in its way."""
+    gap = 0 if touching else 1
+    in_row = moved = origins
+    for _ in range(other.columns - 1 + gap):
+        moved = (moved & _NOT_LAST_COLUMN) << ACROSS
+        in_row += moved
+    moved = origins
+    for _ in range(heading.columns - 1 + gap):
+        moved = (moved & _NOT_FIRST_COLUMN) >> ACROSS
+        in_row += moved
+    above = heading.rows - 1 + gap
+    total = sum(in_row << DOWN * row for row in range(above + other.rows + gap))
+    return total >> DOWN * above & EVERYWHERE * 0xFF
 
 
 class Berth:

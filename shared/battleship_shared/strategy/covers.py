@@ -1,67 +1,59 @@
 """The ways in which the ships afloat could explain the open hits."""
 
+from collections import Counter
 from collections.abc import Mapping
-from operator import itemgetter
-from typing import NamedTuple
+from itertools import accumulate
 
 from battleship_shared.strategy.bitboard import BIT, Berth
 from battleship_shared.strategy.survey import Survey
 
-EFFORT = 9000
-"""How many berths one search may try. This count, not a clock, bounds a move, so a move can be repeated."""
+Cover = tuple[float, tuple[Berth, ...], int, tuple[int, ...]]
+"""Ships that lie on hits: a weight in proportion to how likely that is, their berths, their joint reach,
+and the lengths of the other ships afloat. A plain tuple, because a search makes thousands."""
+
+_EFFORT = 3000
+"""How many berths one search may try. A count bounds a move, where a clock would make it unrepeatable."""
 _CRAMPED = 1e-4
 """Stands in for the ways of a ship that has none in the open sea, and so must be on a hit."""
 _PROMISE = 12.0
-"""About how much of its weight a partial cover loses for each hit that it has yet to explain."""
+"""About how much weight a partial cover loses for each hit that it has yet to explain."""
 
 
-class Cover(NamedTuple):
-    """Ships that lie on all the open hits between them. `weight` is in proportion to how likely that is."""
-
-    weight: float
-    berths: tuple[Berth, ...]
-    reach: int
-
-
-def covers(survey: Survey, ways: Mapping[int, float], rim: float = 1) -> list[Cover]:
-    """Every cover, or the likeliest where there are too many; none if the search finds none within its bound.
+def covers(survey: Survey, ways: Mapping[int, float], rim: float = 1, neglect: float = 0) -> list[Cover]:
+    """Every cover of all the open hits or, where there are too many, a sample.
 
     `ways` is how many ways each length has in the open sea. A ship that is used for a hit gives those up,
-    so it divides the cover's weight by them. A berth along the rim counts `rim` times.
+    so it divides the cover's weight by them. A berth along the rim counts `rim` times. Covers of less than
+    `neglect` times the weight of a known one may be left out.
     """
+    hits = survey.hits
     choices = [
         (BIT[hit], {length: found for length in survey.afloat if (found := survey.berths(hit, length))})
         for hit in survey.chart.hits
     ]
     # The hits with the fewest explanations go first: they branch least and rule out most.
     choices.sort(key=lambda choice: sum(map(len, choice[1].values())))
-    afloat = tuple(survey.afloat.elements())
-    partial: list[tuple[float, tuple[Berth, ...], int, tuple[int, ...]]] = [(1.0, (), 0, afloat)]
-    effort = EFFORT
+    partial: list[Cover] = [(1.0, (), 0, tuple(survey.afloat.elements()))]
+    effort = _EFFORT
     for index, (hit, berths) in enumerate(choices):
-        allowance = effort // (len(choices) - index)
-        if len(partial) * sum(map(len, berths.values())) > allowance:
-            partial.sort(key=lambda each: -each[0] * _PROMISE ** (each[2] & survey.hits).bit_count())
-        longer = []
-        limit = effort - allowance
-        for each in partial:
-            weight, used, reach, left = each
-            if effort < limit:
-                break
+        floor = neglect * max((cover[0] for cover in partial if cover[2] & hits == hits), default=0)
+        longer = [cover for cover in partial if cover[2] & hit]
+        lacking = [cover for cover in partial if not cover[2] & hit and cover[0] > floor]
+        effort -= len(longer) // 4
+        width = effort // (len(choices) - index) // (1 + sum(map(len, berths.values())))
+        for weight, used, reach, left in thinned(lacking, max(width, 1), hits):
             effort -= 1
-            if reach & hit:
-                longer.append(each)
-                continue
+            unexplained = hits & ~reach
+            # A ship afloat has at least one square that is not hit.
+            excess = unexplained.bit_count() - sum(left) + len(left)
             for length, options in berths.items():
-                if length not in left:
+                share = weight * left.count(length) / (ways[length] or _CRAMPED)
+                if share * max(rim, 1) <= floor:
                     continue
-                effort -= len(options)
+                effort -= len(options) + 1
                 at = left.index(length)
                 rest = left[:at] + left[at + 1 :]
-                share = weight * left.count(length) / (ways[length] or _CRAMPED)
-                unexplained = survey.hits & ~reach
-                # The other ships can take all their squares but one in hits: this one must take the rest.
-                needed = unexplained.bit_count() - sum(rest) + len(rest)
+                needed = excess + length - 1
                 longer += [
                     (share * rim if berth.on_rim else share, (*used, berth), reach | berth.reach, rest)
                     for berth in options
@@ -69,16 +61,46 @@ def covers(survey: Survey, ways: Mapping[int, float], rim: float = 1) -> list[Co
                     if needed < 2 or (berth.body & unexplained).bit_count() >= needed
                 ]
         partial = longer
-    partial.sort(key=itemgetter(0), reverse=True)
-    return [Cover(*each[:3]) for each in partial[: EFFORT // (4 * len(afloat) ** 2 or 1) * 4]]
+    return partial or _lone_berths(survey)
 
 
-def lone_berths(survey: Survey) -> list[Cover]:
-    """A stand-in for when no cover was found: each ship on its own, the likelier the more hits it explains."""
+def thinned(partial: list[Cover], width: int, hits: int) -> list[Cover]:
+    """At most `width` covers that stand for them all.
+
+    The promising ones stay as they are. Of the rest an even sample stays, and takes on the weight of those
+    dropped: keeping only the best would make the likely look certain.
+    """
+    if len(partial) <= width:
+        return partial
+    promises = [cover[0] * _PROMISE ** (cover[2] & hits).bit_count() for cover in partial]
+    ranked = sorted(promises)
+    totals = list(accumulate(ranked))
+    while width > 1 and ranked[-1] * width > totals[-1]:
+        ranked.pop()
+        totals.pop()
+        width -= 1
+    stride = totals[-1] / width
+    kept = []
+    due = stride / 2
+    for cover, promise in zip(partial, promises, strict=True):
+        if promise > ranked[-1]:
+            kept.append(cover)
+        elif (due := due - promise) < 0:
+            due += stride
+            kept.append((cover[0] * stride / promise, *cover[1:]))
+    return kept
+
+
+def _lone_berths(survey: Survey) -> list[Cover]:
+    """For when the sample held no whole cover: each ship alone, by the hits it explains."""
     found = {
         berth: None
         for hit in survey.chart.hits
         for length in survey.afloat
         for berth in survey.berths(hit, length)
     }
-    return [Cover(_PROMISE ** (each.body & survey.hits).bit_count(), (each,), each.reach) for each in found]
+    rest = {length: tuple((survey.afloat - Counter([length])).elements()) for length in survey.afloat}
+    return [
+        (_PROMISE ** (berth.body & survey.hits).bit_count(), (berth,), berth.reach, rest[berth.length])
+        for berth in found
+    ]

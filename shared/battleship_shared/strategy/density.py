@@ -11,16 +11,18 @@ from battleship_shared.game.rules import Rules
 from battleship_shared.game.square import SQUARES, Square
 from battleship_shared.strategy.base import Shortlist, Strategy
 from battleship_shared.strategy.bitboard import Berth, board, counts
-from battleship_shared.strategy.covers import covers, lone_berths
+from battleship_shared.strategy.covers import covers
 from battleship_shared.strategy.hiding import hidden_fleet
 from battleship_shared.strategy.style import rim_liking
 from battleship_shared.strategy.survey import Spread, Survey
 
-_URGENCY = {2: 4.0, 3: 2.0}
+_URGENCY = {2: 9.0, 3: 1.7}
 """Short ships take longest to find, and the search for them turns up the long ones on the way."""
-_LATTICE_BONUS = 1.25
-_LATTICE_BONUS_WITH_HITS = 1.15
-_DISCOUNT = 1.0
+_URGENCY_WITH_HITS = {2: 3.0, 3: 1.5}
+_LATTICE_BONUS = 1.27
+_LATTICE_BONUS_WITH_HITS = 1.08
+_NEGLECT = 1e-3
+"""Covers this much less likely than another are many, and next to never change the choice."""
 
 
 class Hard(Strategy):
@@ -42,6 +44,8 @@ class Expert(Strategy):
 
 
 class _Study:
+    """What a turn's shots share. A berth along the rim counts `rim` times."""
+
     def __init__(self, survey: Survey, rim: float) -> None:
         self._survey = survey
         self._rim = rim
@@ -52,9 +56,9 @@ class _Study:
         """The chance that a ship lies in each berth that crosses a hit."""
         if survey.hits:
             ways = {length: spread.weight(rim) for length, spread in self._spreads.items()}
-            found = covers(survey, ways, rim) or lone_berths(survey)
-            total = sum(cover.weight for cover in found)
-            for weight, berths, _ in found:
+            found = covers(survey, ways, rim, _NEGLECT)
+            total = sum(cover[0] for cover in found)
+            for weight, berths, _, _ in found:
                 for berth in berths:
                     self._wounded[berth] += weight / total
             for berth, chance in self._wounded.items():
@@ -68,8 +72,6 @@ class _Study:
         spreads = {n: Spread(n, survey.open_sea & ~aimed) for n in survey.afloat} if aimed else self._spreads
         scores = self._search_scores(spreads)
         for berth, chance in self._wounded.items():
-            if aimed:
-                chance *= _DISCOUNT ** (berth.body & aimed).bit_count()
             for number in berth.numbers:
                 scores[number] += chance
         for square in (*survey.chart.hits, *chosen):
@@ -80,30 +82,21 @@ class _Study:
             scores[number] *= bonus
         good = max(scores) * (1 - 1e-9)
         if not good and chosen:
-            return self._last_resort(chosen)
+            # The salvo already crosses every berth, so its other shots may as well be the second in one.
+            scores = self._search_scores(self._spreads)
+            return [square for square in SQUARES if scores[square.number] > 0 and square not in chosen]
         return [square for square, score in zip(SQUARES, scores, strict=True) if score > good]
 
     def _search_scores(self, spreads: dict[int, Spread]) -> list[float]:
         scores = [0.0] * len(SQUARES)
         for length, spread in spreads.items():
             if spread.ways and self._unhit[length] > 0:
-                urgency = _URGENCY_HITS.get(length, 1) if self._survey.hits else _URGENCY.get(length, 1)
+                urgency = (_URGENCY_WITH_HITS if self._survey.hits else _URGENCY).get(length, 1)
                 each = urgency * self._unhit[length] / spread.weight(self._rim)
                 scores = _plus(scores, each, spread.crossing)
                 if self._rim != 1:
                     scores = _plus(scores, each * (self._rim - 1), spread.rim_crossing)
         return scores
-
-    def _last_resort(self, chosen: Sequence[Square]) -> list[Square]:
-        """The salvo already crosses every berth, so its other shots may as well be the second in one."""
-        return [square for square in self.shortlist(()) if square not in chosen] or [
-            square
-            for square, score in zip(SQUARES, self._search_scores(self._spreads), strict=True)
-            if score > 0 and square not in chosen
-        ]
-
-
-_URGENCY_HITS: dict[int, float] = {}
 
 
 def _plus(scores: list[float], factor: float, total: int) -> list[float]:
@@ -113,6 +106,7 @@ def _plus(scores: list[float], factor: float, total: int) -> list[float]:
 def _cheapest_lattice(length: int, spread: Spread) -> tuple[int, ...]:
     """Of the diagonal lattices that every ship of this length crosses, the one with least left to shoot."""
     crossing = spread.crossing
+    # This folds each square's count, which is under 32, into its lowest bit.
     possible = crossing | crossing >> 1 | crossing >> 2 | crossing >> 3 | crossing >> 4
     return min(_lattices(length), key=lambda lattice: (lattice[0] & possible).bit_count())[1]
 

@@ -6,7 +6,7 @@ from battleship_shared.game.square import SIZE, Square
 from battleship_shared.strategy.bitboard import EVERYWHERE
 from battleship_shared.strategy.survey import Spread, Survey
 
-_STYLES = {1.0: 0.5, 4.0: 0.35, 16.0: 0.15}
+_STYLES = {1.0: 0.68, 4.0: 0.24, 16.0: 0.08}
 """How many times as likely a berth along the rim is as another, and how far each is believed at the start."""
 
 
