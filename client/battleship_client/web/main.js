@@ -8,6 +8,7 @@ import { arrive } from "./events/navigation.js";
 import { sound } from "./events/notices.js";
 import { stepByKey } from "./events/replay.js";
 import { isMyTurn } from "./game/picture.js";
+import { pageOf } from "./platform/address.js";
 import { start } from "./platform/link.js";
 import { changed, changes, gameOnScreen, secondsLeft, secondsWaited, set, state } from "./state.js";
 import { draw } from "./views/page.js";
@@ -37,6 +38,7 @@ setInterval(() => {
   watchOn();
 }, 5000);
 
+if (state.visit.code) history.replaceState(null, "", pageOf(state.visit.code));
 start({ hello, message: onMessage, down: onDown });
 loadRules();
 changed();

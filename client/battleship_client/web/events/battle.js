@@ -6,6 +6,7 @@ import { announce, focus } from "../platform/dom.js";
 import { send } from "../platform/link.js";
 import { fleetFor, gameOnScreen, renewFleet, set, setVisit, state } from "../state.js";
 import { loadLive } from "./lists.js";
+import { cancelSeek } from "./lobby.js";
 import { go } from "./navigation.js";
 import { NO_LINK, notify } from "./notices.js";
 
@@ -45,7 +46,8 @@ function fire({ game, seq }, squares) {
 }
 
 /** @param {Picture} picture */
-export function rematch({ game, rules }) {
+export async function rematch({ game, rules }) {
+  if (!(await cancelSeek())) return;
   if (!send({ type: "rematch", game, fleet: placementsOf(fleetFor(rules)) })) return notify(NO_LINK);
   renewFleet(rules);
   setVisit({ arranging: false, hand: null, hint: "" });

@@ -9,10 +9,7 @@ export function moveCursor(grid, square) {
   state.visit.cursors[grid] = square;
   changed();
   // After the drawing, so that a screen reader gets the square's new name.
-  queueMicrotask(() =>
-    document.querySelector(`#${grid} [data-square=${square}]`)?.scrollIntoView({ block: "nearest" }),
-  );
-  queueMicrotask(() => focus(`#${grid} [data-square=${square}]`));
+  queueMicrotask(() => focus(`#${grid} [data-square=${square}]`)?.scrollIntoView({ block: "nearest" }));
 }
 
 /** Where a key leads, if anywhere. @param {string} key @param {Wire.Square} square */

@@ -35,7 +35,7 @@ export function helloRefused({ code, message }) {
     // The server has forgotten this guest, or is a new one. The name at least can be kept.
     const me = { ...guest(), token: "" };
     if (!isSecondGuest()) browser.set("guest", me);
-    tab.set("guest", me);
+    tab.set("guest", tab.get("second", false) ? me : firstGuest());
     greet();
   } else if (code === "bad_name") {
     if (wantedName === null) tab.set("guest", NOBODY);
@@ -53,9 +53,9 @@ export function helloRefused({ code, message }) {
 /** A name is given in `hello`, so a new one takes a new socket. */
 export function rename() {
   const name = state.typedName?.trim();
-  if (!name || name === state.me?.name) return set({ typedName: null, nameFault: "" });
+  if (!name || name === state.me?.name) return set({ typedName: null });
   wantedName = name;
-  set({ link: "opening", nameFault: "" });
+  set({ link: "opening" });
   reopen();
 }
 
@@ -64,6 +64,7 @@ export function switchGuest(second) {
   tab.set("guest", second ? NOBODY : firstGuest());
   tab.set("seek", null);
   tab.set("fleets", {});
+  tab.set("second", second);
   state.games.clear();
   state.invites.clear();
   set({ link: "opening", me: null, typedName: null, past: null, seek: null, fleets: {} });

@@ -1,13 +1,14 @@
 // What happens in a game: it goes into the picture and, for the game on screen, is said and sounded.
 
 import { noteCommitments, verdictOn } from "../game/fairness.js";
+import { lineOf } from "../game/fleet.js";
 import { advance, isMineToFinish, isMyTurn, movesOf, opponentOf, pictureOf } from "../game/picture.js";
 import { aboutEnding, aboutMove, headline, who } from "../game/words.js";
 import { announce } from "../platform/dom.js";
 import { send } from "../platform/link.js";
-import { changed, gameOnScreen, renewFleet, set, setVisit, state } from "../state.js";
+import { changed, fleetFor, gameOnScreen, renewFleet, set, setVisit, state } from "../state.js";
 import { loadPast } from "./lists.js";
-import { setSeek } from "./lobby.js";
+import { cancelSeek, setSeek } from "./lobby.js";
 import { go } from "./navigation.js";
 import { notify, sound } from "./notices.js";
 
@@ -32,14 +33,16 @@ export function onSnapshot(snapshot) {
   queue = queue.filter((event) => event.game !== game);
   state.games.set(game, picture);
   noteCommitments(picture);
+  if (String(picture.fleet?.map(lineOf)) === String(fleetFor(picture.rules).map(lineOf)))
+    renewFleet(picture.rules);
 
   const earlier = state.games.get(picture.rematch_of ?? "");
   if (snapshot.seek_id) {
     setSeek(null);
-    renewFleet(picture.rules);
     go(game);
   } else if (earlier && !earlier.next_game && earlier.seat !== null) {
     earlier.next_game = game;
+    cancelSeek();
     if (earlier === gameOnScreen() || !state.visit.code) go(game);
   }
   // A new game's address may follow from the reply that this snapshot is.

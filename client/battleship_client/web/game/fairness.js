@@ -3,7 +3,7 @@
 
 import { sha256 } from "../platform/sha256.js";
 import { browser } from "../platform/storage.js";
-import { squaresOf } from "./fleet.js";
+import { lineOf, squaresOf } from "./fleet.js";
 import { knownFleet } from "./picture.js";
 
 const GAMES_REMEMBERED = 200;
@@ -36,8 +36,10 @@ function judge(picture, outcome) {
   const source = seen ? `that this browser saw ${when}` : "in the record";
   for (const [seat, { name }] of picture.players.entries()) {
     const fleet = knownFleet(picture, seat);
-    const lines = fleet.map(({ ship, origin, direction }) => `${ship} ${origin} ${direction}`);
-    if (sha256([outcome.salts[seat], ...lines].join("\n")) !== (seen ?? picture).commitments[seat]) {
+
+    if (
+      sha256([outcome.salts[seat], ...fleet.map(lineOf)].join("\n")) !== (seen ?? picture).commitments[seat]
+    ) {
       return { fair: false, text: `${name}’s fleet does not match the commitment ${source}.` };
     }
     const lie = firstLie(

@@ -17,6 +17,9 @@ export const hullsOf = (fleet, rules) =>
     length: rules.ships.find((kind) => kind.ship === each.ship)?.length ?? 0,
   }));
 
+/** As a commitment spells it. @param {Wire.Placement} placement */
+export const lineOf = ({ ship, origin, direction }) => `${ship} ${origin} ${direction}`;
+
 /** @param {Hull[]} fleet @returns {Wire.Placement[]} */
 export const placementsOf = (fleet) => fleet.map(({ length, ...placement }) => placement);
 

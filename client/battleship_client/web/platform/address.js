@@ -5,11 +5,12 @@ export const ROOT = new URL(document.baseURI);
 /** A class or a club can keep its matches apart by opening `?pool=NAME`. */
 export const POOL = new URLSearchParams(location.search).get("pool") || null;
 
-/** @param {string | null} code A game, or null for home. */
-export function pageOf(code) {
-  if (code) return new URL(`g/${encodeURIComponent(code)}`, ROOT).href;
-  return POOL ? `${ROOT}?pool=${encodeURIComponent(POOL)}` : ROOT.href;
-}
+/** A game's link, to pass on. @param {string} code */
+export const linkOf = (code) => `${ROOT}g/${code}`;
+
+/** Where this tab goes for a game, or with null for home. @param {string | null} code */
+export const pageOf = (code) =>
+  (code ? linkOf(code) : ROOT.href) + (POOL ? `?pool=${encodeURIComponent(POOL)}` : "");
 
 /** The game that a link, or a bare code, names. @param {string} text */
 export const codeIn = (text) =>

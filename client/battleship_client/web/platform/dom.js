@@ -73,7 +73,9 @@ function update(element, view) {
 
 /** @param {string} selector */
 export function focus(selector) {
-  /** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus({ preventScroll: true });
+  const element = /** @type {HTMLElement | null} */ (document.querySelector(selector));
+  element?.focus({ preventScroll: true });
+  return element;
 }
 
 /** The form control that an event came from. @param {Event} event */

@@ -41,7 +41,12 @@ function status(picture) {
   const left = secondsLeft(picture);
   return h(
     "div.status",
-    { class: [isMyTurn(picture) && "mine"] },
+    {
+      class: [
+        isMyTurn(picture) && "mine",
+        picture.seat !== null && outcome?.winner === picture.seat && "won",
+      ],
+    },
     h(
       "div.words",
       null,
@@ -71,8 +76,10 @@ function status(picture) {
 
 /** @param {Picture} picture */
 function latest(picture) {
-  const move = movesOf(picture.firings).at(-1);
-  if (move) return aboutMove(picture, move);
+  const [move, before] = movesOf(picture.firings).reverse();
+  // A sinking deserves longer than it takes the other side to answer.
+  const sinking = before?.length === 1 && before[0].ship ? `${aboutMove(picture, before)} ` : "";
+  if (move) return sinking + aboutMove(picture, move);
   if (picture.turn_seconds && !picture.deadline) return "The clock starts when both players are here.";
   if (!isMyTurn(picture)) return "Waiting for the first shot.";
   return picture.rules.salvo
@@ -86,8 +93,9 @@ function aboutRematch(picture) {
   if (seat === null) return state.keepWatching && "Waiting for a rematch, or another game.";
   if (next_game) return null;
   const { name } = opponentOf(picture);
-  if (rematch_asked[1 - seat]) return `${name} wants a rematch.`;
-  return rematch_asked[seat] && (online[1 - seat] ? `Waiting for ${name}.` : `${name} has left.`);
+  if (!rematch_asked.includes(true)) return null;
+  if (!online[1 - seat]) return `${name} has left.`;
+  return rematch_asked[seat] ? `Waiting for ${name}.` : `${name} wants a rematch.`;
 }
 
 /** @param {Picture} picture */
@@ -148,7 +156,7 @@ function facts(picture) {
         ),
     h(
       "div.tools",
-      null,
+      { key: Boolean(outcome) },
       outcome
         ? [
             canRematch && button("small", () => setVisit({ arranging: true }), "Place ships for a rematch"),

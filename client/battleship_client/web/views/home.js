@@ -52,11 +52,14 @@ const choices = (rules) =>
     h(
       "div.stack",
       null,
-      button("primary.large", () => playOnline(rules), POOL ? `Play online in ${POOL}` : "Play online"),
+      button("primary.large", () => playOnline(rules), "Play online"),
       otherWays(rules),
     ),
+    aboutPool(),
     options(),
   );
+
+const aboutPool = () => POOL && h("p.hint", null, `Online opponents come from the pool “${POOL}”.`);
 
 /** @param {string} ruleset @param {boolean} checked */
 const segment = (ruleset, checked) =>
@@ -114,6 +117,7 @@ function seeking(rules) {
     { key: "seeking" },
     title(["Looking for ", h("em", null, "an opponent")]),
     h("p", null, `${capital(rules.name)} rules. ${aboutRules(rules)}`),
+    aboutPool(),
     waitingFor("Waiting for ", h("strong", { role: "timer" }, minutes(waited))),
     button("large", cancelSeek, "Cancel"),
     h(

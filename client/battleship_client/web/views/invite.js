@@ -2,7 +2,7 @@
 
 import { asSecondGuest, copyLink, join, withdraw } from "../events/lobby.js";
 import { aboutClock, aboutRules, capital } from "../game/words.js";
-import { pageOf } from "../platform/address.js";
+import { linkOf } from "../platform/address.js";
 import { field, h } from "../platform/dom.js";
 import { setVisit, state } from "../state.js";
 import { editor } from "./editor.js";
@@ -22,7 +22,7 @@ const terms = ({ rules, turn_seconds }) =>
 
 /** @param {Wire.Invited} invited */
 function hosting(invited) {
-  const link = invited.link ?? pageOf(invited.game);
+  const link = invited.link ?? linkOf(invited.game);
   const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(link).hostname);
   return h(
     "div.harbour",
@@ -59,7 +59,7 @@ function hosting(invited) {
       "figure.qr",
       null,
       h("img", {
-        src: `${pageOf(invited.game)}/qr.svg`,
+        src: `${linkOf(invited.game)}/qr.svg`,
         alt: "QR code of the invite link",
         width: 240,
         height: 240,

@@ -27,9 +27,10 @@ export function moveList(picture) {
         class: [shot.result, index + 1 === step && "current", shot.by === (picture.seat ?? 0) && "ours"],
         onclick: picture.outcome && (() => stepTo(picture, index + 1)),
       },
-      h("bdi", null, who(picture, shot.by)),
+
       h("b", null, shot.square),
       h("span", null, aboutResult(shot), shot.auto && " (clock)"),
+      h("bdi", null, who(picture, shot.by)),
     ),
   );
   const patched = (/** @type {HTMLElement} */ list) => follow(list, `${state.visit.since} ${step}`);

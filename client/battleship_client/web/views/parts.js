@@ -62,7 +62,7 @@ export const nameField = () =>
       spellcheck: "false",
       "aria-invalid": Boolean(state.nameFault),
       "aria-describedby": state.nameFault ? "name-fault" : null,
-      oninput: (/** @type {Event} */ event) => set({ typedName: field(event).value }),
+      oninput: (/** @type {Event} */ event) => set({ typedName: field(event).value, nameFault: "" }),
       onchange: rename,
     }),
     state.nameFault && h("p.fault", { id: "name-fault", role: "alert" }, state.nameFault),

@@ -77,6 +77,7 @@ export function waters(picture, seat) {
         enemy && "target",
         picture.seat === seat && "own",
         armed && "armed",
+        step !== null && picture.firings[step - 1]?.by === 1 - seat && "stepped",
         picture.turn === 1 - seat && "under-fire",
       ],
     },

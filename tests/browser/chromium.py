@@ -1,0 +1,40 @@
+"""Finding and starting the machine's own Chromium."""
+
+import contextlib
+import os
+import shutil
+
+from playwright.async_api import async_playwright
+
+LAN_HOST = "battleship.test"
+"""Mapped to loopback. Unlike localhost, browsers do not trust it over plain http."""
+
+HOW_TO_GET_ONE = (
+    "The browser tests need Chromium or Chrome: `sudo apt install chromium`, or set CHROMIUM to its path."
+)
+_USUAL_NAMES = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+)
+
+
+def find_chromium():
+    names = [os.environ["CHROMIUM"]] if "CHROMIUM" in os.environ else _USUAL_NAMES
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextlib.asynccontextmanager
+async def launch():
+    flags = [
+        "--disable-gpu",
+        "--no-proxy-server",
+        f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ]
+    async with (
+        async_playwright() as playwright,
+        await playwright.chromium.launch(executable_path=find_chromium(), args=flags) as browser,
+    ):
+        yield browser

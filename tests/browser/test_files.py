@@ -1,0 +1,110 @@
+"""What the server sends a browser. These need none."""
+
+import gzip
+import http.client
+import io
+import re
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+import segno
+
+import battleship_client
+
+WEB = Path(battleship_client.__file__).with_name("web")
+
+
+def get(server, path, **headers):
+    with closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=20)) as connection:
+        connection.request("GET", path, headers={name.replace("_", "-"): headers[name] for name in headers})
+        response = connection.getresponse()
+        return response, response.read()
+
+
+@pytest.fixture
+def static(server):
+    return "/" + re.search(r"static/\w+", get(server, "/")[1].decode())[0]
+
+
+def test_the_whole_client_is_under_60_kb_as_it_is_sent(server, static):
+    files = [path for path in WEB.rglob("*.*") if path.suffix not in (".html", ".ts")]
+    paths = ["/", *(f"{static}/{path.relative_to(WEB).as_posix()}" for path in files)]
+    responses = [get(server, path, Accept_Encoding="gzip, br") for path in paths]
+    assert {(response.status, response.headers["Content-Encoding"]) for response, _ in responses} == {
+        (200, "gzip")
+    }
+    assert gzip.decompress(responses[-1][1]) == files[-1].read_bytes()
+    assert sum(len(body) for _, body in responses) < 60_000
+
+
+@pytest.mark.parametrize(
+    ("name", "media_type"),
+    [("main.js", "text/javascript"), ("styles/page.css", "text/css"), ("images/icon.svg", "image/svg+xml")],
+)
+def test_a_file_has_its_type_and_is_kept_for_good(server, static, name, media_type):
+    response, body = get(server, f"{static}/{name}", Accept_Encoding="gzip;q=0")
+    assert body == (WEB / name).read_bytes()
+    assert response.headers.get_content_type() == media_type
+    assert "immutable" in response.headers["Cache-Control"]
+
+
+def test_a_file_asked_for_under_another_version_is_not_kept(server):
+    response, _ = get(server, "/static/0123456789/main.js")
+    assert (response.status, response.headers["Cache-Control"]) == (200, "no-cache")
+
+
+def test_the_page_is_revalidated_by_its_etag(server):
+    response, _ = get(server, "/")
+    again, body = get(server, "/", If_None_Match=response.headers["ETag"])
+    assert (response.headers["Cache-Control"], again.status, body) == ("no-cache", 304, b"")
+
+
+@pytest.mark.parametrize(("path", "root"), [("/", "./"), ("/g/K7QM2XPD", "../"), ("/g/K7QM2XPD/", "../../")])
+def test_the_page_has_only_relative_addresses_and_a_strict_policy(server, path, root):
+    response, body = get(server, path)
+    base, *addresses = re.findall(r'(?:href|src)="([^"]*)"', body.decode())
+    assert base == root
+    assert {address.partition("/")[0] for address in addresses} == {"static"}
+    policy = response.headers["Content-Security-Policy"]
+    assert policy.startswith("default-src 'none'")
+    assert set(re.findall(r" ([^ ;]+)(?:;|$)", policy)) == {"'none'", "'self'", "'script'"}
+
+
+@pytest.mark.parametrize("name", ["../__init__.py", "%2e%2e/__init__.py", "wire.d.ts", "index.html", "views"])
+def test_nothing_but_the_clients_files_is_served(server, static, name):
+    assert get(server, f"{static}/{name}")[0].status == 404
+
+
+def modules(svg):
+    return re.findall(rb' d="([^"]+)"', svg)[-1]
+
+
+def qr_of(link):
+    image = io.BytesIO()
+    segno.make_qr(link, error="m").save(image, kind="svg", border=3)
+    return modules(image.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("page", "link"),
+    [
+        ("https://example.org/battleship/g/K7QM2XPD?pool=7b", "https://example.org/battleship/g/K7QM2XPD"),
+        ("https://example.org/elsewhere", "{server}/g/K7QM2XPD"),
+        ("", "{server}/g/K7QM2XPD"),
+    ],
+)
+def test_a_qr_code_is_of_the_games_link_as_the_page_knows_it(server, page, link):
+    _, svg = get(server, "/g/K7QM2XPD/qr.svg?link=https://example.org/", Referer=page)
+    assert modules(svg) == qr_of(link.format(server=server.url))
+
+
+def test_a_qr_code_is_refused_for_what_is_no_games_link(server):
+    assert get(server, "/g/anything-else/qr.svg")[0].status == 404
+    assert get(server, "/g/K7QM2XPD/qr.svg", Referer=f"http://{'x' * 4000}/g/K7QM2XPD")[0].status == 400
+
+
+def test_a_qr_code_prefers_the_public_address(start_server, redis):
+    server = start_server("--public-url", "https://example.org/play", redis_url=redis.url)
+    _, svg = get(server, "/g/K7QM2XPD/qr.svg", Referer=f"{server.url}/g/K7QM2XPD")
+    assert modules(svg) == qr_of("https://example.org/play/g/K7QM2XPD")
