@@ -4,9 +4,9 @@ from battleship_client.sdk.address import DEFAULT_SERVER, Address, parse_game
 from battleship_client.sdk.client import Client
 from battleship_client.sdk.errors import ConnectionFailed, SeekCancelled
 from battleship_client.sdk.events import Disconnected, Event, Missed, Reconnected
-from battleship_client.sdk.http import live_games, look_up
+from battleship_client.sdk.http import game_record, game_review, live_games, look_up
 from battleship_shared import ErrorCode, Picture, Refusal
-from battleship_shared.protocol.commands import Phrase
+from battleship_shared.protocol.commands import Level, Phrase
 from battleship_shared.protocol.listings import GameSummary, LiveGames
 from battleship_shared.protocol.messages import (
     Ended,
@@ -21,6 +21,8 @@ from battleship_shared.protocol.messages import (
     Seeking,
     Snapshot,
 )
+from battleship_shared.protocol.review import Review
+from battleship_shared.record.record import Record
 
 __all__ = [
     "DEFAULT_SERVER",
@@ -35,6 +37,7 @@ __all__ = [
     "Fired",
     "GameSummary",
     "Invited",
+    "Level",
     "LiveGames",
     "Missed",
     "NextGame",
@@ -43,12 +46,16 @@ __all__ = [
     "Picture",
     "Presence",
     "Reconnected",
+    "Record",
     "Refusal",
     "RematchOffered",
+    "Review",
     "Said",
     "SeekCancelled",
     "Seeking",
     "Snapshot",
+    "game_record",
+    "game_review",
     "live_games",
     "look_up",
     "parse_game",

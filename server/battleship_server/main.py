@@ -11,6 +11,7 @@ import click
 from battleship_server import address, flags
 from battleship_server.banner import banner
 from battleship_server.errors import StartupError
+from battleship_server.lifeline import stop_when_stdin_closes
 from battleship_server.log_format import set_up_logging
 from battleship_server.settings import LOOPBACK, MAX_TURN_SECONDS, Limits, Network, Retention, Settings
 from battleship_server.store.embedded import EmbeddedRedis, default_data_dir
@@ -44,6 +45,7 @@ _CONTEXT = {"auto_envvar_prefix": "BATTLESHIP", "help_option_names": ["-h", "--h
     help="A matched game's clock.",
 )
 @click.option("--log-format", type=click.Choice(["plain", "json"]), default="plain", help="One event a line.")
+@click.option("--stop-with-stdin", is_flag=True, help="Stop when standard input closes, as a child should.")
 @click.option(
     "--allow-origin",
     type=flags.origin,
@@ -78,6 +80,7 @@ def serve(
     workers: int,
     turn_seconds: int,
     log_format: str,
+    stop_with_stdin: bool,
     allow_origin: tuple[str, ...],
     trusted_proxies: tuple[Network, ...],
     unlimited_addresses: tuple[Network, ...],
@@ -88,6 +91,8 @@ def serve(
     Each flag can also be given as a variable: --redis-url is BATTLESHIP_REDIS_URL.
     """
     set_up_logging(log_format)
+    if stop_with_stdin:
+        stop_when_stdin_closes()
     reach, root_path = address.choose_reach(host, lan), root_path or ""
     with contextlib.ExitStack() as stack:
         listener = stack.enter_context(address.listen(reach.host, port))

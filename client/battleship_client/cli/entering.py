@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from battleship_client import Client, ErrorCode, Invited, Picture, Refusal, look_up
-from battleship_client.cli import hints, wording
+from battleship_client.cli import fairness, hints, wording
 from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.guests import Guest
 from battleship_client.cli.plan import Plan
@@ -32,7 +32,11 @@ async def missed_ending(guest: Guest) -> list[str]:
     if game.outcome is None:
         return []
     ending = wording.ending(game, game.outcome)
-    return [f"Game {game.game} ended while you were away, and {ending[0].lower()}{ending[1:]}"]
+    guest.recall(game)
+    return [
+        f"Game {game.game} ended while you were away, and {ending[0].lower()}{ending[1:]}",
+        fairness.verdict(game),
+    ]
 
 
 def own_invites(client: Client) -> list[Invited]:

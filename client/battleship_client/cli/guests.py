@@ -14,7 +14,8 @@ import msgspec
 import platformdirs
 from filelock import FileLock, Timeout
 
-from battleship_client import Address, Client, ErrorCode, Refusal
+from battleship_client import Address, Client, ErrorCode, Picture, Refusal
+from battleship_client.cli.private_address import PrivateAddress
 
 Tell = Callable[[str], None]
 
@@ -22,28 +23,37 @@ _FIRST = "1.json"
 
 
 class Saved(msgspec.Struct, frozen=True):
-    """`game` is the one that this guest was last seen in the middle of."""
+    """`game` is the one that this guest was last seen in the middle of, and `commitments` are its first."""
 
     token: str
     name: str
     game: str | None = None
+    commitments: tuple[str, ...] = ()
 
 
 class Guest:
     """A connected guest, whose token is on disk. `last_game` is the one that it last left unfinished."""
 
-    def __init__(self, client: Client, file: Path | None, last_game: str | None, tell: Tell) -> None:
+    def __init__(self, client: Client, file: Path | None, saved: Saved | None, tell: Tell) -> None:
         self.client = client
-        self.last_game = last_game
+        self.last_game = saved.game if saved else None
+        self._commitments = saved.commitments if saved else ()
         self.is_first = file is None or file.name == _FIRST
         self._file = file
         self._tell = tell
 
+    def recall(self, game: Picture) -> None:
+        """Hold a resumed game to the commitments seen at its start, whatever the server gives now."""
+        if game.game == self.last_game and self._commitments:
+            game.commitments = self._commitments
+
     def remember(self, game: str | None) -> None:
         if self._file is None:
             return
+        known = self.client.games.get(game or "")
+        commitments = known.commitments if known else ()
         try:
-            _write(self._file, Saved(self.client.token, self.client.player.name, game))
+            _write(self._file, Saved(self.client.token, self.client.player.name, game, commitments))
         except OSError as fault:
             self._tell(_cannot_save(self._file.parent, fault))
             self._file = None
@@ -60,6 +70,10 @@ def saved_token(server: Address) -> str | None:
     """The first guest's, whether or not a `play` is using it."""
     saved = _read(_folder(server) / _FIRST)
     return saved.token if saved else None
+
+
+def has_unfinished_game(folder: Path) -> bool:
+    return any((saved := _read(file)) and saved.game for file in folder.glob("*.json"))
 
 
 @contextlib.asynccontextmanager
@@ -92,7 +106,9 @@ async def sign_in(
         try:
             if second:
                 tell("`play` is already running on this computer, so this one is another guest.")
-            guest = Guest(client, file, saved.game if saved and saved.token == client.token else None, tell)
+            guest = Guest(client, file, saved if saved and saved.token == client.token else None, tell)
+            for game in client.games.values():
+                guest.recall(game)
             guest.remember(next(iter(client.games), None))
             yield guest
         finally:
@@ -101,6 +117,8 @@ async def sign_in(
 
 def _folder(server: Address) -> Path:
     """The name is readable, and the hash keeps apart what reads alike."""
+    if isinstance(server, PrivateAddress):
+        return server.guests
     if server.host == "localhost":
         server = replace(server, host="127.0.0.1")
     label = re.sub(r"[^a-z0-9.]+", "-", f"{server.host[:60]}-{server.port}")

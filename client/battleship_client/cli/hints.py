@@ -8,9 +8,12 @@ import sys
 from pathlib import Path
 
 from battleship_client import DEFAULT_SERVER, Address
+from battleship_client.cli.private_address import PrivateAddress
 
 
 def command(*words: str, server: Address | None = None) -> str:
+    if isinstance(server, PrivateAddress):
+        server = None
     named = server is not None and (
         server != Address.parse(DEFAULT_SERVER) or "BATTLESHIP_SERVER" in os.environ
     )

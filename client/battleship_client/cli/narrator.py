@@ -1,5 +1,7 @@
 """Turns what a client learns into sentences, each told once."""
 
+from itertools import takewhile
+
 from battleship_client import Disconnected, Error, ErrorCode, Event, Picture, Reconnected, Said
 from battleship_client.cli import wording
 
@@ -11,6 +13,8 @@ class Narrator:
 
     def __init__(self) -> None:
         self.game: Picture | None = None
+        self.paced = False
+        """Whether the opponent's moves are held back until `release`."""
         self._turns = 0
         self._online = [True, True]
         self._watchers = 0
@@ -20,7 +24,7 @@ class Narrator:
 
     def begin(self, game: Picture) -> list[str]:
         """Move on to a game. Of one under way, only the last two moves are told."""
-        self.game = game
+        self.game, self.paced = game, False
         self._turns = max(0, len(game.turns) - 2)
         self._online = [True, True] if game.outcome is None else list(game.online)
         self._watchers = game.watchers if game.seat is None else 0
@@ -46,13 +50,25 @@ class Narrator:
                 return [*self.news(), f'{wording.does(self.game, event.by, "say")}: "{event.phrase}"']
         return self.news()
 
+    @property
+    def holding(self) -> bool:
+        return self.game is not None and self._turns < len(self.game.turns)
+
+    def release(self) -> list[str]:
+        """The next move that is held back."""
+        if self.game is None or not self.holding:
+            return []
+        self._turns += 1
+        return [wording.turn(self.game, self.game.turns[self._turns - 1]), *self.news()]
+
     def news(self) -> list[str]:
         """What changed since the last telling, but for the ending: that belongs under the final boards."""
         game = self.game
         if game is None:
             return []
-        lines = [wording.turn(game, turn) for turn in game.turns[self._turns :]]
-        self._turns = len(game.turns)
+        due = takewhile(lambda turn: not self.paced or turn.by == game.seat, game.turns[self._turns :])
+        lines = [wording.turn(game, turn) for turn in due]
+        self._turns += len(lines)
         self._stalled &= not lines
         self._settled |= all(game.online)
         for seat in {0, 1} - {game.seat}:

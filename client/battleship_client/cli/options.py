@@ -39,6 +39,12 @@ def read_server(server: str) -> Address:
         return Address.parse(server or DEFAULT_SERVER)
 
 
+def server_named(context: typer.Context) -> bool:
+    """Whether `--server` or its variable was given, even if as the default address."""
+    source = context.get_parameter_source("server")
+    return source is not None and source.name != "DEFAULT"
+
+
 def read_game(game: str, server: str, source: str) -> tuple[Address, str]:
     """A link names its own server, which wins over `--server`."""
     with blame(source):

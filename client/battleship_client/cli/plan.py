@@ -8,7 +8,7 @@ from battleship_client.cli.options import RANDOM, FleetFile, blame, read_game, r
 from battleship_shared import Rules, rules_named
 from battleship_shared.game.player import check_name
 from battleship_shared.game.rules import DEFAULT_RULE_SET
-from battleship_shared.protocol.commands import MAX_LABEL_LENGTH, Opponent
+from battleship_shared.protocol.commands import MAX_LABEL_LENGTH, Level, Opponent
 
 _TURN_SECONDS = range(10, 601)
 
@@ -28,6 +28,7 @@ class Plan:
     listed: bool
     pool: str | None
     opponent: Opponent | None
+    computer: Level | None = None
 
     @property
     def rules(self) -> Rules:
@@ -47,7 +48,12 @@ def make_plan(
     listed: bool = False,
     pool: str | None = None,
     opponent: Opponent | None = None,
+    computer: Level | None = None,
 ) -> Plan:
+    if computer is not None and (invite or join is not None or pool is not None or opponent is not None):
+        raise BadOption(
+            "--computer is your opponent, so it goes without --invite, --join, --pool or --opponent."
+        )
     if invite and join is not None:
         raise BadOption("Give --invite to open a game or --join to enter one, not both.")
     if not invite and (turn_seconds is not None or listed):
@@ -67,5 +73,16 @@ def make_plan(
     random_fleet = fleet is not None and fleet.lower() == RANDOM
     file = None if fleet is None or random_fleet else FleetFile(fleet)
     return Plan(
-        address, name, asked_rules, file, random_fleet, invite, code, turn_seconds, listed, pool, opponent
+        address,
+        name,
+        asked_rules,
+        file,
+        random_fleet,
+        invite,
+        code,
+        turn_seconds,
+        listed,
+        pool,
+        opponent,
+        computer,
     )

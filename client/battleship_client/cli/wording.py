@@ -10,6 +10,10 @@ def label(player: Player) -> str:
     return f"{player.name} (bot)" if player.bot else player.name
 
 
+def against_computer(game: Picture) -> bool:
+    return game.seat == 0 and game.players[1].id.startswith("computer-")
+
+
 def name(game: Picture, seat: int) -> str:
     """Players of one name are told apart, for those who have no "you" to go by."""
     alike = game.seat is None and game.players[0].name == game.players[1].name

@@ -15,9 +15,11 @@ from battleship_client.sdk.session import Session
 from battleship_shared import ErrorCode, Picture, Placement, Player, Refusal, Shot, Square, parse_square
 from battleship_shared.game.rules import DEFAULT_RULE_SET
 from battleship_shared.protocol import commands
-from battleship_shared.protocol.commands import Command, Opponent, Phrase
+from battleship_shared.protocol.commands import Command, Level, Opponent, Phrase
 from battleship_shared.protocol.listings import LiveGames
 from battleship_shared.protocol.messages import Invited, Message, PastGames, Pong, Said, Snapshot
+from battleship_shared.protocol.review import Review
+from battleship_shared.record.record import Record
 
 GameLike = str | Picture | Invited
 Ships = Iterable[Placement] | None
@@ -60,8 +62,8 @@ class Client:
         self._requests = self._session.inbox.requests
         self._games = self._session.inbox.games
         self._seeker = Seeker(self._requests)
-        self._inviting = asyncio.Lock()
-        self._unwatched_invites: deque[str] = deque(maxlen=100)
+        self._opening = asyncio.Lock()
+        self._unwatched: deque[str] = deque(maxlen=100)
 
     async def connect(self) -> Self:
         """Try each address once. On return, `games` and `invites` hold what this player left unfinished."""
@@ -167,12 +169,33 @@ class Client:
             found = message.ref is None and message.game not in known and terms == (host, rules, turn_seconds)
             return found or message.ref == request.ref
 
-        async with self._inviting:
-            known = {*self.invites, *self._unwatched_invites}
+        async with self._opening:
+            known = {*self.invites, *self._unwatched}
             request = self._requests.open(
                 commands.Invite(rules, _fleet(fleet), turn_seconds, listed), answers
             )
             return cast(Invited, await request.answer)
+
+    async def computer(
+        self, level: Level | str, rules: str = DEFAULT_RULE_SET, *, fleet: Ships = None
+    ) -> Picture:
+        """Start a game against the server's own player, who answers each move at once."""
+        if level not in list(Level):
+            raise Refusal(ErrorCode.BAD_LEVEL, f"The computer's levels are {', '.join(Level)}.")
+        sides = [self.player.id, f"computer-{level}"]
+
+        def answers(message: Message) -> bool:
+            if not isinstance(message, Snapshot) or not request.sends:
+                return False
+            # If the reply is lost, the game comes with the next welcome: unknown, and without a shot of ours.
+            new = message.ref is None and message.game not in known and message.rematch_of is None
+            ours = [player.id for player in message.players] == sides and message.rules.name == rules
+            return (new and ours and not message.shots[0]) or message.ref == request.ref
+
+        async with self._opening:
+            known = {*self.games, *self._unwatched}
+            request = self._requests.open(commands.Computer(Level(level), rules, _fleet(fleet)), answers)
+            return self._picture_of(await request.answer)
 
     async def join(self, game: GameLike, *, fleet: Ships = None) -> Picture:
         return self._picture_of(await self._ask(commands.Join(_code(game), _fleet(fleet))))
@@ -185,8 +208,9 @@ class Client:
     async def unwatch(self, game: GameLike) -> None:
         """Stop following a game. One's own unfinished games are followed again after a reconnect."""
         code = _code(game)
-        if code in self.invites and self.invites[code].host.id == self.player.id:
-            self._unwatched_invites.append(code)
+        hosting = code in self.invites and self.invites[code].host.id == self.player.id
+        if hosting or (code in self.games and self.games[code].seat is not None):
+            self._unwatched.append(code)
         await self._ask(commands.Unwatch(code))
 
     async def fire(self, game: GameLike, *squares: Square | str) -> tuple[Shot, ...]:
@@ -246,6 +270,12 @@ class Client:
 
     async def live_games(self, cursor: str | None = None) -> LiveGames:
         return await http.live_games(self.server, cursor)
+
+    async def record(self, game: GameLike) -> Record:
+        return await http.game_record(_code(game), self.server)
+
+    async def review(self, game: GameLike) -> Review:
+        return await http.game_review(_code(game), self.server)
 
     async def ping(self) -> float:
         """The round trip in seconds. It also sets `clock_offset` afresh."""

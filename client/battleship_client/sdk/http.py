@@ -21,6 +21,8 @@ from battleship_shared import Refusal
 from battleship_shared.protocol.game_code import check_game_code
 from battleship_shared.protocol.listings import LiveGames
 from battleship_shared.protocol.messages import Error, Invited, Snapshot
+from battleship_shared.protocol.review import Review
+from battleship_shared.record.record import Record
 
 _MAX_BODY_BYTES = 2**22
 _Body = TypeVar("_Body")
@@ -36,6 +38,18 @@ async def look_up(game: str, server: str | Address = DEFAULT_SERVER) -> Snapshot
     """A game as the public sees it, or an open invite, without following it."""
     decoder: msgspec.json.Decoder[Snapshot | Invited] = msgspec.json.Decoder(Snapshot | Invited)
     return await _get(Address.parse(server), f"/api/games/{check_game_code(game)}", decoder)
+
+
+async def game_record(game: str, server: str | Address = DEFAULT_SERVER) -> Record:
+    """A finished game in full. Until it is over, this raises `game_not_over`."""
+    path = f"/api/games/{check_game_code(game)}/record"
+    return await _get(Address.parse(server), path, msgspec.json.Decoder(Record))
+
+
+async def game_review(game: str, server: str | Address = DEFAULT_SERVER) -> Review:
+    """The server's estimate of how good and how lucky each shot of a finished game was."""
+    path = f"/api/games/{check_game_code(game)}/review"
+    return await _get(Address.parse(server), path, msgspec.json.Decoder(Review))
 
 
 async def _get(address: Address, path: str, decoder: msgspec.json.Decoder[_Body]) -> _Body:

@@ -14,7 +14,7 @@ from battleship_client.sdk.errors import ConnectionFailed
 from battleship_client.sdk.events import Disconnected, Reconnected
 from battleship_client.sdk.inbox import Inbox
 from battleship_shared import ErrorCode, Player, Refusal
-from battleship_shared.protocol.commands import VERSION, Command, Hello, Invite, Ping
+from battleship_shared.protocol.commands import VERSION, Command, Computer, Hello, Invite, Ping
 from battleship_shared.protocol.messages import Error, Message, Welcome
 
 _GREETING_SECONDS = 10
@@ -172,18 +172,18 @@ class Session:
             self._on_frame(frame)
         message = transport.read(frame)
         if message is not None:
-            if self._leaves_an_invite_in_doubt(message):
+            if self._leaves_an_opening_in_doubt(message):
                 # Sending it again might open a second one. The next welcome lists it, if it was opened.
                 self.inbox.requests.pause()
                 self._abort()
             self.inbox.receive(message)
         return message
 
-    def _leaves_an_invite_in_doubt(self, message: Message) -> bool:
+    def _leaves_an_opening_in_doubt(self, message: Message) -> bool:
         return (
             isinstance(message, Error)
             and message.code == ErrorCode.UNAVAILABLE
-            and isinstance(self.inbox.requests.command_of(message.ref), Invite)
+            and isinstance(self.inbox.requests.command_of(message.ref), Invite | Computer)
         )
 
     def _send(self, command: Command) -> None:

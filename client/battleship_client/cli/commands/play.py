@@ -2,19 +2,24 @@
 
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from battleship_client import DEFAULT_SERVER
-from battleship_client.cli.options import PlainOption, ServerOption
+from battleship_client.cli.options import PlainOption, ServerOption, server_named
 from battleship_client.cli.plan import make_plan
 from battleship_shared import RULE_SETS
 from battleship_shared.game.rules import DEFAULT_RULE_SET
-from battleship_shared.protocol.commands import Opponent
+from battleship_shared.protocol.commands import Level, Opponent
 
 _RULES_HELP = f"One of {', '.join(RULE_SETS)}.  [default: {DEFAULT_RULE_SET}]"
 
 
 def play(
+    context: Context,
+    computer: Annotated[
+        Level | None,
+        Option(case_sensitive=False, help="Play the computer. It needs no server to be running."),
+    ] = None,
     invite: Annotated[bool, Option("--invite", help="Open a game for a friend, and print its link.")] = False,
     join: Annotated[str | None, Option(metavar="CODE_OR_LINK", help="Join a friend's invite.")] = None,
     rules: Annotated[str | None, Option(metavar="NAME", help=_RULES_HELP)] = None,
@@ -45,7 +50,10 @@ def play(
         listed=listed,
         pool=pool,
         opponent=opponent,
+        computer=computer,
     )
+    from battleship_client.cli import private_server
     from battleship_client.cli.plain import play as mode
 
-    mode.run(plan)
+    with private_server.if_needed(plan, server_named=server_named(context)) as plan:
+        mode.run(plan)

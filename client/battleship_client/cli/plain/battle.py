@@ -4,7 +4,7 @@ import contextlib
 import math
 
 from battleship_client import ErrorCode, Phrase, Picture, Refusal
-from battleship_client.cli import wording
+from battleship_client.cli import hints, wording
 from battleship_client.cli.orders import PHRASES, Order, Word, plain_words, read_order
 from battleship_client.cli.plain.boards import LEGEND, targets
 from battleship_client.cli.plain.console import InputEnded, Quit
@@ -34,11 +34,18 @@ class Battle:
         stage.begin(game)
         if game.outcome is None:
             self._console.say("Fire by typing a square, such as F7. Type help for more.")
-            if not game.my_turn:
+            if not (game.my_turn or wording.against_computer(game)):
                 stage.show_boards(game)
-        while game.outcome is None:
+        while True:
+            if wording.against_computer(game):
+                await stage.await_computer(game)
+            if game.outcome is not None:
+                break
             await self._take_turn()
         stage.show_ending(game)
+        self._console.say(
+            f"To review it:\n  {hints.command('replay', game.game, server=self._client.server)}"
+        )
 
     async def wants_rematch(self) -> bool:
         """Ask, for as long as the opponent stays."""

@@ -14,6 +14,7 @@ from battleship_client.cli.plain.console import Console, InputEnded, Quit
 from battleship_client.cli.plain.placing import place_fleet
 from battleship_client.cli.plain.stage import SCRIPT_PATIENCE_SECONDS, Stage, run_command
 from battleship_client.cli.plan import Plan
+from battleship_client.cli.private_address import PrivateAddress
 from battleship_client.cli.waiting import first
 from battleship_shared import Fleet, Rules
 
@@ -31,7 +32,10 @@ async def _play(plan: Plan) -> None:
     async with sign_in(
         plan.server, console.say, name=plan.name, join=plan.join, give_up_after=patience
     ) as guest:
-        console.say(f"You are {guest.client.player.name}, on {plan.server}.")
+        where = (
+            "a private server on this computer" if isinstance(plan.server, PrivateAddress) else plan.server
+        )
+        console.say(f"You are {guest.client.player.name}, on {where}.")
         sitting = Sitting(plan, guest, Stage(guest.client, console))
         try:
             await sitting.play()
@@ -79,6 +83,9 @@ class Sitting:
         if game := entering.unfinished_game(self._client):
             self._console.say("Resuming your unfinished game. To be rid of it, type resign.")
             return game
+        if plan.computer is not None:
+            fleet = await self._fleet(plan.rules)
+            return await self._client.computer(plan.computer, plan.rules.name, fleet=fleet)
         if plan.invite:
             return await self._invite()
         return await self._seek()
@@ -186,4 +193,5 @@ class Sitting:
 
     def _play_again(self, *options: str) -> str:
         name = [] if self._guest.is_first else ["--name", self._client.player.name]
-        return hints.command("play", *options, *name, server=self._plan.server)
+        level = ["--computer", self._plan.computer] if self._plan.computer and not options else []
+        return hints.command("play", *options, *level, *name, server=self._plan.server)

@@ -8,7 +8,7 @@ from typing import Any
 import typer
 
 from battleship_client import Address, Client, ConnectionFailed, ErrorCode, Picture, Refusal
-from battleship_client.cli import wording
+from battleship_client.cli import fairness, wording
 from battleship_client.cli.errors import Problem
 from battleship_client.cli.narrator import SETTLING_SECONDS, Narrator
 from battleship_client.cli.plain.boards import boards
@@ -19,6 +19,7 @@ from battleship_client.sdk.transport import NOTHING_LISTENING
 # Nobody may be there to press Ctrl-C in a script, so it does not reconnect for ever.
 SCRIPT_PATIENCE_SECONDS = 120
 ABSENCE_SECONDS = 3
+PACE_SECONDS = 0.6
 
 
 class Stage:
@@ -26,6 +27,7 @@ class Stage:
         self.client = client
         self.console = console
         self.narrator = Narrator()
+        self._seen_live = False
 
     async def narrate(self, action: Awaitable[None]) -> None:
         """Tell all that happens for as long as the action runs."""
@@ -41,6 +43,8 @@ class Stage:
 
     def begin(self, game: Picture) -> None:
         self.console.say("", *self.narrator.begin(game))
+        self.narrator.paced = self.console.interactive and wording.against_computer(game)
+        self._seen_live = game.outcome is None
         self.say_later(SETTLING_SECONDS, self.narrator.settle)
 
     def say_later(self, seconds: float, lines: Callable[[], list[str]]) -> asyncio.TimerHandle:
@@ -60,7 +64,18 @@ class Stage:
     def show_ending(self, game: Picture) -> None:
         if game.outcome is not None:
             self.show_boards(game)
-            self.console.say(wording.ending(game, game.outcome))
+            self.console.say(
+                wording.ending(game, game.outcome), fairness.verdict(game, seen_live=self._seen_live)
+            )
+
+    async def await_computer(self, game: Picture) -> None:
+        """It answers at once, so on a terminal its moves are told at a pace that a person can follow."""
+        while game.outcome is None and not game.my_turn:
+            await self.next_move(game, game.seq)
+        self.tell_news()
+        while self.narrator.holding:
+            await asyncio.sleep(PACE_SECONDS)
+            self.console.say(*self.narrator.release())
 
     async def next_move(self, game: Picture, seq: int) -> None:
         """Wait until the game has moved on from `seq`."""
