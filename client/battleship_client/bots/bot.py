@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from random import Random
+from threading import Thread
 from weakref import WeakKeyDictionary
 
 from battleship_shared import Chart, Fleet, Picture, Rules, Square, random_fleet
@@ -44,6 +45,10 @@ class Bot(ABC):
     def seed(self, seed: int) -> None:
         """Make the chances that it takes from here on repeatable."""
         self._rng.seed(seed)
+
+    def stuck(self, thread: Thread, problem: str) -> BotError:
+        """The fault of a move that has not come back from that thread."""
+        return BotError(f"{self.name}: {problem}")
 
     @abstractmethod
     def new_game(self) -> Aimer: ...

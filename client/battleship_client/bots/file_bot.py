@@ -4,10 +4,11 @@ import inspect
 import random
 import reprlib
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from battleship_client.bots.bot import Aimer, Bot, BotError
-from battleship_client.bots.source import Source
+from battleship_client.bots.source import Source, blame, line_running
 from battleship_client.bots.view import View
 from battleship_shared import Chart, Fleet, Placement, Rules, Square, parse_fleet, parse_square
 from battleship_shared.game.game import check_aim
@@ -51,6 +52,10 @@ class FileBot(Bot):
         except ValueError as fault:
             raise self._illegal("fleet", answer, fault) from None
 
+    def stuck(self, thread: Thread, problem: str) -> BotError:
+        path = self.source.path
+        return blame(path, line_running(str(path.resolve()), thread), problem)
+
     def _illegal(self, name: str, answer: object, fault: ValueError) -> BotError:
         shown = str(answer) if isinstance(answer, Square) else reprlib.repr(answer)
         return self.source.blame_result(name, f"{name}() returned {shown}. {fault}")
@@ -59,7 +64,7 @@ class FileBot(Bot):
         function = self.source.find(name)
         wanted = f"`def {name}({parameter}):`"
         if not callable(function):
-            raise self.source.blame(None, f"A bot needs a function {wanted}.")
+            raise blame(self.source.path, None, f"A bot needs a function {wanted}.")
         if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
             raise self.source.blame_result(name, f"Write a plain {wanted} that returns its answer.")
         try:

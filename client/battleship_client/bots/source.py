@@ -7,7 +7,8 @@ import sys
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from types import FrameType, ModuleType
+from threading import Thread
+from types import ModuleType
 from typing import Any
 
 from battleship_client.bots.bot import BotError
@@ -45,13 +46,7 @@ class Source:
         """A fault in what the last call returned, shown at the `return` that it came from."""
         code = getattr(self.find(name), "__code__", None)
         defined_at = code.co_firstlineno if code and code.co_filename == self._filename else None
-        return self.blame(self._returned_at or defined_at, problem)
-
-    def blame(self, line: int | None, problem: str) -> BotError:
-        if line is None:
-            return BotError(f"{self.path}: {problem}", str(self.path))
-        place = f"{self.path}:{line}"
-        return BotError(f"{place}: {problem}\n    {linecache.getline(self._filename, line).strip()}", place)
+        return blame(self.path, self._returned_at or defined_at, problem)
 
     def _execute(self, content: bytes) -> None:
         tree = ast.parse(content, self._filename)
@@ -75,24 +70,31 @@ class Source:
 
     def _explain(self, name: str, fault: BaseException) -> BotError:
         if isinstance(fault, SyntaxError) and fault.filename == self._filename:
-            return self.blame(fault.lineno, f"{type(fault).__name__}: {fault.msg}")
+            return blame(self.path, fault.lineno, f"{type(fault).__name__}: {fault.msg}")
         frames = traceback.extract_tb(fault.__traceback__)
         own = [frame for frame in frames if frame.filename == self._filename]
         cause = "".join(traceback.format_exception_only(fault)).strip()
         if not own:
             return self.blame_result(name, cause)
-        error = self.blame(own[-1].lineno, cause)
+        error = blame(self.path, own[-1].lineno, cause)
         callers = dict.fromkeys(
             f"\n  called from line {frame.lineno}, in {frame.name}" for frame in own[-2::-1]
         )
         return BotError(f"{error}{''.join(callers)}", error.place)
 
-    def line_in(self, frame: FrameType | None) -> int | None:
-        """The innermost line of this file on a running stack."""
-        lines = (
-            line for found, line in traceback.walk_stack(frame) if found.f_code.co_filename == self._filename
-        )
-        return next(lines, None) if frame else None
+
+def blame(path: Path, line: int | None, problem: str) -> BotError:
+    if line is None:
+        return BotError(f"{path}: {problem}", str(path))
+    text = linecache.getline(str(path.resolve()), line).strip()
+    return BotError(f"{path}:{line}: {problem}\n    {text}", f"{path}:{line}")
+
+
+def line_running(filename: str, thread: Thread) -> int | None:
+    """The innermost line of that file which the thread has reached."""
+    frame = sys._current_frames().get(thread.ident or 0)
+    stack = traceback.walk_stack(frame) if frame else ()
+    return next((line for found, line in stack if found.f_code.co_filename == filename), None)
 
 
 class _MarkReturns(ast.NodeTransformer):

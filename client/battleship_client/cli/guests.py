@@ -8,6 +8,7 @@ import re
 import tempfile
 from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -84,27 +85,35 @@ async def sign_in(
     name: str | None = None,
     join: str | None = None,
     give_up_after: float | None = None,
+    bot: str | None = None,
 ) -> AsyncIterator[Guest]:
-    """Connect as a guest that no other `play` is using. `tell` gets what the player should know of that."""
+    """Connect as a guest that no other `play` is using. `tell` gets what the player should know of that.
+
+    Each `bot`, named by its file, has guests of its own, so that none ever plays as its author.
+    """
+    folder = _folder(server)
+    if bot is not None:
+        folder /= f"bot-{hashlib.sha256(os.fsencode(bot)).hexdigest()[:12]}"
+    connect = partial(Client, server, give_up_after=give_up_after, bot=bot is not None)
     with contextlib.ExitStack() as held:
         try:
-            file, second = held.enter_context(_claim(_folder(server), name, join))
+            file, second = held.enter_context(_claim(folder, name, join))
         except OSError as fault:
-            tell(_cannot_save(_folder(server), fault))
+            tell(_cannot_save(folder, fault))
             file, second = None, False
         saved = _read(file) if file else None
         if file is not None and saved is None and file.exists():
             tell(f"The guest saved in {file} cannot be read, so you are a new guest.")
-        client = Client(server, name=name, token=saved.token if saved else None, give_up_after=give_up_after)
+        client = connect(name=name, token=saved.token if saved else None)
         try:
             await client.connect()
         except Refusal as refusal:
             if saved is None or refusal.code != ErrorCode.BAD_TOKEN:
                 raise
             tell("The server no longer knows your token, so you are a new guest.")
-            client = await Client(server, name=name or saved.name, give_up_after=give_up_after).connect()
+            client = await connect(name=name or saved.name).connect()
         try:
-            if second:
+            if second and bot is None:
                 tell("`play` is already running on this computer, so this one is another guest.")
             guest = Guest(client, file, saved if saved and saved.token == client.token else None, tell)
             for game in client.games.values():

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from battleship_client import ConnectionFailed, Refusal
-from battleship_client.cli.commands import games, play, watch
+from battleship_client.cli.commands import arena, bot, games, play, replay, verify, watch
 from battleship_client.cli.errors import Problem
 from battleship_client.cli.text import printable
 
@@ -22,6 +22,10 @@ app = typer.Typer(
 app.command()(play.play)
 app.command()(watch.watch)
 app.command()(games.games)
+app.command()(replay.replay)
+app.command()(verify.verify)
+app.command()(bot.bot)
+app.command()(arena.arena)
 
 
 def main() -> None:

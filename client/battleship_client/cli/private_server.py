@@ -8,7 +8,7 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -43,7 +43,7 @@ def if_needed(plan: Plan, *, server_named: bool) -> Iterator[Plan]:
         yield plan if folder is None else replace(plan, server=stack.enter_context(_serve(folder)))
 
 
-def each_with_games() -> Iterator[Address]:
+def each_with_games() -> Generator[Address, None, None]:
     """Every private server that has been played on, each running until the next is asked for."""
     for folder in _folders():
         with contextlib.ExitStack() as stack:

@@ -1,0 +1,69 @@
+"""Child processes that leave Ctrl-C to their parent, and do not outlive it."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from typing import Any, NoReturn
+
+# The only way that Windows has, and the only one that leaves a child none of its parent's memory.
+_SPAWN = multiprocessing.get_context("spawn")
+_PARTING_SECONDS = 2
+
+Line = Any
+"""One end of a pipe. Its class differs on Windows."""
+
+
+class Child:
+    """Runs `work(line, lifeline, *arguments)`, which should hand its lifeline to `hold_on`."""
+
+    def __init__(self, work: Callable[..., None], *arguments: object) -> None:
+        self.line: Line
+        self.lifeline: Line
+        self.line, far_line = _SPAWN.Pipe()
+        self.lifeline, far_lifeline = _SPAWN.Pipe()
+        self.process = _SPAWN.Process(target=work, args=(far_line, far_lifeline, *arguments))
+        with far_line, far_lifeline, _deaf_to_ctrl_c():
+            self.process.start()
+
+    def stop(self, patience: float = _PARTING_SECONDS) -> None:
+        self.lifeline.close()
+        self.process.join(patience)
+        self.process.kill()
+        self.process.join()
+        self.line.close()
+
+
+def hold_on(lifeline: Line, report: Callable[[], object] = lambda: None) -> None:
+    """In a child: end when the parent lets go, and answer it with `report` while the main thread hangs."""
+
+    def listen() -> None:
+        with contextlib.suppress(EOFError, OSError):
+            while True:
+                lifeline.recv()
+                lifeline.send(report())
+        leave()
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=listen, daemon=True).start()
+
+
+def leave() -> NoReturn:
+    for child in multiprocessing.active_children():
+        child.kill()
+    os._exit(0)
+
+
+@contextlib.contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A child inherits this, which covers the time that it takes to start."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)

@@ -1,0 +1,96 @@
+"""One game between two bots."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from battleship_client.bots.bot import Bot, BotError
+from battleship_shared import Chart, Fleet, Game, Result, Rules, Shot, Square, random_fleet
+
+
+@dataclass(frozen=True)
+class Terms:
+    """`games` is the length of each match."""
+
+    rules: Rules
+    games: int
+    seed: int
+    own_fleets: bool = False
+    move_seconds: float = 2
+
+
+@dataclass(frozen=True)
+class Duel:
+    """By seat: the shots that each took to sink the whole fleet, or else its fault."""
+
+    number: int
+    winner: int | None
+    shots: tuple[int | None, ...]
+    faults: tuple[BotError | None, ...]
+
+
+def deal(terms: Terms, match: str, number: int) -> tuple[list[Fleet], int]:
+    """The fleets by seat, and who begins. Each odd game is the one before it with the sides exchanged."""
+    rng = Random(f"{terms.seed}/{match}/fleets/{number // 2}")
+    fleets = [random_fleet(terms.rules, rng) for _ in range(2)]
+    return (fleets[::-1], 1) if number % 2 else (fleets, 0)
+
+
+def play_duel(bots: Sequence[Bot], terms: Terms, match: str, number: int) -> Duel:
+    fleets, first = deal(terms, match, number)
+    sides = [_Side(bot, terms.rules) for bot in bots]
+    for seat, side in enumerate(sides):
+        side.bot.seed(Random(f"{terms.seed}/{match}/seat {seat}/{number}").getrandbits(64))
+        if terms.own_fleets:
+            fleets[seat] = side.fleet() or fleets[seat]
+    game = Game(terms.rules, fleets, first)
+    while game.turn is not None and not any(side.fault for side in sides):
+        side = sides[game.turn]
+        if squares := side.aim(game.shots_due):
+            side.learn(game.fire(game.turn, squares))
+    winner = game.winner
+    if winner is None:
+        winner = next((seat for seat, side in enumerate(sides) if side.fault is None), None)
+    # Counting only the games that a bot won would flatter it, so each fires on until it has finished.
+    for seat, side in enumerate(sides):
+        while side.chart.afloat and (
+            squares := side.aim(min(side.salvo, len(Square) - len(side.chart.shots)))
+        ):
+            side.learn([game.fields[1 - seat].receive(square) for square in squares])
+    return Duel(number, winner, tuple(side.shots for side in sides), tuple(side.fault for side in sides))
+
+
+class _Side:
+    def __init__(self, bot: Bot, rules: Rules) -> None:
+        self.bot = bot
+        self.chart = Chart(rules)
+        self.fault: BotError | None = None
+        self.salvo = len(rules.ships) if rules.salvo else 1
+        self._aim = bot.new_game()
+
+    @property
+    def shots(self) -> int | None:
+        """Up to the last sinking: the rest of its salvo was not needed."""
+        if self.chart.afloat:
+            return None
+        shots = enumerate(self.chart.shots.values(), 1)
+        return max(number for number, shot in shots if shot.result is Result.SUNK)
+
+    def fleet(self) -> Fleet | None:
+        try:
+            return self.bot.fleet(self.chart.rules)
+        except BotError as fault:
+            self.fault = fault
+            return None
+
+    def aim(self, count: int) -> list[Square] | None:
+        self.salvo = count
+        try:
+            return None if self.fault else self._aim(self.chart, count)
+        except BotError as fault:
+            self.fault = fault
+            return None
+
+    def learn(self, shots: Sequence[Shot]) -> None:
+        for shot in shots:
+            self.chart.mark(shot)

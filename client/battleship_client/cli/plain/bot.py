@@ -1,0 +1,164 @@
+"""`battleship bot`: a bot's games on a server, a few lines for each."""
+
+import asyncio
+from pathlib import Path
+
+from battleship_client import Client, Invited, Picture, Refusal
+from battleship_client.bots import BUILT_IN, Bot, BotError, load_bot, play_game
+from battleship_client.cli import entering, fairness, hints, wording
+from battleship_client.cli.errors import BadOption, Problem
+from battleship_client.cli.guests import Guest, sign_in
+from battleship_client.cli.plain.console import Console
+from battleship_client.cli.plain.stage import ABSENCE_SECONDS, SCRIPT_PATIENCE_SECONDS, Stage, run_command
+from battleship_client.cli.plan import Plan
+from battleship_client.cli.text import count
+from battleship_client.cli.waiting import first, holds_for
+from battleship_shared.game.player import MAX_NAME_LENGTH, check_name
+
+_LONELY_SECONDS = 1
+
+
+def run(spec: str, plan: Plan, games: int, think: float) -> None:
+    try:
+        bot = load_bot(spec)
+    except BotError as fault:
+        raise BadOption(str(fault)) from None
+    identity = spec if spec in BUILT_IN else str(Path(spec).resolve())
+    try:
+        run_command(_play(bot, identity, plan, games, think), plan.server)
+    except BotError as fault:
+        raise Problem(str(fault)) from None
+
+
+async def _play(bot: Bot, identity: str, plan: Plan, games: int, think: float) -> None:
+    console = Console()
+    patience = None if console.interactive or not games else SCRIPT_PATIENCE_SECONDS
+    name = plan.name or _fit(bot.name)
+    async with sign_in(
+        plan.server, console.say, name=name, join=plan.join, give_up_after=patience, bot=identity
+    ) as guest:
+        console.say(f"{wording.label(guest.client.player)} is on {plan.server}.")
+        stage = Stage(guest.client, console)
+        series = Series(bot, plan, guest, stage)
+        try:
+            await stage.narrate(series.play(games, think))
+        except asyncio.CancelledError:
+            if game := entering.unfinished_game(guest.client):
+                console.say("", f"Game {game.game} is not over. The same command resumes it.")
+            raise
+        finally:
+            if series.played > 1:
+                console.say(f"{name} won {series.won} of {count(series.played, 'game')}.")
+
+
+def _fit(name: str) -> str:
+    try:
+        return check_name(name[:MAX_NAME_LENGTH])
+    except Refusal:
+        return "Bot"
+
+
+class Series:
+    """With an invite, the games after the first are rematches."""
+
+    def __init__(self, bot: Bot, plan: Plan, guest: Guest, stage: Stage) -> None:
+        self.played = self.won = 0
+        self._bot = bot
+        self._plan = plan
+        self._guest = guest
+        self._client = guest.client
+        self._stage = stage
+        self._say = stage.console.say
+
+    async def play(self, games: int, think: float) -> None:
+        game = await self._enter()
+        while True:
+            await self._play_one(game, think)
+            if self.played == games:
+                return
+            rematch = await self._rematch(game) if self._plan.invite or self._plan.join else None
+            # Or the opponent would go on seeing the bot as present, and wait for it.
+            await self._client.unwatch(game)
+            if rematch is None and self._plan.join:
+                self._say("The opponent has left, so there is no rematch.")
+                return
+            game = rematch or await self._enter()
+
+    async def _play_one(self, game: Picture, think: float) -> None:
+        client, seat = self._client, game.seat or 0
+        self._guest.remember(game.game)
+        self._say(f"Playing {wording.label(game.players[1 - seat])}: {client.server.link(game.game)}")
+        try:
+            await play_game(client, self._bot, game, think=think)
+        except BotError:
+            self._say(f"The bot is at fault, so it gives up game {game.game}.")
+            raise
+        self._guest.remember(None)
+        assert game.outcome is not None
+        self.played += 1
+        self.won += game.outcome.winner == seat
+        result = {seat: "Won", None: "No winner in"}.get(game.outcome.winner, "Lost")
+        shots = count(len(game.target.shots), "shot")
+        self._say(f"{result} game {game.game} ({game.outcome.reason}) after {shots}.", fairness.verdict(game))
+        if late := sum(turn.auto and turn.by == seat for turn in game.turns):
+            self._say(f"The clock fired {count(late, 'turn')} for the bot, which was too slow or away.")
+
+    async def _enter(self) -> Picture:
+        plan, client = self._plan, self._client
+        if plan.join is not None:
+            found = await entering.invite_to_join(client, plan, plan.join)
+            if isinstance(found, Picture):
+                return found
+            if found.host.id == client.player.id:
+                return await self._host(found)
+            return await client.join(found, fleet=self._bot.fleet(found.rules))
+        if game := entering.unfinished_game(client):
+            self._say("Resuming the bot's unfinished game.")
+            return game
+        invite = entering.reusable_invite(client, plan) if plan.invite else None
+        await _withdraw_invites(client, but=invite)
+        if not plan.invite:
+            return await self._seek()
+        return await self._host(
+            invite
+            or await client.invite(
+                plan.rules.name,
+                fleet=self._bot.fleet(plan.rules),
+                turn_seconds=plan.turn_seconds,
+                listed=plan.listed,
+            )
+        )
+
+    async def _seek(self) -> Picture:
+        plan = self._plan
+        fleet = self._bot.fleet(plan.rules)
+        self._say(f"Looking for an opponent ({plan.rules.name} rules)...")
+        rules = ["--rules", plan.rules.name] if plan.asked_rules else []
+        pool = ["--pool", plan.pool] if plan.pool else []
+        rival = ["bot", "hard"] if plan.opponent == "bot" else ["play", "--opponent", "bot"]
+        suggestion = hints.command(*rival, *rules, *pool, server=plan.server)
+        hint = self._stage.say_later(_LONELY_SECONDS, lambda: [f"Nobody yet. To play it:\n  {suggestion}"])
+        try:
+            return await entering.seek(self._client, plan, fleet)
+        finally:
+            hint.cancel()
+
+    async def _host(self, invite: Invited) -> Picture:
+        link = self._client.link(invite)
+        self._say(f"Invite {invite.game} is open. To play the bot, open {link} or run:")
+        self._say(f"  {hints.command('play', '--join', link)}")
+        return await self._client.wait_for_start(invite)
+
+    async def _rematch(self, game: Picture) -> Picture | None:
+        self._say("Offering a rematch...")
+        return await first(
+            self._client.rematch(game, fleet=self._bot.fleet(game.rules)),
+            holds_for(ABSENCE_SECONDS, self._client, lambda: not game.online[1 - (game.seat or 0)]),
+        )
+
+
+async def _withdraw_invites(client: Client, but: Invited | None) -> None:
+    """Whoever took up an invite from an earlier run would find nobody playing."""
+    for invite in entering.own_invites(client):
+        if invite is not but:
+            await client.resign(invite)
