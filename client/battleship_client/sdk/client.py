@@ -47,6 +47,7 @@ class Client:
         give_up_after: float | None = None,
         backlog: int = 256,
         on_frame: Callable[[str | bytes], None] | None = None,
+        on_disconnect: Callable[[str], None] | None = None,
     ) -> None:
         servers = [server] if isinstance(server, str | Address) else server
         if not servers:
@@ -58,6 +59,7 @@ class Client:
             give_up_after=give_up_after,
             backlog=backlog,
             on_frame=on_frame,
+            on_disconnect=on_disconnect,
         )
         self._requests = self._session.inbox.requests
         self._games = self._session.inbox.games
@@ -73,6 +75,11 @@ class Client:
     async def close(self) -> None:
         """Leave. A seek ends; games and invites stay on the server, for this token to resume."""
         await self._session.close()
+
+    async def wait_closed(self) -> None:
+        """Return once the client is closed, or raise what made it give up."""
+        self._require_welcome()
+        await self._session.wait_closed()
 
     async def __aenter__(self) -> Self:
         return await self.connect()
@@ -102,6 +109,11 @@ class Client:
     @property
     def connected(self) -> bool:
         return self._requests.flowing
+
+    @property
+    def closed(self) -> bool:
+        """Whether it is closed or has given up, so that every call raises."""
+        return self._requests.failure is not None
 
     @property
     def games(self) -> Mapping[str, Picture]:

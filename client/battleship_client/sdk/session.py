@@ -33,6 +33,7 @@ class Session:
         give_up_after: float | None,
         backlog: int,
         on_frame: Callable[[str | bytes], None] | None,
+        on_disconnect: Callable[[str], None] | None,
     ) -> None:
         self.inbox = Inbox(self._send, backlog)
         self.player: Player | None = None
@@ -44,6 +45,7 @@ class Session:
         self._heartbeat = heartbeat
         self._give_up_after = give_up_after
         self._on_frame = on_frame
+        self._on_disconnect = on_disconnect
         self._socket: ClientConnection | None = None
         self._keeper: asyncio.Task[None] | None = None
         self._failures = 0
@@ -67,6 +69,12 @@ class Session:
         if self._socket is not None:
             await self._socket.close()
 
+    async def wait_closed(self) -> None:
+        if self._keeper is not None:
+            await asyncio.wait([self._keeper])
+        if self.inbox.requests.failure is not None and not self.closed:
+            raise self.inbox.requests.failure
+
     def drop(self) -> None:
         self._failures = 0
         self._abort()
@@ -81,6 +89,8 @@ class Session:
                 reason = await self._listen(socket)
                 self.inbox.requests.pause()
                 self.inbox.events.put(Disconnected(reason))
+                if self._on_disconnect is not None:
+                    self._on_disconnect(reason)
                 socket = await self._reconnect()
                 self.inbox.events.put(Reconnected(self.server))
         except Exception as failure:
