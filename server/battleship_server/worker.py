@@ -6,6 +6,7 @@ import socket
 import sys
 from collections.abc import Callable
 
+from battleship_server.collector import keep_collections_short
 from battleship_server.hub.hub import open_hub
 from battleship_server.settings import Settings
 from battleship_server.web.server import Server
@@ -16,6 +17,7 @@ def run_worker(
 ) -> None:
     async def run() -> None:
         async with open_hub(redis_url, settings) as hub:
+            hub.services.background.spawn(keep_collections_short())
             await Server(hub, on_started).serve([listener])
 
     _allow_many_files()

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from tests.conftest import running
@@ -94,8 +96,9 @@ async def test_a_turn_is_given_again_after_redis_was_away(guest, start_server, s
     server = start_server("--turn-seconds", 2, redis_url=redis.url)
     table = await match(await guest(server), await guest(server))
     redis.kill()
+    await eventually(lambda: server.get("/readyz")[0] == 503)
     while (await table.second.ask("ping", "pong"))["now"] < table.snapshot["deadline"]:
-        await eventually(lambda: server.get("/readyz")[0] == 503)
+        await asyncio.sleep(0.1)
     redis.start()
     extended = await table.first.expect("snapshot", seq=0, outcome=None)
     assert extended["deadline"] >= table.snapshot["deadline"] + 2000

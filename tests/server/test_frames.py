@@ -1,7 +1,8 @@
 import json
+from types import SimpleNamespace
 
 import pytest
-from websockets.exceptions import ConnectionClosedError
+from websockets.exceptions import ConnectionClosedError, InvalidStatus
 
 
 @pytest.mark.parametrize(
@@ -59,3 +60,35 @@ async def test_text_that_is_not_utf8_closes_the_socket_with_1007(ada, server):
 async def test_a_game_that_does_not_exist(ada, command, game):
     assert await ada.refused(command, game=game) == "no_such_game"
     assert ada.received[-1]["game"] == game
+
+
+async def test_fragments_that_add_up_to_too_much_close_the_socket_with_1009(ada):
+    with pytest.raises(ConnectionClosedError) as closed:  # noqa: PT012 - either may be the first to notice
+        await ada.socket.send(["x" * 9000] * 2)
+        await ada.receive()
+    assert closed.value.rcvd.code == 1009
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [b"\x80\x80\0\0\0\0", b"\x01\x80\0\0\0\0" * 2, b"\xc1\x80\0\0\0\0", b"\x81\x00", b"\x83\x80\0\0\0\0"],
+    ids=["continues nothing", "starts twice", "compressed", "unmasked", "unknown opcode"],
+)
+async def test_a_frame_that_breaks_the_websocket_standard_closes_the_socket_quietly(ada, server, raw):
+    logged = server.output
+    ada.socket.transport.write(raw)
+    with pytest.raises(ConnectionClosedError) as closed:
+        await ada.receive()
+    assert closed.value.rcvd.code == 1002
+    assert server.output == logged
+
+
+async def test_a_websocket_ping_is_answered_and_a_long_request_is_read_whole(open_wire, server):
+    wire = await open_wire(server, additional_headers={"Cookie": "x" * 6000})
+    await (await wire.socket.ping())
+    assert await wire.hello()
+
+
+async def test_there_is_no_websocket_at_any_other_path(open_wire, server):
+    with pytest.raises(InvalidStatus, match="403"):
+        await open_wire(SimpleNamespace(url=f"{server.url}/elsewhere"))

@@ -4,16 +4,48 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+from hiredis import pack_command
 from redis.exceptions import ResponseError
 
 from battleship_server.store.endpoint import FAILURES, TIMEOUT, Address, Endpoint, describe
+from battleship_server.store.script import Script
 
 log = logging.getLogger(__name__)
 
-Words = Sequence[str | bytes | int]
+Words = tuple[str | bytes | int, ...]
 _RETRY_SECONDS = 0.1
+_MOST_SHARERS = 200
+"""A script holds Redis for as long as it runs."""
+
+
+class _Command(NamedTuple):
+    words: Words
+    reply: asyncio.Future[Any]
+
+    def settle(self, result: object) -> None:
+        if not self.reply.done():
+            self.reply.set_result(result)
+
+
+class _SharedCall:
+    """Several callers' keys and arguments in one call of a script, which returns a result for each."""
+
+    def __init__(self, script: Script) -> None:
+        self.script = script
+        self.keys: list[str] = []
+        self.arguments: list[str | bytes | int] = []
+        self.replies: list[asyncio.Future[Any]] = []
+
+    @property
+    def words(self) -> Words:
+        return (b"EVALSHA", self.script.sha, len(self.keys), *self.keys, *self.arguments)
+
+    def settle(self, result: object) -> None:
+        for index, reply in enumerate(self.replies):
+            if not reply.done():
+                reply.set_result([result[index]] if isinstance(result, list) else result)
 
 
 class Lane:
@@ -26,19 +58,36 @@ class Lane:
         self.down = False
         self._address = address
         self._connection = endpoint.connection(address)
-        self._waiting: list[tuple[Words, asyncio.Future[Any]]] = []
-        self._in_flight: list[tuple[Words, asyncio.Future[Any]]] = []
+        self._waiting: list[_Command | _SharedCall] = []
+        self._in_flight: list[_Command | _SharedCall] = []
+        self._shared: _SharedCall | None = None
         self._wake = asyncio.Event()
         self._loop = asyncio.get_running_loop()
 
     def send(self, words: Words) -> asyncio.Future[Any]:
         """The future's result is Redis's reply, or an exception that stands in its place."""
+        command = _Command(words, self._loop.create_future())
+        if self.down:
+            command.settle(ConnectionError())
+        else:
+            self._waiting.append(command)
+            self._wake.set()
+        return command.reply
+
+    def share(self, script: Script, keys: Sequence[str], arguments: Words) -> asyncio.Future[Any]:
+        """Like sending the script by itself, but it joins the batch's other calls of that script."""
         reply = self._loop.create_future()
         if self.down:
             reply.set_result(ConnectionError())
-        else:
-            self._waiting.append((words, reply))
+            return reply
+        call = self._shared
+        if call is None or call.script is not script or len(call.replies) >= _MOST_SHARERS:
+            call = self._shared = _SharedCall(script)
+            self._waiting.append(call)
             self._wake.set()
+        call.keys += keys
+        call.arguments += arguments
+        call.replies.append(reply)
         return reply
 
     async def run(self) -> None:
@@ -46,7 +95,7 @@ class Lane:
             while True:
                 await self._wake.wait()
                 self._wake.clear()
-                self._in_flight, self._waiting = self._waiting, []
+                self._in_flight, self._waiting, self._shared = self._waiting, [], None
                 try:
                     await self._exchange()
                 except FAILURES as fault:
@@ -61,25 +110,22 @@ class Lane:
         if not self._in_flight:
             return
         connection = self._connection
+        # hiredis's stubs say that a command is one word long.
+        packed = b"".join(pack_command(each.words) for each in self._in_flight)  # type: ignore[arg-type]
         async with asyncio.timeout(TIMEOUT):
-            await connection.send_packed_command(
-                connection.pack_commands(words for words, _ in self._in_flight)
-            )
-            for _, reply in self._in_flight:
+            await connection.send_packed_command(packed)
+            for command in self._in_flight:
                 try:
-                    result = await connection.read_response()
+                    command.settle(await connection.read_response())
                 except ResponseError as refusal:
-                    result = refusal.with_traceback(None)
-                if not reply.done():
-                    reply.set_result(result)
+                    command.settle(refusal.with_traceback(None))
         self._in_flight = []
 
     async def _fail(self) -> None:
         self.down = True
-        for _, reply in self._in_flight + self._waiting:
-            if not reply.done():
-                reply.set_result(ConnectionError())
-        self._in_flight, self._waiting = [], []
+        for command in self._in_flight + self._waiting:
+            command.settle(ConnectionError())
+        self._in_flight, self._waiting, self._shared = [], [], None
         await self._connection.disconnect(nowait=True)
 
     async def _reconnect(self) -> None:

@@ -54,8 +54,21 @@ class Link:
     async def run(self, script: Script, keys: Sequence[str], *arguments: str | bytes | int) -> Any:
         return await self._send(keys[0], (b"EVALSHA", script.sha, len(keys), *keys, *arguments), script)
 
+    async def run_shared(self, script: Script, keys: Sequence[str], *arguments: str | bytes | int) -> Any:
+        """Run a script that takes any number of jobs, in one call with the others that are waiting.
+
+        On a cluster a script is confined to one slot, so there each job has its own call.
+        """
+        if not self._topology.clustered:
+            reply = await self._lane(self._endpoint.address).share(script, keys, arguments)
+            if not isinstance(reply, Exception):
+                return reply[0]
+            if not isinstance(reply, NoScriptError):
+                raise self._unavailable(reply)
+        return (await self.run(script, keys, *arguments))[0]
+
     async def all_answer(self) -> bool:
-        pings = [self._lane(address).send(["PING"]) for address in self._topology.primaries]
+        pings = [self._lane(address).send(("PING",)) for address in self._topology.primaries]
         return not any(isinstance(reply, Exception) for reply in await asyncio.gather(*pings))
 
     async def _send(self, key: str, words: Words, script: Script | None) -> Any:
@@ -64,7 +77,7 @@ class Link:
         give_up = time.monotonic() + TIMEOUT
         while True:
             if asking:
-                lane.send(["ASKING"])
+                lane.send(("ASKING",))
             reply = await lane.send(words)
             if not isinstance(reply, Exception):
                 return reply

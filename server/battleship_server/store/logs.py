@@ -37,7 +37,7 @@ class Logs:
 
     async def append(self, game: str, tail: Tail, entry: bytes, life: int = 0) -> bool:
         """Add the entry only if the log still has that tail. A `life`, in milliseconds, renews the key's."""
-        written = await self._link.run(
+        written = await self._link.run_shared(
             _APPEND, (keys.log(game), keys.holders(game)), *tail, entry, life, self._node
         )
         return bool(written)

@@ -17,13 +17,11 @@ from battleship_shared import ErrorCode, Refusal
 async def serve_socket(websocket: WebSocket) -> None:
     with suppress(WebSocketDisconnect, OSError):
         hub: Hub = websocket.app.state.hub
-        extension = websocket.scope["extensions"].get(SEND_NOW)
-        # The extension is gone if the peer left before it could be answered.
-        if extension is None or not check_origin(websocket.headers, hub.services.settings):
+        if not check_origin(websocket.headers, hub.services.settings):
             await websocket.close()
             return
         await websocket.accept()
-        await _admit(websocket, hub, extension["send"])
+        await _admit(websocket, hub, websocket.scope["extensions"][SEND_NOW]["send"])
 
 
 async def _admit(websocket: WebSocket, hub: Hub, send: Callable[[bytes], None]) -> None:

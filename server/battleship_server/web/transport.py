@@ -1,67 +1,110 @@
-"""uvicorn's websocket protocol, with a way to send that never waits."""
+"""The websocket protocol that uvicorn hands an upgrade to. It is ASGI, plus a way to send without waiting.
+
+uvicorn's own protocols parse and build frames in Python, and let a sender wait for ever on a deaf peer.
+"""
 
 import asyncio
-from typing import cast
+import logging
+from typing import Any, cast
+from urllib.parse import unquote
 
-from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import CloseCode
-from websockets.http11 import Request
-from websockets.protocol import State
+from starlette import status
+from starlette.types import Message, Scope
+from uvicorn.config import Config
+from uvicorn.protocols.utils import get_local_addr, get_remote_addr
+from uvicorn.server import ServerState
+
+from battleship_server.web.frames import Frames
+
+log = logging.getLogger(__name__)
 
 SEND_NOW = "battleship.send_now"
 """The ASGI extension under which the application finds `send`."""
+_FORBIDDEN = b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
 
 
-class Transport(WebSocketsSansIOProtocol):
-    """A frame goes straight to the socket. The connection's write buffer is its outbox, and is bounded."""
-
+class Transport(asyncio.Protocol):
     outbox_bytes: int
 
+    def __init__(self, config: Config, server_state: ServerState, **_: Any) -> None:
+        self._config = config
+        self._server = server_state
+        self._request = b""
+        self._greeted = self._accepted = False
+
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        super().connection_made(transport)
-        cast(asyncio.Transport, transport).set_write_buffer_limits(high=self.outbox_bytes)
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(high=self.outbox_bytes)
+        self._frames = Frames(self._transport, self._config.ws_max_size)
 
-    def handle_connect(self, event: Request) -> None:
-        super().handle_connect(event)
-        if not self.close_sent:
-            self.scope["extensions"][SEND_NOW] = {"send": self.send_now}
+    def data_received(self, data: bytes) -> None:
+        """uvicorn passes on the request that it has parsed and checked. Nothing may follow it unanswered."""
+        if self._request:
+            self._transport.abort()
+            return
+        self._request = data
+        task = asyncio.get_running_loop().create_task(self._run())
+        self._server.tasks.add(task)
+        task.add_done_callback(self._server.tasks.discard)
 
-    def send_now(self, frame: bytes) -> None:
-        if self.conn.state is State.OPEN and not self.transport.is_closing():
-            self.conn.send_text(frame)
-            self.transport.write(b"".join(self.conn.data_to_send()))
+    def shutdown(self) -> None:
+        self._frames.close(status.WS_1012_SERVICE_RESTART)
+        self._transport.close()
 
-    def send_receive_event_to_app(self) -> None:
-        # uvicorn would log a traceback for this, which any stranger could then fill the log with.
-        if self.curr_msg_data_type == "text" and not _is_utf8(b"".join(self.frames)):
-            self.conn.fail(CloseCode.INVALID_DATA, "A text frame must be UTF-8.")
-            self.handle_parser_exception()
-        elif not self.transport.is_closing():
-            super().send_receive_event_to_app()
+    def retire(self, within: float) -> None:
+        """uvicorn's warning of a shutdown, which a websocket has no way to pass on."""
 
-    def pause_writing(self) -> None:
-        """The outbox is full. The reader is dropped, and will get a snapshot if it comes back."""
-        self.transport.abort()
+    async def _run(self) -> None:
+        connections = cast(set[object], self._server.connections)
+        connections.add(self)
+        try:
+            await self._config.loaded_app(self._scope(), self._receive, self._send)
+        except Exception:
+            log.exception("A websocket failed")
+        finally:
+            connections.discard(self)
+            if self._accepted:
+                self._frames.close(status.WS_1011_INTERNAL_ERROR)
+            else:
+                self._transport.close()
 
-    def keepalive_timeout(self) -> None:
-        """A polite close would wait for ever for a dead peer to take what is still buffered."""
-        self.transport.abort()
+    def _scope(self) -> Scope:
+        request_line, *lines = self._request.rstrip(b"\r\n").split(b"\r\n")
+        path, _, query = request_line.split(b" ")[1].partition(b"?")
+        return {
+            "type": "websocket",
+            "asgi": {"version": "3.0"},
+            "scheme": "ws",
+            "server": get_local_addr(self._transport),
+            "client": get_remote_addr(self._transport),
+            "path": unquote(path),
+            "raw_path": path,
+            "root_path": "",
+            "query_string": query,
+            "headers": [line.partition(b": ")[::2] for line in lines],
+            "extensions": {SEND_NOW: {"send": self._frames.send}},
+        }
 
-    def connection_lost(self, exc: Exception | None) -> None:
-        super().connection_lost(exc)
-        if hasattr(self, "scope"):
-            # Breaks a reference cycle, so that the connection is freed without the garbage collector.
-            self.scope["extensions"].pop(SEND_NOW, None)
+    async def _receive(self) -> Message:
+        if self._greeted:
+            return await self._frames.receive()
+        self._greeted = True
+        return {"type": "websocket.connect"}
+
+    async def _send(self, message: Message) -> None:
+        if self._transport.is_closing():
+            return
+        if message["type"] == "websocket.accept":
+            self._accepted = self._frames.shake_hands(self._request)
+        elif message["type"] == "websocket.send":
+            self._frames.send(message["text"].encode())
+        elif self._accepted:
+            self._frames.close(message["code"], message["reason"])
+        else:
+            self._transport.write(_FORBIDDEN)
+            self._transport.close()
 
 
 def bounded_transport(outbox_bytes: int) -> type[Transport]:
     """uvicorn takes a class and makes the instances itself."""
     return type("Transport", (Transport,), {"outbox_bytes": outbox_bytes})
-
-
-def _is_utf8(data: bytes) -> bool:
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return False
-    return True

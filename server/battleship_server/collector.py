@@ -1,0 +1,21 @@
+"""Keeping Python's garbage collector out of the latency.
+
+A full collection visits every object, which with thousands of sockets stops the node for a good part of a
+second. The server frees sockets and games by reference counting alone, so it has little need of one.
+"""
+
+import asyncio
+import gc
+
+_YOUNG_OBJECTS = 2000
+_NEVER = 2**31 - 1
+_FULL_COLLECTION_SECONDS = 6 * 3600
+
+
+async def keep_collections_short() -> None:
+    gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS, 2, _NEVER)
+    while True:
+        # For the few cycles that errors and libraries leave behind.
+        await asyncio.sleep(_FULL_COLLECTION_SECONDS)
+        gc.collect()

@@ -1,0 +1,158 @@
+"""An open websocket. picows reads and writes the frames; this joins them into messages."""
+
+import asyncio
+import logging
+from collections import deque
+from typing import Any
+
+from picows import WSAutoPingStrategy, WSCloseCode, WSFrame, WSListener, WSMsgType, WSTransport
+from picows.picows import WSProtocol  # type: ignore[attr-defined]
+from starlette.types import Message
+
+_PING_SECONDS = 10
+_CLOSE_SECONDS = 2
+_INBOX_MESSAGES = 16
+_READ_BUFFER_BYTES = 2048
+
+
+class _FaultsOnly(logging.LoggerAdapter[logging.Logger]):
+    """picows logs every connection and every malformed frame, which any stranger could fill a log with."""
+
+    def log(self, level: int, msg: object, *args: object, **kwargs: Any) -> None:
+        if kwargs.get("exc_info"):
+            super().log(level, msg, *args, **kwargs)
+
+
+_log = _FaultsOnly(logging.getLogger(__name__))
+
+
+class Frames(WSListener):
+    """A message goes straight to the socket. The connection's write buffer is its outbox."""
+
+    _socket: WSTransport
+
+    def __init__(self, transport: asyncio.Transport, max_message_bytes: int) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._transport = transport
+        self._max_message_bytes = max_message_bytes
+        self._open = False
+        self._inbox: deque[Message] = deque()
+        self._waiter: asyncio.Future[None] | None = None
+        self._paused = False
+        self._unfinished: tuple[WSMsgType, bytes] | None = None
+
+    def shake_hands(self, request: bytes) -> bool:
+        """Hand the connection to picows, with the request that it must answer. False if it refuses that."""
+        protocol = WSProtocol(
+            host_port=None,
+            ws_path=None,
+            is_client_side=False,
+            ws_listener_factory=lambda _: self,
+            logger=_log,
+            disconnect_on_exception=True,
+            websocket_handshake_timeout=None,
+            enable_auto_ping=True,
+            auto_ping_idle_timeout=_PING_SECONDS,
+            auto_ping_reply_timeout=_PING_SECONDS,
+            auto_ping_strategy=WSAutoPingStrategy.PING_WHEN_IDLE,
+            enable_auto_pong=True,
+            max_frame_size=self._max_message_bytes,
+            extra_headers=None,
+            read_buffer_init_size=_READ_BUFFER_BYTES,
+        )
+        self._transport.set_protocol(protocol)
+        protocol.connection_made(self._transport)
+        while request and not self._transport.is_closing():
+            buffer = protocol.get_buffer(-1)
+            part, request = request[: len(buffer)], request[len(buffer) :]
+            buffer[: len(part)] = part
+            protocol.buffer_updated(len(part))
+        return self._open
+
+    def send(self, text: bytes) -> None:
+        if self._open and not self._transport.is_closing():
+            self._socket.send(WSMsgType.TEXT, text)
+
+    async def receive(self) -> Message:
+        while not self._inbox:
+            if not self._open:
+                return {"type": "websocket.disconnect", "code": WSCloseCode.ABNORMAL_CLOSURE.value}
+            self._resume_reading()
+            self._waiter = self._loop.create_future()
+            await self._waiter
+        return self._inbox.popleft()
+
+    def close(self, code: int, reason: str = "") -> None:
+        """Say goodbye, and read on until the peer does: unread data would reset the connection instead."""
+        self._say_goodbye(WSCloseCode(code), reason)
+        self._inbox.clear()
+        self._resume_reading()
+
+    def on_ws_connected(self, transport: WSTransport) -> None:
+        self._socket, self._open = transport, True
+
+    def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
+        kind = frame.msg_type
+        if kind == WSMsgType.CLOSE:
+            self._say_goodbye(WSCloseCode.OK, "")
+            transport.disconnect()
+        elif kind != WSMsgType.PONG and self._open:
+            self._take(kind, frame)
+
+    def on_ws_disconnected(self, transport: WSTransport) -> None:
+        self._stop()
+
+    def pause_writing(self) -> None:
+        """The outbox is full. The reader is dropped, and will get a snapshot if it comes back."""
+        self._transport.abort()
+
+    def _say_goodbye(self, code: WSCloseCode, reason: str) -> None:
+        if self._open and not self._transport.is_closing():
+            self._socket.send_close(code, reason.encode())
+            self._loop.call_later(_CLOSE_SECONDS, self._transport.abort)
+        self._stop()
+
+    def _take(self, kind: WSMsgType, frame: WSFrame) -> None:
+        payload = frame.get_payload_as_bytes()
+        if (
+            frame.rsv1
+            or frame.rsv2
+            or frame.rsv3
+            or (kind == WSMsgType.CONTINUATION) != bool(self._unfinished)
+        ):
+            self.close(WSCloseCode.PROTOCOL_ERROR.value, "That frame is out of place.")
+            return
+        if self._unfinished:
+            kind, payload = self._unfinished[0], self._unfinished[1] + payload
+            if len(payload) > self._max_message_bytes:
+                self.close(WSCloseCode.MESSAGE_TOO_BIG.value, "That message is too big.")
+                return
+        self._unfinished = None if frame.fin else (kind, payload)
+        if frame.fin:
+            self._deliver(kind, payload)
+
+    def _deliver(self, kind: WSMsgType, payload: bytes) -> None:
+        try:
+            if kind == WSMsgType.TEXT:
+                self._inbox.append({"type": "websocket.receive", "text": payload.decode()})
+            else:
+                self._inbox.append({"type": "websocket.receive", "bytes": payload})
+        except UnicodeDecodeError:
+            self.close(WSCloseCode.INVALID_TEXT.value, "A text frame must be UTF-8.")
+        if len(self._inbox) >= _INBOX_MESSAGES and not self._paused:
+            self._paused = True
+            self._transport.pause_reading()
+        self._wake()
+
+    def _resume_reading(self) -> None:
+        if self._paused and not self._transport.is_closing():
+            self._paused = False
+            self._transport.resume_reading()
+
+    def _stop(self) -> None:
+        self._open = False
+        self._wake()
+
+    def _wake(self) -> None:
+        if self._waiter and not self._waiter.done():
+            self._waiter.set_result(None)
