@@ -1,0 +1,95 @@
+"""A load test's progress and its report."""
+
+import json
+import shutil
+import sys
+
+import typer
+
+from battleship_client.cli.errors import BadOption
+from battleship_client.cli.plain.load_report import describe
+from battleship_client.cli.text import printable
+from battleship_client.loadtest.open_files import make_room_for
+from battleship_client.loadtest.plan import Plan
+from battleship_client.loadtest.report import Json, corrected, report
+from battleship_client.loadtest.run import Phase, Run
+from battleship_client.loadtest.tally import Count, Role
+
+
+def run(plan: Plan, *, as_json: bool) -> None:
+    try:
+        make_room_for(plan.shares()[0].sockets)
+    except ValueError as fault:
+        raise BadOption(str(fault)) from None
+    test, progress = Run(plan), _Progress(as_json)
+    test.carry_out(progress.show)
+    progress.clear()
+    findings = report(test)
+    if test.tally.own_fault:
+        print(printable(test.tally.own_fault), file=sys.stderr)
+    if as_json:
+        print(json.dumps(findings, indent=2))
+    elif findings["games"]["started"] or not test.tally.own_fault:
+        print(printable(describe(findings)))
+    raise typer.Exit(2 if test.tally.own_fault else 0 if findings["passed"] else 1)
+
+
+class _Progress:
+    """One line that is redrawn on a terminal; anywhere else, a new line each time."""
+
+    def __init__(self, as_json: bool) -> None:
+        self._as_json = as_json
+        self._redraws = sys.stderr.isatty() and not as_json
+        self._width = 0
+        self._shots, self._at, self._rate = 0, 0.0, 0
+        self._trouble = ""
+
+    def show(self, run: Run) -> None:
+        figures = self._figures(run)
+        if self._as_json:
+            print(json.dumps(figures), file=sys.stderr)
+            return
+        if run.phase is Phase.STARTING and run.tally.trouble and not self._trouble:
+            self._trouble = run.tally.trouble
+            self.clear()
+            print(printable(f"{self._trouble} Still trying."), file=sys.stderr)
+        line = _line(figures)
+        if self._redraws:
+            line = line[: shutil.get_terminal_size().columns - 1]
+            print(f"\r{line.ljust(self._width)}", end="", file=sys.stderr, flush=True)
+            self._width = len(line)
+        else:
+            print(line, file=sys.stderr)
+
+    def clear(self) -> None:
+        if self._width:
+            # Two more, for the ^C that a terminal echoes.
+            print(f"\r{' ' * (self._width + 2)}\r", end="", file=sys.stderr, flush=True)
+            self._width = 0
+
+    def _figures(self, run: Run) -> Json:
+        tally = run.tally
+        shots = tally.counts[Count.SHOTS_ANNOUNCED]
+        if run.elapsed - self._at >= 0.5:
+            self._rate = round((shots - self._shots) / (run.elapsed - self._at))
+            self._shots, self._at = shots, run.elapsed
+        p99 = corrected(tally.window, Role.SHOOTER).percentile(99)
+        return {
+            "phase": str(run.phase),
+            "seconds": round(run.elapsed, 2),
+            "in_play": tally.in_play,
+            "connected": tally.connected,
+            "refereed": tally.counts[Count.GAMES_REFEREED],
+            "shots": shots,
+            "shots_per_second": self._rate,
+            "p99_ms": None if p99 is None else round(p99, 2),
+            "faults": tally.faults.total(),
+        }
+
+
+def _line(figures: Json) -> str:
+    p99 = "" if figures["p99_ms"] is None else f", p99 {figures['p99_ms']:,.0f} ms"
+    return (
+        "{seconds:3.0f} s {phase}: {in_play:,} in play, {refereed:,} refereed, {shots_per_second:,} shots/s"
+        "{p99}, {faults:,} faults"
+    ).format(p99=p99, **figures)

@@ -1,0 +1,148 @@
+"""One process's share of a run."""
+
+import asyncio
+import secrets
+import time
+import traceback
+from collections import deque
+from collections.abc import Coroutine
+
+from battleship_client.bots import Bot, BotError
+from battleship_client.loadtest.guest import Guest
+from battleship_client.loadtest.plan import Plan
+from battleship_client.loadtest.player import Player
+from battleship_client.loadtest.referee import Referee
+from battleship_client.loadtest.spectator import Spectator
+from battleship_client.loadtest.table import Table
+from battleship_client.loadtest.tally import Count, Fault, Tally, Window
+
+_BEAT = 0.02
+_CHECK_SECONDS = 0.2
+_HANDSHAKES_AT_ONCE = 64
+_ENDINGS_A_BEAT = 10
+
+
+class Load:
+    """`run` plays until `stop` is called, and returns when every game has had its verdict."""
+
+    def __init__(self, plan: Plan, bot: Bot) -> None:
+        self.plan = plan
+        self.tally = Tally()
+        self.referee = Referee(plan, self.tally, self._spawn)
+        door = asyncio.Semaphore(_HANDSHAKES_AT_ONCE)
+        pool = None if plan.listed else f"loadtest-{secrets.token_hex(6)}"
+        self._players = [Player(self.referee, number, door, bot, pool) for number in range(2 * plan.games)]
+        self._spectators = [Spectator(self.referee, number, door) for number in range(plan.spectators)]
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._to_end: deque[Table] = deque()
+        self.measure()
+
+    def measure(self) -> None:
+        """Start the figures afresh, since the warm-up is over. The referee forgets nothing."""
+        self.tally.window = Window()
+        self._began = self._readings()
+
+    def stop(self) -> None:
+        if not self.referee.stopping:
+            self._update_window()
+            self.referee.stopping = True
+            self._to_end.extend(self.referee.open.values())
+            for player in self._players:
+                if player.seeking_for is not None:
+                    self._spawn(player.stop_seeking())
+
+    async def run(self) -> None:
+        ramp = self.plan.ramp
+        for number, player in enumerate(self._players):
+            self._spawn(player.run(ramp * (number // 2) / self.plan.games))
+        for number, spectator in enumerate(self._spectators):
+            self._spawn(spectator.run(ramp * number / self.plan.spectators))
+        await self._keep_time()
+        self.tally.done = True
+
+    async def close(self) -> None:
+        while self._tasks:
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.wait(self._tasks)
+
+    async def _keep_time(self) -> None:
+        unchecked = 0.0
+        while not self.tally.own_fault:
+            before = time.perf_counter()
+            await asyncio.sleep(_BEAT)
+            slept = time.perf_counter() - before
+            if not self.referee.stopping:
+                self.tally.window.lag.add(max(0, slept - _BEAT))
+            self._end_some_games()
+            # Time in which this process could not listen is not held against the server.
+            unchecked += min(slept, 5 * _BEAT)
+            if unchecked >= _CHECK_SECONDS:
+                self._check(unchecked)
+                unchecked = 0
+                seeking = any(player.seeking_for is not None for player in self._players)
+                if self.referee.stopping and not (self.referee.open or seeking):
+                    return
+
+    def _check(self, seconds: float) -> None:
+        self.referee.tick(seconds)
+        self.referee.stopwatch.calibrate()
+        self._check_seeks(seconds)
+        guests: list[Guest] = [*self._players, *self._spectators]
+        self.tally.connected = sum(guest.client is not None and guest.client.connected for guest in guests)
+        if self.referee.stopping:
+            for table in self.referee.open.values():
+                if table.strangers:
+                    self.referee.end(table)
+        else:
+            self._update_window()
+
+    def _check_seeks(self, seconds: float) -> None:
+        """One seeker alone has nobody to be matched with."""
+        seekers = [player for player in self._players if player.seeking_for is not None]
+        paired = len(seekers) > 1
+        for player in seekers if paired or self.referee.stopping else ():
+            player.seeking_for = (player.seeking_for or 0) + seconds
+            if player.seeking_for > self.plan.stall:
+                self.tally.blame(Fault.STALLED_SEEKS, f"A seek had no answer for {self.plan.stall:g} s.")
+                player.seeking_for = None
+                self._spawn(player.abandon_seek())
+
+    def _end_some_games(self) -> None:
+        """A few at a time: thousands of endings at once would be a harder test than the one asked for."""
+        for _ in range(min(len(self._to_end), _ENDINGS_A_BEAT)):
+            table = self._to_end.popleft()
+            for player in list(table.seated.values()):
+                player.wake(table)
+
+    def _readings(self) -> tuple[float, float, int, int]:
+        counts = self.tally.counts
+        return (
+            time.perf_counter(),
+            time.process_time(),
+            counts[Count.SHOTS_ANNOUNCED],
+            counts[Count.GAMES_REFEREED],
+        )
+
+    def _update_window(self) -> None:
+        window, began, now = self.tally.window, self._began, self._readings()
+        window.seconds, window.cpu_seconds = now[0] - began[0], now[1] - began[1]
+        window.shots, window.games = now[2] - began[2], now[3] - began[3]
+
+    def _spawn(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._reap)
+        return task
+
+    def _reap(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (fault := task.exception()) and not self.tally.own_fault:
+            self.tally.own_fault = describe(fault)
+
+
+def describe(fault: BaseException) -> str:
+    if isinstance(fault, BotError):
+        return str(fault)
+    place = traceback.extract_tb(fault.__traceback__)[-1]
+    return f"The load tester itself failed, at {place.filename}:{place.lineno}: {fault!r}"

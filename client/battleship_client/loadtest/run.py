@@ -1,0 +1,135 @@
+"""A whole run: its processes, its phases, and Ctrl-C."""
+
+import contextlib
+import multiprocessing
+import signal
+import time
+from collections.abc import Callable, Iterator
+from enum import StrEnum, auto
+
+from battleship_client.loadtest.plan import Plan
+from battleship_client.loadtest.tally import Tally
+from battleship_client.loadtest.worker import Order, work
+
+_POLL_SECONDS = 0.05
+_PROGRESS_SECONDS = 1
+_LEAST_PATIENCE = 30
+
+
+class Phase(StrEnum):
+    STARTING = auto()
+    RUNNING = auto()
+    ENDING = auto()
+
+
+class Run:
+    """The load is made in other processes, so that this one can always answer Ctrl-C."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.phase = Phase.STARTING
+        self.tally = Tally()
+        self.interrupts = 0
+        self.all_in_play_after: float | None = None
+        self.elapsed = 0.0
+        self._workers: list[_Worker] = []
+        self._arrived = 0
+        self._arrived_at = 0.0
+
+    def carry_out(self, show_progress: "Callable[[Run], None]") -> None:
+        """Progress is shown every second, and at once when the phase changes."""
+        began = time.monotonic()
+        shown_at, shown_phase = 0.0, self.phase
+        with _on_signals(self._interrupt):
+            try:
+                for share in self.plan.shares():
+                    self._workers.append(_Worker(share))
+                while not (self.tally.done or self.tally.own_fault or self.interrupts > 1):
+                    time.sleep(_POLL_SECONDS)
+                    self.elapsed = time.monotonic() - began
+                    if any([worker.listen() for worker in self._workers]):  # noqa: C419 - all must listen
+                        self.tally = Tally.total(worker.tally for worker in self._workers)
+                    self._advance()
+                    if self.phase is not shown_phase or self.elapsed - shown_at >= _PROGRESS_SECONDS:
+                        shown_at, shown_phase = self.elapsed, self.phase
+                        show_progress(self)
+            finally:
+                for worker in self._workers:
+                    worker.end()
+
+    def _advance(self) -> None:
+        plan = self.plan
+        if self.phase is Phase.ENDING:
+            return
+        if self.tally.arrived > self._arrived or not all(worker.started for worker in self._workers):
+            self._arrived, self._arrived_at = self.tally.arrived, self.elapsed
+        if self.interrupts:
+            self._enter(Phase.ENDING, Order.STOP)
+        elif self.all_in_play_after is not None:
+            if self.elapsed >= self.all_in_play_after + plan.duration:
+                self._enter(Phase.ENDING, Order.STOP)
+        elif self.tally.arrived == plan.sockets:
+            self.all_in_play_after = self.elapsed
+            self._enter(Phase.RUNNING, Order.MEASURE)
+        elif self.elapsed - self._arrived_at > plan.stall + plan.ramp / plan.shares()[-1].games:
+            self._enter(Phase.ENDING, Order.STOP)
+
+    def _enter(self, phase: Phase, order: Order) -> None:
+        self.phase = phase
+        for worker in self._workers:
+            worker.tell(order)
+
+    def _interrupt(self, *_: object) -> None:
+        self.interrupts += 1
+
+
+class _Worker:
+    def __init__(self, plan: Plan) -> None:
+        self.tally = Tally()
+        self.started = False
+        self._patience = max(_LEAST_PATIENCE, 2 * plan.stall)
+        self._silence = 0.0
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=work, args=(plan, theirs), daemon=True)
+        # The child inherits this, and so is deaf to Ctrl-C even while it starts.
+        with _on_signals(signal.SIG_IGN, [signal.SIGINT]):
+            self._process.start()
+        theirs.close()
+
+    def listen(self) -> bool:
+        """Whether there is news."""
+        before = self.tally
+        try:
+            while not self.tally.done and self._pipe.poll():
+                self.tally, self.started, self._silence = self._pipe.recv(), True, 0
+        except (EOFError, OSError):
+            self.tally.own_fault = "One of the load tester's processes died. Was it out of memory?"
+            return True
+        self._silence += _POLL_SECONDS
+        if self._silence > self._patience and not self.tally.done:
+            self.tally.own_fault = "One of the load tester's processes stopped answering. Does the bot hang?"
+            return True
+        return self.tally is not before
+
+    def tell(self, order: Order) -> None:
+        with contextlib.suppress(OSError):
+            self._pipe.send(order)
+
+    def end(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self._pipe.close()
+
+
+@contextlib.contextmanager
+def _on_signals(
+    handler: Callable[..., None] | signal.Handlers, numbers: list[signal.Signals] | None = None
+) -> Iterator[None]:
+    numbers = numbers or [signal.SIGINT, signal.SIGTERM]
+    before = [signal.signal(number, handler) for number in numbers]
+    try:
+        yield
+    finally:
+        for number, old in zip(numbers, before, strict=True):
+            signal.signal(number, old)

@@ -1,0 +1,46 @@
+"""How long moves take to reach each socket."""
+
+from time import perf_counter
+
+from battleship_client.loadtest.table import Table
+from battleship_client.loadtest.tally import Role, Tally
+from battleship_client.loadtest.view import View
+
+_SHORTEST_PACE = 0.001
+_SHORTEST_FREEZE = 0.1
+
+
+class Stopwatch:
+    def __init__(self, tally: Tally, think: float) -> None:
+        self._tally = tally
+        self._think = think
+        self._pace: float | None = None
+
+    def calibrate(self) -> None:
+        """Learn how often a game fires when nothing holds it up."""
+        if (usual := self._tally.window.latency[Role.SHOOTER].percentile(50)) is not None:
+            self._pace = max(self._think + usual / 1000, _SHORTEST_PACE)
+
+    def time(self, table: Table, view: View, number: int, by: int | None, now: float) -> None:
+        """Move `number`, by that seat, has reached this view."""
+        sent_at = table.sent_at(number)
+        if sent_at is None:
+            return
+        seconds = now - sent_at
+        if view.seat is None:
+            # A game waits for its players only.
+            role, held = Role.SPECTATORS, min(seconds, table.held)
+        else:
+            role = Role.SHOOTER if view.seat == by else Role.OPPONENT
+            held = table.held = seconds
+        window = self._tally.window
+        window.latency[role].add(seconds)
+        if self._pace is not None and held > max(2 * self._pace, _SHORTEST_FREEZE):
+            window.held_back[role].add_held_back(seconds, held, self._pace)
+
+    def give_up(self, table: Table) -> None:
+        """A move that never arrived took at least this long, and must not be left out for being too slow."""
+        for view in table.views.values():
+            if view.outcome is None and view.seq == table.furthest:
+                self.time(table, view, view.seq + 1, table.turn, perf_counter())
+        table.void_clock(table.furthest + 1)

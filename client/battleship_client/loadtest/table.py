@@ -1,0 +1,74 @@
+"""A game in progress: who is at it, and how long its moves take to arrive."""
+
+import asyncio
+from array import array
+from typing import Protocol
+
+from battleship_client.loadtest.case import Case
+from battleship_client.loadtest.view import View
+from battleship_client.sdk.address import Address
+
+_UNTIMED = 0.0
+
+
+class Attendant(Protocol):
+    """One of the tester's sockets."""
+
+    @property
+    def server(self) -> Address: ...
+
+    def cut(self) -> None:
+        """Drop the socket on purpose."""
+
+    def wake(self, table: "Table") -> None:
+        """The game is to be ended now."""
+
+    def leave(self, table: "Table") -> None:
+        """Stop following the game."""
+
+
+class Table:
+    def __init__(self, case: Case, players: tuple[str, ...]) -> None:
+        self.case = case
+        self.players = players
+        self.views: dict[Attendant, View] = {}
+        self.seated: dict[int, Attendant] = {}
+        self.playing = 0
+        """How many of the views have not seen the end."""
+        self.heading_here = 0
+        """Spectators who have asked to watch it, and have no view yet."""
+        self.turn: int | None = None
+        self.move_limit: int | None = None
+        self.resigning = False
+        self.thinking = 0
+        self.quiet = 0.0
+        """For how many seconds the game has been waiting for the server."""
+        self.furthest = 0
+        self.held = 0.0
+        """How long the last move kept its players waiting."""
+        self.verdict: tuple[int, int, str] | None = None
+        """The shots, the clients and the ending that were counted for it."""
+        self.judging: asyncio.Task[None] | None = None
+        self.queued = False
+        """Its record is waiting for its turn to be fetched."""
+        self._sent_at = array("d")
+
+    @property
+    def ended(self) -> bool:
+        """Whether any socket has seen the end."""
+        return self.playing < len(self.views)
+
+    @property
+    def strangers(self) -> bool:
+        return not all(self.case.ours)
+
+    def start_clock(self, number: int, now: float) -> None:
+        self._sent_at.extend([_UNTIMED] * (number + 1 - len(self._sent_at)))
+        self._sent_at[number] = now
+
+    def void_clock(self, number: int) -> None:
+        """The tester itself is delaying this move."""
+        self.start_clock(number, _UNTIMED)
+
+    def sent_at(self, number: int) -> float | None:
+        return self._sent_at[number] or None if 0 < number < len(self._sent_at) else None

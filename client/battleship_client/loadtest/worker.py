@@ -1,0 +1,83 @@
+"""A process that makes load. It takes orders from its parent, and sends its tally back."""
+
+import asyncio
+import contextlib
+import gc
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import Any, Protocol
+
+from battleship_client.bots import load_bot
+from battleship_client.loadtest.load import Load, describe
+from battleship_client.loadtest.plan import Plan
+from battleship_client.loadtest.tally import Tally
+
+_POLL_SECONDS = 0.05
+_REPORT_SECONDS = 0.2
+
+
+class Order(Enum):
+    MEASURE = auto()
+    STOP = auto()
+
+
+class Pipe(Protocol):
+    """An end of `multiprocessing.Pipe`, whose class differs between systems."""
+
+    def send(self, obj: Any) -> None: ...
+
+    def recv(self) -> Any: ...
+
+    def poll(self, timeout: float | None = ...) -> bool: ...
+
+    def close(self) -> None: ...
+
+
+def work(plan: Plan, parent: Pipe) -> None:
+    # A terminal sends Ctrl-C to every process, but what it means is for the parent to say.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A bot's prints must not get into the JSON.
+    sys.stdout = sys.stderr
+    # The parent is gone if the pipe is.
+    with contextlib.suppress(EOFError, BrokenPipeError, ConnectionResetError):
+        try:
+            asyncio.Runner(loop_factory=_loop_factory()).run(_work(plan, parent))
+        except (EOFError, BrokenPipeError, ConnectionResetError):
+            raise
+        except Exception as fault:
+            parent.send(Tally(own_fault=describe(fault), done=True))
+    sys.stderr.flush()
+    # The system closes thousands of sockets far sooner than we could.
+    os._exit(0)
+
+
+async def _work(plan: Plan, parent: Pipe) -> None:
+    load = Load(plan, load_bot(plan.bot))
+    # A full collection over thousands of sockets is a pause that would be put down to the server.
+    gc.set_threshold(2000, 10, 500)
+    running = asyncio.create_task(load.run())
+    reported_at = 0.0
+    while not running.done():
+        await asyncio.wait([running], timeout=_POLL_SECONDS)
+        while parent.poll():
+            if parent.recv() is Order.MEASURE:
+                load.measure()
+            else:
+                load.stop()
+        if time.monotonic() - reported_at > _REPORT_SECONDS:
+            reported_at = time.monotonic()
+            parent.send(load.tally)
+    running.result()
+    parent.send(load.tally)
+
+
+def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop] | None:
+    if sys.platform == "win32":
+        return None
+    import uvloop
+
+    return uvloop.new_event_loop
