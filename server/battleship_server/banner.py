@@ -13,6 +13,7 @@ def banner(local_url: str, public_url: str | None, storage: str) -> str:
     command = _client_command()
     server = "" if local_url == _CLIENT_DEFAULT else f" --server {local_url}"
     rows = {
+        "Play in a browser": local_url,
         "Play in a terminal": f"{command} play{server}",
         "Watch": f"{command} watch{server}",
     }

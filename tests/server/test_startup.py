@@ -1,6 +1,8 @@
+import dataclasses
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from ifaddr import IP, Adapter
@@ -8,6 +10,8 @@ from ifaddr import IP, Adapter
 from battleship_server.address import choose_reach
 from battleship_server.banner import banner
 from battleship_server.errors import StartupError
+from battleship_server.main import serve
+from battleship_server.settings import Limits, Retention
 from tests.support.processes import clean_environment, free_port, wait_until
 
 
@@ -107,3 +111,11 @@ def test_lan_would_bind_every_address_and_print_the_one_on_the_real_network():
 def test_lan_without_a_network():
     with pytest.raises(StartupError, match="no network"):
         choose_reach(None, True, adapters(lo="127.0.0.1", eth0="169.254.3.4"))
+
+
+def test_the_manual_has_every_flag_and_the_default_of_each_limit():
+    manual = (Path(__file__).parent.parent.parent / "docs" / "operating.md").read_text()
+    flags = [option.opts[0] for option in serve.params if not option.hidden and option.name != "version"]
+    assert [flag for flag in flags if f"`{flag}`" not in manual] == []
+    for field in (*dataclasses.fields(Limits), *dataclasses.fields(Retention)):
+        assert f"| `--{field.name.replace('_', '-')}` | {field.default:.10g} |" in manual
