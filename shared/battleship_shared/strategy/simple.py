@@ -19,8 +19,9 @@ class Medium(Strategy):
 
     def study(self, chart: Chart) -> Shortlist:
         unshot = chart.unshot
-        spacing = 2 if all(kind.length > 1 for kind in chart.afloat) else 1
-        colour = [square for square in unshot if (square.row + square.column) % spacing == 0]
+        colour = [square for square in unshot if (square.row + square.column) % 2 == 0]
+        if all(kind.length == 1 for kind in chart.afloat):
+            colour = unshot
         return _first_of(chart, list(_line_ends(chart)), _beside_hits(chart), colour, unshot)
 
 
