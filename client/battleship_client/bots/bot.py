@@ -7,6 +7,7 @@ from threading import Thread
 from weakref import WeakKeyDictionary
 
 from battleship_shared import Chart, Fleet, Picture, Rules, Square, random_fleet
+from battleship_shared.game.square import SQUARES
 from battleship_shared.strategy.base import Strategy
 
 Aimer = Callable[[Chart, int], list[Square]]
@@ -58,15 +59,14 @@ class RandomBot(Bot):
     """Fires anywhere, for next to no CPU."""
 
     def new_game(self) -> Aimer:
-        order = self._rng.sample(list(Square), len(Square))
-
         def aim(chart: Chart, count: int) -> list[Square]:
-            # A square leaves the list only once it has been shot, since a move may be refused or lost.
-            while order[-1] in chart.shots:
-                order.pop()
-            if count == 1:
-                return [order[-1]]
-            return [square for square in reversed(order) if square not in chart.shots][:count]
+            # It remembers nothing, since a move may be refused, or taken back by a failover.
+            chosen: list[Square] = []
+            while len(chosen) < count:
+                square = self._rng.choice(SQUARES)
+                if square not in chart.shots and square not in chosen:
+                    chosen.append(square)
+            return chosen
 
         return aim
 
