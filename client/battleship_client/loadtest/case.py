@@ -26,7 +26,7 @@ class Case:
         self.ours = ours
         """For each seat, whether one of the tester's bots has it."""
         self.fleets: list[Fleet | None] = [None, None]
-        self.rewinds: set[Aim] = set()
+        self.rewound = False
         self._tally = tally
         self._commitments = first.commitments
         self._unseen_moves = len(first.moves)
@@ -63,8 +63,9 @@ class Case:
     def take_back(self, first: int, turns: Sequence[Turn]) -> None:
         """A snapshot lacks these moves, which its socket had been told."""
         real = [aim for aim in _aims(turns, first) if aim not in self._forged]
-        if real and real[0] not in self.rewinds:
-            self.rewinds.add(real[0])
+        # Sockets learn of one rewind at different times, and so lose overlapping parts of the game.
+        if real and not any(map(self._is_lost, real)):
+            self.rewound = True
             self._tally.counts[Count.REWINDS] += 1
         self._lose(real, "a snapshot took it back")
 
@@ -100,7 +101,8 @@ class Case:
                 continue
             if kept is None or aim_of(number, kept) != aim_of(number, turn):
                 self._lose([aim_of(number, turn)], "the record lacks it")
-            else:
+            elif not self._is_lost(aim_of(number, turn)):
+                # Fired again after a rewind, a shot may rightly have another result.
                 for told, true in zip(turn.shots, kept.shots, strict=True):
                     self._compare(number, told, true)
         return True
@@ -145,6 +147,9 @@ class Case:
         if told.result is not true.result or (told.result is Result.SUNK and told != true):
             text = f"move {number} at {told.square} was called {_answer(told)}, but was {_answer(true)}"
             self.blame(Fault.WRONG_SHOTS, (number, told.square), text)
+
+    def _is_lost(self, aim: Aim) -> bool:
+        return (Fault.LOST_SHOTS, aim) in self._blamed
 
     def _lose(self, aims: Iterable[Aim], how: str) -> None:
         for aim in aims:

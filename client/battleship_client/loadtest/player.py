@@ -14,7 +14,7 @@ from battleship_client.loadtest.table import Table
 from battleship_client.sdk.backoff import backoff
 from battleship_shared import Picture
 
-_FLEETS_KEPT = 3
+_FLEETS_KEPT = 8
 _LONGEST_BACKOFF = 5
 
 

@@ -56,8 +56,10 @@ class Referee:
         table.playing -= view.outcome is None
         if view.seat is not None:
             table.seated.pop(view.seat, None)
-        if not table.views:
-            del self.tables[table.case.game]
+        if table.case.game not in self.open:
+            self._close(table)
+        elif self._is_settled(table):
+            self._judge_soon(table)
 
     def note_change(self, table: Table, was_over: bool, is_over: bool) -> None:
         """A view has seen the end, or a snapshot has taken the end back."""
@@ -112,17 +114,15 @@ class Referee:
         return table
 
     def _is_settled(self, table: Table) -> bool:
-        if table.playing or len(table.seated) < sum(table.case.ours) - len(self._deserters_at(table)):
+        expected = sum(table.case.ours) - len(self.deserters.intersection(table.players))
+        if table.playing or not table.views or len(table.seated) < expected:
             return False
         # After a rewind, a socket that is away may still believe in an ending that was taken back.
         first, *others = table.views.values()
-        return not table.case.rewinds or all(view.turns == first.turns for view in others)
-
-    def _deserters_at(self, table: Table) -> set[str]:
-        return self.deserters.intersection(table.players)
+        return not table.case.rewound or all(view.turns == first.turns for view in others)
 
     def _rescue(self, table: Table) -> None:
-        if table.ended:
+        if table.ended or table.judging is not None:
             self._judge_soon(table)
             return
         text = f"nothing came for {self.plan.stall:g} s after event {table.furthest}"
@@ -133,14 +133,21 @@ class Referee:
         cause = "its record could not be fetched" if table.ended else "it could not be brought to an end"
         table.case.blame(Fault.UNREFEREED_GAMES, None, cause)
         self.given_up.add(table.case.game)
+        for view in table.views.values():
+            if view.outcome is None:
+                self.stopwatch.give_up(table, view)
         self._clear(table)
 
     def _clear(self, table: Table) -> None:
-        self.stopwatch.give_up(table)
         self._stop_judging(table)
-        self.open.pop(table.case.game, None)
+        self._close(table)
         for attendant in list(table.views):
             attendant.leave(table)
+
+    def _close(self, table: Table) -> None:
+        self.open.pop(table.case.game, None)
+        if not table.views:
+            self.tables.pop(table.case.game, None)
 
     def _judge_soon(self, table: Table) -> None:
         if table.judging is None and table.case.game in self.open:
@@ -163,7 +170,7 @@ class Referee:
         if table.case.check_record(record):
             self._compare_views(table, record)
         self._count(table, record)
-        del self.open[table.case.game]
+        self._close(table)
         for attendant, view in list(table.views.items()):
             if view.outcome is None:
                 attendant.leave(table)

@@ -47,7 +47,7 @@ class Run:
                 while not (self.tally.done or self.tally.own_fault or self.interrupts > 1):
                     time.sleep(_POLL_SECONDS)
                     self.elapsed = time.monotonic() - began
-                    if any([worker.listen() for worker in self._workers]):  # noqa: C419 - all must listen
+                    if sum(worker.listen() for worker in self._workers):
                         self.tally = Tally.total(worker.tally for worker in self._workers)
                     self._advance()
                     if self.phase is not shown_phase or self.elapsed - shown_at >= _PROGRESS_SECONDS:

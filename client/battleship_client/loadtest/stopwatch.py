@@ -38,9 +38,7 @@ class Stopwatch:
         if self._pace is not None and held > max(2 * self._pace, _SHORTEST_FREEZE):
             window.held_back[role].add_held_back(seconds, held, self._pace)
 
-    def give_up(self, table: Table) -> None:
+    def give_up(self, table: Table, view: View) -> None:
         """A move that never arrived took at least this long, and must not be left out for being too slow."""
-        for view in table.views.values():
-            if view.outcome is None and view.seq == table.furthest:
-                self.time(table, view, view.seq + 1, table.turn, perf_counter())
-        table.void_clock(table.furthest + 1)
+        if view.seq == table.furthest:
+            self.time(table, view, view.seq + 1, table.turn, perf_counter())

@@ -142,7 +142,9 @@ class Witness(ABC):
 
     def _note_ending(self, table: Table, view: View, was_over: bool) -> None:
         is_over = view.outcome is not None
-        if is_over != was_over or (is_over and table.case.rewinds):
+        if is_over != was_over or (is_over and table.case.rewound):
+            if is_over and not was_over and table.resigning:
+                self.referee.stopwatch.give_up(table, view)
             self.referee.note_change(table, was_over, is_over)
             self.wake(table)
 

@@ -42,13 +42,11 @@ def work(plan: Plan, parent: Pipe) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A bot's prints must not get into the JSON.
     sys.stdout = sys.stderr
-    # The parent is gone if the pipe is.
-    with contextlib.suppress(EOFError, BrokenPipeError, ConnectionResetError):
-        try:
-            asyncio.Runner(loop_factory=_loop_factory()).run(_work(plan, parent))
-        except (EOFError, BrokenPipeError, ConnectionResetError):
-            raise
-        except Exception as fault:
+    try:
+        asyncio.Runner(loop_factory=_loop_factory()).run(_work(plan, parent))
+    except Exception as fault:
+        # The fault may be that the parent is gone, and then there is nobody to tell.
+        with contextlib.suppress(OSError):
             parent.send(Tally(own_fault=describe(fault), done=True))
     sys.stderr.flush()
     # The system closes thousands of sockets far sooner than we could.

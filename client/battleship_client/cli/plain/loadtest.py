@@ -43,6 +43,7 @@ class _Progress:
         self._width = 0
         self._shots, self._at, self._rate = 0, 0.0, 0
         self._trouble = ""
+        self._interrupted = False
 
     def show(self, run: Run) -> None:
         figures = self._figures(run)
@@ -53,6 +54,10 @@ class _Progress:
             self._trouble = run.tally.trouble
             self.clear()
             print(printable(f"{self._trouble} Still trying."), file=sys.stderr)
+        if run.interrupts and not self._interrupted:
+            self._interrupted = True
+            self.clear()
+            print("Ending the games. Press Ctrl-C again for the report at once.", file=sys.stderr)
         line = _line(figures)
         if self._redraws:
             line = line[: shutil.get_terminal_size().columns - 1]

@@ -1,0 +1,71 @@
+import asyncio
+import contextlib
+
+import pytest
+
+from battleship_client import Address
+from battleship_client.bots import load_bot
+from battleship_client.loadtest.load import Load
+from battleship_client.loadtest.plan import Plan
+from battleship_client.loadtest.tally import Count
+from tests.loadtest.meddler import Meddler
+
+
+class Trial:
+    """One process's load, run inside the test so that the test can say when it has seen enough."""
+
+    def __init__(self, urls, bot=None, **options):
+        plan = Plan(tuple(map(Address.parse, urls)), **{"games": 1, "duration": 0} | options)
+        self.load = Load(plan, bot or load_bot("random"))
+        self.tally = self.load.tally
+        self.running = asyncio.create_task(self.load.run())
+
+    @property
+    def faults(self):
+        return {str(fault): count for fault, count in self.tally.faults.items()}
+
+    @property
+    def shots(self):
+        return self.tally.counts[Count.SHOTS_ANNOUNCED]
+
+    async def until(self, condition):
+        async with asyncio.timeout(30):
+            while not condition():
+                assert not self.tally.own_fault
+                await asyncio.sleep(0.005)
+
+    async def play(self, shots):
+        enough = self.shots + shots
+        await self.until(lambda: self.shots >= enough)
+
+    async def finish(self):
+        """End the games, and give every fault that the referee found."""
+        self.load.stop()
+        async with asyncio.timeout(30):
+            await self.running
+        assert not self.tally.own_fault
+        return self.faults
+
+    async def close(self):
+        self.running.cancel()
+        await asyncio.wait([self.running])
+        await self.load.close()
+
+
+@pytest.fixture
+async def proxy(server):
+    async with Meddler(server) as meddler:
+        yield meddler
+
+
+@pytest.fixture
+async def begin(proxy):
+    """`begin(**plan)` starts one game through the proxy, unless the plan or `urls` says otherwise."""
+    async with contextlib.AsyncExitStack() as stack:
+
+        def start(urls=None, **options):
+            trial = Trial(urls or [proxy.url], **options)
+            stack.push_async_callback(trial.close)
+            return trial
+
+        yield start
