@@ -38,11 +38,11 @@ def deal(terms: Terms, match: str, number: int) -> tuple[list[Fleet], int]:
 
 def play_duel(bots: Sequence[Bot], terms: Terms, match: str, number: int) -> Duel:
     fleets, first = deal(terms, match, number)
+    for seat, bot in enumerate(bots):
+        bot.seed(Random(f"{terms.seed}/{match}/seat {seat}/{number}").getrandbits(64))
     sides = [_Side(bot, terms.rules) for bot in bots]
-    for seat, side in enumerate(sides):
-        side.bot.seed(Random(f"{terms.seed}/{match}/seat {seat}/{number}").getrandbits(64))
-        if terms.own_fleets:
-            fleets[seat] = side.fleet() or fleets[seat]
+    if terms.own_fleets:
+        fleets = [side.fleet() or dealt for side, dealt in zip(sides, fleets, strict=True)]
     game = Game(terms.rules, fleets, first)
     while game.turn is not None and not any(side.fault for side in sides):
         side = sides[game.turn]

@@ -14,7 +14,7 @@ _SIDE_BY_SIDE = 3
 
 def describe(report: Report) -> str:
     fleets = "their own fleets" if report.own_fleets else "the same fleets for both"
-    stopped = "" if report.complete else "Stopped early. "
+    stopped = "" if report.complete else "Stopped early.\n"
     parts = [
         f"{stopped}{count(report.games, 'game')} by {report.rules} rules, {fleets}, seed {report.seed}.",
         _standings(report.bots),

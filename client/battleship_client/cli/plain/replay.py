@@ -1,7 +1,9 @@
 """`battleship replay`: move by move on a terminal, and all at once into a pipe."""
 
+import itertools
 import os
 import sys
+from collections.abc import Iterator
 
 import msgspec
 import typer
@@ -16,7 +18,7 @@ from battleship_client.cli.text import count, printable
 from battleship_shared.record.verify import verify
 from battleship_shared.strategy.review import review as review_of
 
-_KEYS = "Enter: next   b: back   a number: that move   w: next worst   s: summary   q: quit"
+_KEYS = "Enter: next  b: back  a number: that move  w: next worst  s: summary  q: quit"
 
 
 def save(record: Record, file: str) -> None:
@@ -53,7 +55,7 @@ def run(record: Record, *, move: int | None, summary: bool, as_json: bool, colou
 
 def _step_through(record: Record, review: Review, colour: bool) -> None:
     """The summary stands one place after the last move."""
-    end, worst = len(record.turns), review_text.worst_moves(review)
+    end, worst = len(record.turns), itertools.cycle(review_text.worst_moves(review))
     at: int | None = 0
     while at is not None and at <= end:
         if at == end:
@@ -63,7 +65,7 @@ def _step_through(record: Record, review: Review, colour: bool) -> None:
         at = _ask(at, end, worst)
 
 
-def _ask(at: int, end: int, worst: list[int]) -> int | None:
+def _ask(at: int, end: int, worst: Iterator[int]) -> int | None:
     while True:
         try:
             typed = plain_words(input(f"{_KEYS.replace('next', 'quit', 1) if at == end else _KEYS}\n> "))
@@ -78,10 +80,13 @@ def _ask(at: int, end: int, worst: list[int]) -> int | None:
                 return max(at - 1, 0)
             case "s" | "summary" | "end":
                 return end
-            case "w" | "worst" if worst:
-                return worst[(worst.index(at) + 1) % len(worst) if at in worst else 0]
+            case "w" | "worst":
+                if (found := next(worst, None)) is not None:
+                    return found
+                print("No move could have been bettered.")
             case "q" | "quit" | "exit":
                 return None
             case _ if typed.isdecimal() and len(typed) < 5 and 1 <= int(typed) <= end:
                 return int(typed) - 1
-        print(f"The moves are 1 to {end}." + ("" if worst else " None of them could have been bettered."))
+            case _:
+                print(f"The moves are 1 to {end}.")

@@ -1,0 +1,61 @@
+import asyncio
+import secrets
+import shutil
+from pathlib import Path
+
+import pytest
+
+from battleship_client import Client
+from battleship_client.bots import BotError, load_bot, online, play_game
+from battleship_shared import RULE_SETS
+
+JAVASCRIPT = Path(__file__).parents[2] / "examples" / "bots" / "hunter.mjs"
+WAITS_FOR_A_FILE = """
+    import pathlib, time
+    def aim(view):
+        pathlib.Path(__file__).with_name("thinking").touch()
+        while not pathlib.Path(__file__).with_name("go").exists(): time.sleep(0.01)
+        return view.unshot[0]
+"""
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
+@pytest.mark.parametrize("rules", RULE_SETS)
+async def test_the_javascript_bot_plays_a_whole_game(server, rules):
+    pool = secrets.token_hex(4)
+    node = await asyncio.create_subprocess_exec(
+        "node", JAVASCRIPT, server.ws_url, rules, pool, stdout=asyncio.subprocess.PIPE
+    )
+    async with Client(server.url) as client:
+        game = await client.seek(rules, opponent="bot", pool=pool)
+        await play_game(client, load_bot("medium"), game)
+    said, _ = await node.communicate()
+    assert (node.returncode, game.outcome.reason) == (0, "sunk")
+    assert said == (b"I lose\n" if game.outcome.winner == game.seat else b"I win\n")
+    assert not any(turn.auto for turn in game.turns)
+
+
+async def test_a_slow_bot_blocks_nothing_and_its_late_move_is_dropped(server, write, tmp_path):
+    async with Client(server.url, bot=True) as client:
+        game = await client.computer("easy")
+        playing = asyncio.create_task(play_game(client, load_bot(write(WAITS_FOR_A_FILE)), game))
+        while not (tmp_path / "thinking").exists():
+            await client.ping()
+        await client.fire(game, "A1")
+        (tmp_path / "go").touch()
+        await playing
+    assert game.outcome.reason == "sunk"
+    assert list(game.target.shots)[:3] == ["A1", "A2", "A3"]
+
+
+async def test_a_bot_that_hangs_past_the_ending_is_shown_where(server, write, tmp_path, monkeypatch):
+    monkeypatch.setattr(online, "_HUNG_SECONDS", 0.5)
+    async with Client(server.url, bot=True) as client:
+        game = await client.computer("easy")
+        playing = asyncio.create_task(play_game(client, load_bot(write(WAITS_FOR_A_FILE)), game))
+        while not (tmp_path / "thinking").exists():
+            await client.ping()
+        await client.resign(game)
+        with pytest.raises(BotError, match=r"mybot.py:4: Still running"):
+            await playing
+    (tmp_path / "go").touch()
