@@ -215,8 +215,8 @@ async def test_an_invites_link_carries_the_server_and_its_prefix(battleship, ser
 
 
 async def test_a_terminal_takes_words_off_turn_and_offers_a_rematch(battleship, bob, fleet_file):
-    ada, game = await join(battleship, bob, "--fleet", fleet_file, terminal=True)
-    watcher = await battleship("watch", game.game, terminal=True)
+    ada, game = await join(battleship, bob, "--fleet", fleet_file, "--plain", terminal=True)
+    watcher = await battleship("watch", game.game, "--plain", terminal=True)
     await ada.expect("1 person is watching")
     ada.type("A1", "A2", "resign")
     await ada.expect("It is Bob's turn")
@@ -241,7 +241,7 @@ async def test_an_open_invite_is_reused_and_can_be_withdrawn(battleship):
     first = await battleship("play", "--invite", "--fleet", "random")
     code = (await first.expect(r"Invite (\w+) is open"))[1]
     await first.kill()
-    second = await battleship("play", "--invite", terminal=True)
+    second = await battleship("play", "--invite", "--plain", terminal=True)
     await second.expect(f"(?s)earlier invite is still open.*Invite {code} is open.*Waiting")
     second.type("withdraw")
     await second.expect("The invite is withdrawn")

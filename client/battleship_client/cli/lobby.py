@@ -2,9 +2,11 @@
 
 from collections.abc import Container
 
-from battleship_client import Address, GameSummary, live_games
+from battleship_client import Address, Client, ConnectionFailed, GameSummary, Picture, Refusal, live_games
+from battleship_client.cli.waiting import holds_for
 
 _GAMES_CONSIDERED = 200
+_DESERTED_SECONDS = 10
 
 
 async def list_games(server: Address, limit: int) -> tuple[list[GameSummary], bool]:
@@ -22,3 +24,20 @@ async def game_to_watch(server: Address, seen: Container[str]) -> GameSummary | 
     games, _ = await list_games(server, _GAMES_CONSIDERED)
     fresh = (game for game in games if game.game not in seen)
     return max(fresh, key=lambda game: sum(game.online), default=None)
+
+
+async def livelier_game(client: Client, game: Picture) -> str:
+    """A game that its players have left may stand still for days."""
+    while True:
+        await holds_for(_DESERTED_SECONDS, client, lambda: not any(game.online))
+        found = await look(client, [game.game])
+        if found is not None and any(found.online):
+            return found.game
+
+
+async def look(client: Client, skipped: Container[str]) -> GameSummary | None:
+    """An outage is only a reason to look again: the socket reports it, and decides when to give up."""
+    try:
+        return await game_to_watch(client.server, skipped)
+    except (ConnectionFailed, Refusal):
+        return None

@@ -7,18 +7,18 @@ import sys
 import typer
 
 from battleship_client import ConnectionFailed, Refusal
-from battleship_client.cli.commands import arena, bot, games, play, replay, verify, watch
+from battleship_client.cli.commands import arena, bot, games, loadtest, menu, play, replay, verify, watch
 from battleship_client.cli.errors import Problem
 from battleship_client.cli.text import printable
 
 app = typer.Typer(
-    help="Play and watch Battleship in a terminal. To try it, run `battleship play` in two terminals.",
-    no_args_is_help=True,
+    help="Play and watch Battleship in a terminal. With no command, it opens a menu.",
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.callback(invoke_without_command=True)(menu.menu)
 app.command()(play.play)
 app.command()(watch.watch)
 app.command()(games.games)
@@ -26,6 +26,7 @@ app.command()(replay.replay)
 app.command()(verify.verify)
 app.command()(bot.bot)
 app.command()(arena.arena)
+app.command()(loadtest.loadtest)
 
 
 def main() -> None:

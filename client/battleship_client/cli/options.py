@@ -1,6 +1,8 @@
 """Options that several commands share, and the checks that they get before any server is called."""
 
 import contextlib
+import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -23,6 +25,14 @@ ServerOption = Annotated[
 PlainOption = Annotated[
     bool, typer.Option("--plain", help="Go line by line, as suits pipes and screen readers.")
 ]
+
+
+def has_full_screen() -> bool:
+    """Whether a person is at a terminal that can draw the full-screen mode."""
+    streams = (sys.stdin, sys.stdout, sys.stderr)
+    if not all(stream is not None and stream.isatty() for stream in streams):
+        return False
+    return os.environ.get("TERM") != "dumb" and sys.stdout.encoding.lower().startswith("utf")
 
 
 @contextlib.contextmanager

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Context, Option
 
 from battleship_client import DEFAULT_SERVER
-from battleship_client.cli.options import PlainOption, ServerOption, server_named
+from battleship_client.cli.options import PlainOption, ServerOption, has_full_screen, server_named
 from battleship_client.cli.plan import make_plan
 from battleship_shared import RULE_SETS
 from battleship_shared.game.rules import DEFAULT_RULE_SET
@@ -24,7 +24,7 @@ def play(
     join: Annotated[str | None, Option(metavar="CODE_OR_LINK", help="Join a friend's invite.")] = None,
     rules: Annotated[str | None, Option(metavar="NAME", help=_RULES_HELP)] = None,
     fleet: Annotated[
-        str | None, Option(metavar="FILE|random", help="Your ships. Without it, you place them one by one.")
+        str | None, Option(metavar="FILE|random", help="Your ships. Without it, you place them yourself.")
     ] = None,
     name: Annotated[str | None, Option("--name", metavar="NAME", help="What others see; it is kept.")] = None,
     turn_seconds: Annotated[
@@ -53,7 +53,13 @@ def play(
         computer=computer,
     )
     from battleship_client.cli import private_server
-    from battleship_client.cli.plain import play as mode
 
     with private_server.if_needed(plan, server_named=server_named(context)) as plan:
-        mode.run(plan)
+        if plain or not has_full_screen():
+            from battleship_client.cli.plain import play as mode
+
+            mode.run(plan)
+        else:
+            from battleship_client.cli.tui import launch
+
+            launch.play(plan)

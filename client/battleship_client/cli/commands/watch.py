@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument
 
 from battleship_client import DEFAULT_SERVER
-from battleship_client.cli.options import PlainOption, ServerOption, read_game, read_server
+from battleship_client.cli.options import PlainOption, ServerOption, has_full_screen, read_game, read_server
 
 
 def watch(
@@ -18,6 +18,11 @@ def watch(
 ) -> None:
     """Watch a game as a spectator."""
     address, code = (read_server(server), None) if game is None else read_game(game, server, "GAME")
-    from battleship_client.cli.plain import watch as mode
+    if plain or not has_full_screen():
+        from battleship_client.cli.plain import watch as mode
 
-    mode.run(address, code)
+        mode.run(address, code)
+    else:
+        from battleship_client.cli.tui import launch
+
+        launch.watch(address, code)

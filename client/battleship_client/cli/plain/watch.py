@@ -2,27 +2,23 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Container
 
 from battleship_client import (
     Address,
     Client,
-    ConnectionFailed,
     ErrorCode,
-    GameSummary,
     Invited,
     Picture,
     Refusal,
 )
 from battleship_client.cli import hints, wording
-from battleship_client.cli.lobby import game_to_watch
+from battleship_client.cli.lobby import livelier_game, look
 from battleship_client.cli.plain.boards import LEGEND
 from battleship_client.cli.plain.console import Console
 from battleship_client.cli.plain.stage import ABSENCE_SECONDS, SCRIPT_PATIENCE_SECONDS, Stage, run_command
 from battleship_client.cli.waiting import first, holds_for
 
 _POLL_SECONDS = 1
-_DESERTED_SECONDS = 10
 _GONE = (ErrorCode.NO_SUCH_GAME, ErrorCode.GAME_OVER)
 
 
@@ -83,7 +79,7 @@ async def _tour(stage: Stage) -> None:
             finished.append(code)
             code = None
             continue
-        code = await first(_show(stage, game), _livelier_game(client, game))
+        code = await first(_show(stage, game), livelier_game(client, game))
         if game.outcome is None:
             stage.console.say("Both players are away, so on to another game.")
         else:
@@ -93,29 +89,12 @@ async def _tour(stage: Stage) -> None:
 
 async def _find(stage: Stage, finished: deque[str]) -> str:
     told = False
-    while not (found := await _look(stage.client, finished)):
+    while not (found := await look(stage.client, finished)):
         if not told:
             stage.console.say("", "No game is being played just now. Waiting for one to start...")
             told = True
         await asyncio.sleep(_POLL_SECONDS)
     return found.game
-
-
-async def _livelier_game(client: Client, game: Picture) -> str:
-    """A game that its players have left may stand still for days."""
-    while True:
-        await holds_for(_DESERTED_SECONDS, client, lambda: not any(game.online))
-        found = await _look(client, [game.game])
-        if found is not None and any(found.online):
-            return found.game
-
-
-async def _look(client: Client, skipped: Container[str]) -> GameSummary | None:
-    """An outage is only a reason to look again: the socket reports it, and decides when to give up."""
-    try:
-        return await game_to_watch(client.server, skipped)
-    except (ConnectionFailed, Refusal):
-        return None
 
 
 async def _show(stage: Stage, game: Picture) -> None:

@@ -1,0 +1,23 @@
+"""`battleship` alone"""
+
+import typer
+
+from battleship_client import DEFAULT_SERVER
+from battleship_client.cli.errors import BadOption
+from battleship_client.cli.options import ServerOption, has_full_screen
+from battleship_client.cli.plan import make_plan
+
+
+def menu(context: typer.Context, server: ServerOption = DEFAULT_SERVER) -> None:
+    if command := context.invoked_subcommand:
+        source = context.get_parameter_source("server")
+        if source is not None and source.name == "COMMANDLINE":
+            raise BadOption(f"Put --server after the command: battleship {command} --server URL")
+        return
+    if not has_full_screen():
+        typer.echo(context.get_help(), err=True)
+        raise typer.Exit(2)
+    plan = make_plan(server=server)
+    from battleship_client.cli.tui import launch
+
+    launch.play(plan, menu=True)

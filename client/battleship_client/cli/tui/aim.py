@@ -1,0 +1,30 @@
+"""Where a player is pointing, and the squares picked so far for a salvo."""
+
+from battleship_client import ErrorCode, Picture, Refusal
+from battleship_shared import Square
+from battleship_shared.game.game import check_aim
+
+
+class Aim:
+    def __init__(self) -> None:
+        self.cursor = Square.E5
+        self.picked: list[Square] = []
+
+    def step(self, down: int, right: int) -> None:
+        self.cursor = Square.at(self.cursor.row + down, self.cursor.column + right) or self.cursor
+
+    def choose(self, game: Picture, squares: list[Square]) -> list[Square] | None:
+        """Give back a whole move, to be fired. Fewer squares are picked, or one picked before is dropped."""
+        if not game.my_turn or len(squares) >= game.shots_due:
+            game.check(squares)
+            return squares
+        check_aim(squares, len(squares), game.target.shots)
+        new = [square for square in squares if square not in self.picked]
+        if len(squares) == 1 and not new:
+            self.picked.remove(squares[0])
+        elif len(self.picked) + len(new) > game.shots_due:
+            message = f"A salvo is {game.shots_due} shots now: take a square back first."
+            raise Refusal(ErrorCode.WRONG_SHOT_COUNT, message)
+        else:
+            self.picked += new
+        return None

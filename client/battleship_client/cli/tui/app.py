@@ -1,0 +1,108 @@
+"""The Textual application. It shows pages and passes on the server's events, while a script leads."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import ClassVar, TypeVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+
+from battleship_client import Client, Disconnected, Reconnected
+from battleship_client.cli.private_address import PrivateAddress
+from battleship_client.cli.tui.pages.page import Page, Wish
+from battleship_client.cli.tui.palette import THEME
+from battleship_client.cli.waiting import first
+
+_Page = TypeVar("_Page", bound=Page)
+
+
+class BattleshipApp(App[None]):
+    """It lasts as long as the script. After it, `fault` is what the script raised, if anything."""
+
+    TITLE = "Battleship"
+    CSS_PATH = "style.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", priority=True)]
+
+    def __init__(self, script: Callable[["BattleshipApp"], Awaitable[None]], *, colour: bool = True) -> None:
+        # With the terminal's own colours, Textual's NO_COLOR leaves them alone instead of painting in greys.
+        super().__init__(ansi_color=not colour)
+        self.register_theme(THEME)
+        self.theme = THEME.name if colour else "ansi-dark"
+        self.fault: Exception | None = None
+        self.interrupted = False
+        self.farewell: list[str] = []
+        """What to print once the terminal is back to normal."""
+        self.page: Page | None = None
+        self._script = script
+        self._leading: asyncio.Task[None] | None = None
+        self._switching = asyncio.Lock()
+        self._notices: list[str] = []
+        self._notice_is_fault = False
+        self._place = self._trouble = ""
+
+    def on_mount(self) -> None:
+        self._leading = asyncio.create_task(self._lead())
+
+    async def on_unmount(self) -> None:
+        if self._leading is not None:
+            self._leading.cancel()
+            await asyncio.wait([self._leading])
+
+    async def action_quit(self) -> None:
+        """The script goes first, so that it can say goodbye to the server."""
+        if self._leading is not None:
+            self._leading.cancel()
+
+    async def action_interrupt(self) -> None:
+        if selected := self.screen.get_selected_text():
+            self.copy_to_clipboard(selected)
+            self.screen.clear_selection()
+        else:
+            self.interrupted = True
+            await self.action_quit()
+
+    def tell(self, notice: str, *, fault: bool = False) -> None:
+        """Say it on the next page."""
+        self._notices.append(notice)
+        self._notice_is_fault |= fault
+
+    async def show(self, page: _Page) -> _Page:
+        # The script may be cancelled at any moment, and half a switch would leave no screen at all.
+        await asyncio.shield(self._switch(page))
+        return page
+
+    async def ask(self, page: Page) -> Wish:
+        return await (await self.show(page)).wish()
+
+    async def attend(self, client: Client, action: Awaitable[None]) -> None:
+        """Keep the pages up to date for as long as the action runs."""
+        private = isinstance(client.server, PrivateAddress)
+        self._place = "a private server on this computer" if private else client.server.url.split("//")[1]
+        await first(action, self._pass_on_events(client))
+
+    async def _lead(self) -> None:
+        try:
+            await self._script(self)
+        except Exception as fault:
+            self.fault = fault
+        finally:
+            self.exit()
+
+    async def _switch(self, page: Page) -> None:
+        async with self._switching:
+            page.show_link(self._place, self._trouble)
+            await (self.push_screen(page) if self.page is None else self.switch_screen(page))
+            self.page = page
+            if self._notices:
+                page.say(" ".join(self._notices), fault=self._notice_is_fault)
+                self._notices, self._notice_is_fault = [], False
+
+    async def _pass_on_events(self, client: Client) -> None:
+        async for event in client.events():
+            if isinstance(event, Disconnected | Reconnected):
+                self._trouble = "Reconnecting..." if isinstance(event, Disconnected) else ""
+            async with self._switching:
+                if self.page is not None:
+                    self.page.show_link(self._place, self._trouble)
+                    self.page.hear(event)

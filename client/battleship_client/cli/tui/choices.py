@@ -1,0 +1,25 @@
+"""What the player has chosen for their next game."""
+
+from dataclasses import dataclass, field
+from random import SystemRandom
+
+from battleship_shared import Fleet, Rules, random_fleet
+from battleship_shared.protocol.commands import Level
+
+
+@dataclass
+class Choices:
+    rules: Rules
+    turn_seconds: int | None = None
+    level: Level = Level.MEDIUM
+    fleets: dict[Rules, Fleet] = field(default_factory=dict)
+
+    def fleet(self, rules: Rules) -> Fleet:
+        """A fleet is always ready, so that playing takes one key."""
+        if rules not in self.fleets:
+            self.fleets[rules] = shuffled(rules)
+        return self.fleets[rules]
+
+
+def shuffled(rules: Rules) -> Fleet:
+    return random_fleet(rules, SystemRandom())

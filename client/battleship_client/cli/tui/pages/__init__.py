@@ -1,0 +1,1 @@
+"""One screen a module. A page shows and asks; whoever opened it decides what comes next."""

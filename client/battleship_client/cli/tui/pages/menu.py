@@ -1,0 +1,153 @@
+"""The first screen: a way into every kind of game, with a fleet already placed."""
+
+import asyncio
+import contextlib
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Input, OptionList
+
+from battleship_client import Client, ConnectionFailed, GameSummary, Refusal
+from battleship_client.cli import entering
+from battleship_client.cli.lobby import list_games
+from battleship_client.cli.private_address import PrivateAddress
+from battleship_client.cli.tui import words
+from battleship_client.cli.tui.choices import Choices
+from battleship_client.cli.tui.pages.page import Page, Wish
+from battleship_client.cli.tui.scene import fleet_scene
+from battleship_client.cli.tui.widgets.board import Waters
+from battleship_client.cli.tui.widgets.controls import Action, Chooser, Line, Row
+from battleship_client.cli.tui.widgets.games import GameList, live_rows, own_rows
+from battleship_shared import RULE_SETS, Rules
+from battleship_shared.protocol.commands import Level
+
+_REFRESH_SECONDS = 3
+_GAMES_LISTED = 20
+_CLOCKS = (None, 15, 30, 60, 120)
+
+
+class Menu(Page):
+    """With the wish to open a game, `game` is its code or link."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q,Q", "app.quit")]
+    hint = "Arrows choose, Enter confirms, Q quits. The mouse works too."
+
+    def __init__(self, client: Client, choices: Choices) -> None:
+        super().__init__()
+        self.game = ""
+        self._client = client
+        self._choices = choices
+        self._online = not isinstance(client.server, PrivateAddress)
+        self._finished: list[GameSummary] = []
+        self._name_field = Input(client.player.name, id="name", compact=True)
+        self._about = Line(id="about", classes="muted")
+        self._fleet = Waters("fleet", "Your fleet")
+        self._fleet.caption.display = False
+        self._live = GameList("live", "Nobody is playing just now.")
+        self._own = GameList("mine", "None yet.")
+
+    @property
+    def player_name(self) -> str:
+        return self._name_field.value
+
+    def body(self) -> ComposeResult:
+        with Horizontal(classes="columns spaced"):
+            with Vertical(classes="column"):
+                yield from self._ways_to_play()
+                with Horizontal(classes="field spaced"):
+                    yield Line("Name")
+                    yield self._name_field
+                yield Action("arrange", "Arrange your fleet", self.asking(Wish.ARRANGE))
+                names = {rules: rules.name for rules in RULE_SETS.values()}
+                yield Chooser("rules", "Rules", names, self._choices.rules, self._set_rules)
+                yield self._about
+            yield self._fleet
+        with Horizontal(id="lists"):
+            if self._online:
+                yield Vertical(Row(words.plain("Live games", "bold"), fill="─"), self._live)
+            yield Vertical(Row(words.plain("Your games", "bold"), fill="─"), self._own, id="own")
+
+    def _ways_to_play(self) -> ComposeResult:
+        choices = self._choices
+        if unfinished := entering.unfinished_game(self._client):
+            yield Action("resume", "Resume your game", lambda: self._open(unfinished.game))
+        else:
+            yield Row()
+        if self._online:
+            yield Action("seek", "Play online", self.asking(Wish.SEEK))
+            yield Chooser(
+                "invite",
+                "Invite a friend",
+                {seconds: words.about_clock(seconds) for seconds in (*_CLOCKS, choices.turn_seconds)},
+                choices.turn_seconds,
+                lambda seconds: setattr(choices, "turn_seconds", seconds),
+                self.asking(Wish.INVITE),
+            )
+        yield Chooser(
+            "computer",
+            "Play the computer",
+            {level: level.value for level in Level},
+            choices.level,
+            lambda level: setattr(choices, "level", level),
+            self.asking(Wish.COMPUTER),
+        )
+        if self._online:
+            yield Action("watch", "Watch live games", self.asking(Wish.WATCH))
+            with Horizontal(classes="field"):
+                yield Line("Join")
+                yield Input(placeholder="a friend's code or link", id="code", compact=True)
+
+    def on_mount(self) -> None:
+        if self._online:
+            self.start(self._list_live_games)
+        self.start(self._list_own_games)
+
+    def redraw(self) -> None:
+        super().redraw()
+        rules = self._choices.rules
+        self._about.show(words.about_rules(rules))
+        self._fleet.board.show(fleet_scene(rules, self._choices.fleet(rules)))
+        self._own.show(own_rows(self._client, self._finished))
+
+    def action_back(self) -> None:
+        """There is nowhere further back, and one Esc too many should not quit."""
+        self._name_field.value = self._client.player.name
+        self.say("")
+        self.query(Action).first().focus()
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self._fleet.board:
+            self.ask_for(Wish.ARRANGE)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if event.input is self._name_field:
+            self.ask_for(Wish.GO_ON)
+        elif event.value.strip():
+            self._open(event.value)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self._open(event.option_id or "")
+
+    def _open(self, game: str) -> None:
+        self.game = game
+        self.ask_for(Wish.OPEN)
+
+    def _set_rules(self, rules: Rules) -> None:
+        self._choices.rules = rules
+        self.redraw()
+
+    async def _list_live_games(self) -> None:
+        while True:
+            # The heading reports an outage, and the list can stay as it was.
+            with contextlib.suppress(ConnectionFailed, Refusal):
+                games, _ = await list_games(self._client.server, _GAMES_LISTED)
+                self._live.show(live_rows(games))
+            await asyncio.sleep(_REFRESH_SECONDS)
+
+    async def _list_own_games(self) -> None:
+        with contextlib.suppress(ConnectionFailed, Refusal):
+            self._finished = list((await self._client.history()).games)
+            self.redraw()

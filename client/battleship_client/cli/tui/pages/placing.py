@@ -1,0 +1,165 @@
+"""Arranging a fleet: by arrow keys, by dragging, or by typing a square."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from battleship_client import Refusal
+from battleship_client.cli.tui import words
+from battleship_client.cli.tui.arrangement import Arrangement
+from battleship_client.cli.tui.choices import shuffled
+from battleship_client.cli.tui.pages.page import TypingPage, Wish
+from battleship_client.cli.tui.palette import FIRE, GOLD
+from battleship_client.cli.tui.scene import Scene
+from battleship_client.cli.tui.widgets.board import Board, Waters
+from battleship_client.cli.tui.widgets.controls import Action, Line
+from battleship_shared import Direction, Fleet, Rules, Square, parse_square
+from battleship_shared.game.fleet_file import parse_placement
+
+
+class Placing(TypingPage):
+    AUTO_FOCUS: ClassVar[str | None] = "Board"
+    hint = "Move a ship by arrows, by dragging, or by typing a spot such as C3 down."
+
+    def __init__(self, rules: Rules, fleet: Fleet, done: str) -> None:
+        super().__init__(
+            Action("done", f"Enter: {done}", self._finish),
+            Action("next", "Tab: next ship", lambda: self.tab(1)),
+            Action("rotate", "R: rotate", self._rotate),
+            Action("shuffle", "S: shuffle", self._shuffle),
+            Action("back", "Esc: back", self.action_back),
+        )
+        for action in self.bar.actions.values():
+            action.can_focus = False
+        self._plan = Arrangement(rules, fleet)
+        self._waters = Waters("fleet", "Your fleet")
+        self._waters.board.can_focus = True
+        self._list = Line(id="ships", classes="spaced")
+        self._grip: tuple[int, int] | None = None
+        self._turn_on_release = False
+
+    @property
+    def fleet(self) -> Fleet:
+        return tuple(self._plan.ships)
+
+    def body(self) -> ComposeResult:
+        yield Line("Place your fleet, or keep it as it is", classes="title")
+        yield Line(words.about_rules(self._plan.rules), classes="muted")
+        with Horizontal(classes="columns spaced"):
+            yield Vertical(Line(" "), self._list, classes="column")
+            yield self._waters
+
+    def heading(self) -> tuple[str, str]:
+        return self._plan.rules.name, super().heading()[1]
+
+    def redraw(self) -> None:
+        super().redraw()
+        plan, faults = self._plan, self._plan.faults()
+        hulls = [ship.squares(plan.rules) for ship in plan.ships]
+        # Of two ships that clash, the one in hand is the one to blame.
+        blamed = [plan.held] if plan.held in faults else faults
+        illegal = {square for index in blamed for square in hulls[index]}
+        self._waters.board.show(Scene(hulls, held=hulls[plan.held], illegal=illegal))
+        self._list.show(
+            Text("\n").join(self._describe(index, index in faults) for index in range(len(hulls)))
+        )
+
+    def shortcut(self, key: str) -> bool:
+        keys = {"r": self._rotate, "space": self._rotate, "s": self._shuffle, "enter": self._finish}
+        if action := keys.get(key.lower()):
+            action()
+        return action is not None
+
+    def submit(self, line: str) -> None:
+        plan = self._plan
+        self.retype("")
+        try:
+            origin, direction = _read_spot(line, plan)
+        except Refusal as mistake:
+            self.say(str(mistake), fault=True)
+        else:
+            plan.move(origin.row, origin.column, direction)
+            self._changed()
+
+    def tab(self, step: int) -> None:
+        self._plan.held = (self._plan.held + step) % len(self._plan.ships)
+        self._changed()
+
+    def step(self, down: int, right: int) -> None:
+        origin = self._plan.ship.origin
+        self._plan.move(origin.row + down, origin.column + right)
+        self._changed()
+
+    def on_board_pointed(self, pointed: Board.Pointed) -> None:
+        square = pointed.square
+        match pointed.mouse:
+            case events.MouseDown() if square is not None:
+                self._grab(square)
+            case events.MouseMove() if square is not None and self._grip is not None:
+                before = self._plan.ship
+                self._plan.move(square.row - self._grip[0], square.column - self._grip[1])
+                self._turn_on_release &= self._plan.ship == before
+            case events.MouseUp() if self._grip is not None:
+                self._grip = None
+                self._waters.board.release_mouse()
+                if self._turn_on_release:
+                    self._plan.rotate()
+            case _:
+                return
+        self._changed()
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self._list:
+            self.tab(event.screen_y - self._list.region.y - self._plan.held)
+
+    def _grab(self, square: Square) -> None:
+        """Pressing on open water brings the ship in hand there."""
+        plan, found = self._plan, self._plan.ship_at(square)
+        self._turn_on_release = found == plan.held
+        if found is None:
+            plan.move(square.row, square.column)
+        else:
+            plan.held = found
+        self._grip = (square.row - plan.ship.origin.row, square.column - plan.ship.origin.column)
+        self._waters.board.capture_mouse()
+
+    def _rotate(self) -> None:
+        self._plan.rotate()
+        self._changed()
+
+    def _shuffle(self) -> None:
+        self._plan.ships = list(shuffled(self._plan.rules))
+        self._changed()
+
+    def _finish(self) -> None:
+        if fault := self._fault():
+            self.say(f"Not yet. {fault}", fault=True)
+        else:
+            self.ask_for(Wish.GO_ON)
+
+    def _changed(self) -> None:
+        self.say(self._fault(), fault=True)
+        self.redraw()
+
+    def _fault(self) -> str:
+        faults = self._plan.faults()
+        return faults.get(self._plan.held) or next(iter(faults.values()), "")
+
+    def _describe(self, index: int, illegal: bool) -> Text:
+        ship, held = self._plan.ships[index], index == self._plan.held
+        hull = "■" * self._plan.rules.lengths[ship.ship]
+        way = "down" if ship.direction is Direction.VERTICAL else "across"
+        line = f"{'►' if held else ' '} {ship.ship:<11}{hull:<6} {ship.origin:<4}{way:<7}{'!' * illegal}"
+        return words.plain(line, FIRE if illegal else f"bold {GOLD}" if held else "")
+
+
+def _read_spot(line: str, plan: Arrangement) -> tuple[Square, Direction | None]:
+    """A square alone keeps the ship's direction."""
+    try:
+        return parse_square(line), None
+    except Refusal:
+        placement = parse_placement(plan.ship.ship, line, plan.rules)
+        return placement.origin, placement.direction

@@ -1,0 +1,164 @@
+"""The screens between the menu and a game."""
+
+import time
+from typing import ClassVar
+
+import segno
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from battleship_client import Address, Invited, parse_game
+from battleship_client.cli import wording
+from battleship_client.cli.tui import words
+from battleship_client.cli.tui.pages.page import Page, Wish
+from battleship_client.cli.tui.scene import fleet_scene
+from battleship_client.cli.tui.widgets.board import Waters
+from battleship_client.cli.tui.widgets.controls import Action, Bar, Line
+from battleship_shared import Fleet, Rules
+
+LONELY_SECONDS = 4
+_MOST_QR_MODULES = 33
+
+
+class Message(Page):
+    """A title, a few sentences, and buttons under them."""
+
+    def __init__(self, title: str, text: str, **wishes: tuple[str, Wish]) -> None:
+        super().__init__()
+        self._title, self._text = title, Line(text, classes="spaced")
+        self._buttons = Bar(*(Action(id, label, self.asking(wish)) for id, (label, wish) in wishes.items()))
+
+    def body(self) -> ComposeResult:
+        yield Line(self._title, classes="title")
+        yield self._text
+        yield self._buttons
+
+
+class Wait(Page):
+    """A title with the time so far."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self._title = title
+        self._since = time.monotonic()
+        self.clock = Line(classes="title")
+
+    @property
+    def waited(self) -> float:
+        return time.monotonic() - self._since
+
+    def on_mount(self) -> None:
+        self.tick()
+        self.set_interval(0.5, self.tick)
+
+    def tick(self) -> None:
+        self.clock.show(f"{self._title}  {words.minutes(int(self.waited))}")
+
+
+class Seeking(Wait):
+    """`second` is the command that would match another terminal with this one."""
+
+    def __init__(self, rules: Rules, fleet: Fleet, second: str) -> None:
+        super().__init__("Looking for an opponent")
+        self._rules, self._fleet = rules, fleet
+        self._offers = Vertical(
+            Line("Nobody yet. Instead, you can:", classes="spaced"),
+            Action("invite", "Invite a friend", self.asking(Wish.INVITE)),
+            Action("computer", "Play the computer", self.asking(Wish.COMPUTER)),
+            Line("To play yourself, run this in another terminal:", classes="spaced muted"),
+            classes="columns",
+        )
+        self._second = Line(second, classes="link")
+
+    def body(self) -> ComposeResult:
+        yield self.clock
+        yield Line(
+            f"{self._rules.name.capitalize()} rules. {words.about_rules(self._rules)}", classes="muted"
+        )
+        with Horizontal(classes="columns spaced"):
+            with Vertical(classes="column"):
+                yield Action("cancel", "Cancel", self.action_back)
+                yield self._offers
+                yield self._second
+            yield _preview(self._rules, self._fleet)
+
+    def tick(self) -> None:
+        super().tick()
+        self._offers.display = self._second.display = self.waited >= LONELY_SECONDS
+
+
+class Hosting(Wait):
+    def __init__(self, invite: Invited, link: str) -> None:
+        super().__init__("Waiting for your friend")
+        self._invite, self._link = invite, link
+
+    def body(self) -> ComposeResult:
+        server: Address | None = parse_game(self._link)[0]
+        local = server is not None and server.is_local
+        yield self.clock
+        yield Line(self._link, classes="link spaced" if local else "link")
+        with Horizontal(classes="columns"):
+            with Vertical(classes="column spaced"):
+                yield Line("Send your friend that link. They can open it in a browser, or run:")
+                yield Line(f"battleship play --join {self._link if local else 'LINK'}")
+                if local:
+                    yield Line(
+                        "It works on this computer only: see battleship-server --lan.", classes="spaced"
+                    )
+                terms = words.about_terms(self._invite.rules, self._invite.turn_seconds)
+                yield Line(terms, classes="spaced muted")
+                yield Line(" ")
+                yield Action("copy", "Copy the link", self._copy)
+                yield Action("withdraw", "Withdraw the invite", self.asking(Wish.WITHDRAW))
+                yield Action("back", "Leave it open, and go to the menu", self.action_back)
+            if not local:
+                yield Line(_qr_code(self._link), id="qr")
+
+    def heading(self) -> tuple[str, str]:
+        return f"invite {self._invite.game}", super().heading()[1]
+
+    def _copy(self) -> None:
+        self.app.copy_to_clipboard(self._link)
+        self.say("Copied, if your terminal allows it. If not, hold Shift and select the link.")
+
+
+class Invitation(Page):
+    """Opening an invite never takes the seat."""
+
+    AUTO_FOCUS: ClassVar[str | None] = "#join"
+
+    def __init__(self, invite: Invited, fleet: Fleet) -> None:
+        super().__init__()
+        self._invite, self._fleet = invite, fleet
+
+    def body(self) -> ComposeResult:
+        invite = self._invite
+        yield Line(f"{wording.label(invite.host)} invites you to a game", classes="title")
+        yield Line(words.about_terms(invite.rules, invite.turn_seconds), classes="muted")
+        with Horizontal(classes="columns spaced"):
+            with Vertical(classes="column"):
+                yield Action("join", "Join", self.asking(Wish.GO_ON))
+                yield Action("arrange", "Arrange your fleet first", self.asking(Wish.ARRANGE))
+                yield Action("watch", "Only watch", self.asking(Wish.WATCH))
+                yield Action("back", "Go to the menu", self.action_back)
+            yield _preview(invite.rules, self._fleet)
+
+
+def _preview(rules: Rules, fleet: Fleet) -> Waters:
+    waters = Waters("fleet", "Your fleet")
+    waters.board.show(fleet_scene(rules, fleet))
+    return waters
+
+
+def _qr_code(link: str) -> Text:
+    """Two modules to a character. It is left out if the link is so long that it would not fit."""
+    rows = [list(row) for row in segno.make_qr(link, error="l").matrix_iter(border=2)]
+    if len(rows) > _MOST_QR_MODULES:
+        return Text()
+    rows.append([1] * len(rows))
+    lines = (
+        "".join("█▀▄ "[2 * bool(top) + bool(bottom)] for top, bottom in zip(upper, lower, strict=True))
+        for upper, lower in zip(rows[::2], rows[1::2], strict=True)
+    )
+    return Text("\n".join(lines), "#ffffff", no_wrap=True)

@@ -1,0 +1,78 @@
+"""The menu's lists of games."""
+
+from rich.text import Text
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
+
+from battleship_client import Client, GameSummary
+from battleship_client.cli import entering, wording
+from battleship_client.cli.tui.words import fitted, plain
+
+_LIVE_COLUMNS, _OWN_COLUMNS = 43, 29
+
+
+class GameList(OptionList):
+    """Each option's id is a game's code."""
+
+    def __init__(self, id: str, empty: str) -> None:
+        super().__init__(id=id, compact=True, markup=False)
+        self._empty = empty
+        self._rows: dict[str, Text] | None = None
+        self.can_focus = False
+
+    def show(self, rows: dict[str, Text]) -> None:
+        """The highlight stays on its game while others come and go."""
+        if rows == self._rows:
+            return
+        chosen = self.highlighted_option.id if self.highlighted_option else None
+        self._rows = rows
+        options = [Option(row, code) for code, row in rows.items()]
+        self.set_options(options or [Option(plain(self._empty), disabled=True)])
+        if rows:
+            self.highlighted = list(rows).index(chosen) if chosen in rows else 0
+        elif self.has_focus:
+            self.screen.focus_previous()
+        self.can_focus = bool(rows)
+
+    def action_cursor_up(self) -> None:
+        if self.highlighted:
+            super().action_cursor_up()
+        else:
+            self.screen.focus_previous()
+
+    def action_cursor_down(self) -> None:
+        if self.highlighted == self.option_count - 1:
+            self.screen.focus_next()
+        else:
+            super().action_cursor_down()
+
+
+def live_rows(games: list[GameSummary]) -> dict[str, Text]:
+    rows = {}
+    for game in games:
+        facts = f" {game.ruleset} {game.afloat[0]:>2}–{game.afloat[1]:<2}"
+        room = (_LIVE_COLUMNS - len(facts) - len(" v ")) // 2
+        names = plain(" v ").join(fitted(wording.label(player), room) for player in game.players)
+        rows[game.game] = _row(names, facts, _LIVE_COLUMNS)
+    return rows
+
+
+def own_rows(client: Client, finished: list[GameSummary]) -> dict[str, Text]:
+    """What is still open comes first."""
+    rows = {}
+    for game in client.games.values():
+        if game.seat is not None and game.outcome is None:
+            state = " your turn" if game.my_turn else " their turn"
+            rows[game.game] = _row(plain(f"v {game.players[1 - game.seat].name}"), state, _OWN_COLUMNS)
+    for invite in entering.own_invites(client):
+        rows[invite.game] = _row(plain(f"Invite {invite.game}"), " open", _OWN_COLUMNS)
+    for past in finished:
+        seat = [player.id for player in past.players].index(client.player.id)
+        verdict = " no winner" if past.winner is None else " won" if past.winner == seat else " lost"
+        rows[past.game] = _row(plain(f"v {past.players[1 - seat].name}"), verdict, _OWN_COLUMNS)
+    return rows
+
+
+def _row(names: Text, facts: str, columns: int) -> Text:
+    names.truncate(columns - len(facts), overflow="ellipsis", pad=True)
+    return names + plain(facts)

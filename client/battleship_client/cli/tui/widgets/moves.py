@@ -1,0 +1,41 @@
+"""The move list: every shot and all else that was said or happened, newest last."""
+
+from rich.text import Text
+from textual.events import Resize
+from textual.widgets import RichLog
+
+from battleship_client.cli.tui.palette import FIRE, GOLD
+from battleship_client.cli.tui.words import plain
+
+
+class Moves(RichLog, can_focus=False):
+    def __init__(self) -> None:
+        super().__init__(wrap=True, min_width=1, auto_scroll=False)
+        self._told: list[Text] = []
+        self._columns = 0
+
+    def tell(self, *sentences: str, style: str = "") -> None:
+        following = self.is_vertical_scroll_end
+        for sentence in sentences:
+            line = plain(sentence, style)
+            line.highlight_regex(r"\b[A-J]\d+: hit\b(, and .+? is sunk)?", f"bold {FIRE}")
+            line.highlight_regex(r'(?<=: )"[\w ]+"$', GOLD)
+            self._told.append(line)
+            if self._columns:
+                self.write(line, width=self._columns)
+        if following and sentences:
+            self.show_latest()
+
+    def show_latest(self) -> None:
+        self.scroll_to(y=self.max_scroll_y, animate=False, immediate=True, force=True)
+
+    def on_resize(self, event: Resize) -> None:
+        self.call_later(self._wrap_again)
+
+    def _wrap_again(self) -> None:
+        if self.size.width != self._columns:
+            self._columns = self.size.width
+            self.clear()
+            for line in self._told:
+                self.write(line, width=self._columns)
+        self.show_latest()

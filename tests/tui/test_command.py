@@ -1,0 +1,55 @@
+"""The real command on a real terminal: which mode it opens, and what it leaves behind."""
+
+import contextlib
+import subprocess
+import sys
+
+import pytest
+
+from tests.cli.conftest import Run
+from tests.support.processes import clean_environment, free_port
+
+FULL_SCREEN, NORMAL_SCREEN = r"\x1b\[\?1049h", r"\x1b\[\?1049l"
+
+
+@pytest.fixture
+async def battleship(home):
+    async with contextlib.AsyncExitStack() as stack:
+
+        async def start(*words, terminal=True, **variables):
+            settings = {"BATTLESHIP_HOME": str(home), "TERM": "xterm", "COLUMNS": "80", "LINES": "24"}
+            run = await Run().start(words, clean_environment(**settings | variables), terminal)
+            stack.push_async_callback(run.close)
+            return run
+
+        yield start
+
+
+async def test_play_opens_the_full_screen_and_ctrl_c_says_how_to_resume(battleship, server, bob):
+    invite = await bob.invite()
+    run = await battleship("play", "--join", bob.link(invite), "--fleet", "random")
+    await run.expect(FULL_SCREEN)
+    await run.expect("afloat")
+    run.type(b"\x03")
+    await run.expect(NORMAL_SCREEN)
+    await run.expect(f"Game {invite.game} is not over. To resume it:")
+    assert await run.finish() == 130
+
+
+async def test_quitting_with_no_server_leaves_the_reason_on_the_terminal(battleship):
+    run = await battleship("--server", f"127.0.0.1:{free_port()}")
+    await run.expect("Play the computer instead")
+    run.type(b"\t\r")
+    await run.expect(NORMAL_SCREEN + "(?s:.*)Cannot reach")
+    assert await run.finish() == 1
+
+
+async def test_off_a_terminal_the_bare_command_prints_its_help(battleship):
+    run = await battleship(terminal=False)
+    assert await run.finish() == 2
+    assert "Usage: battleship" in run.output
+
+
+def test_textual_is_imported_only_when_a_screen_opens():
+    check = "import sys, battleship_client.cli.main; sys.exit('textual' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

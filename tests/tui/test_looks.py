@@ -1,0 +1,90 @@
+import pytest
+
+from battleship_client import Client
+from battleship_client.cli.tui.words import plain
+from battleship_shared import RULE_SETS
+from tests.tui.person import playing
+
+WIDE = "戦艦大和" * 6
+MARKUP = "[b]x[/] [@click=quit]:x:"
+
+
+async def sees_whole(someone, *texts):
+    await someone.sees(*texts)
+    screen = someone.app.screen
+    for widget in screen.query("Board, Action, Row"):
+        if widget.region:
+            assert screen.find_widget(widget).visible_region == widget.region, someone.text
+    assert {strip.cell_length for strip in someone.strips} == {screen.size.width}
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+async def test_every_screen_fits_80_by_24_with_the_widest_names(server, rules):
+    async with Client(server.url, name=WIDE) as rival:
+        invite = await rival.invite(rules, turn_seconds=600)
+        async with playing(server, join=invite.game, name=WIDE, rules=rules) as ada:
+            await ada.sees("invites you")
+            await sees_whole(ada, WIDE, "Go to the menu")
+            ada.burst("down", "enter")
+            await ada.sees("Place your fleet")
+            await sees_whole(ada, "Esc: back", RULE_SETS[rules].ships[-1].ship)
+            ada.burst("enter")
+            game = await rival.wait_for_start(invite)
+            await ada.reads(r" \d+:\d\d")
+            afloat = " ".join("■" * kind.length for kind in game.rules.ships)
+            await sees_whole(ada, "Menu")
+            assert ada.text.count(afloat) == ada.text.count(f"{len(game.rules.ships)} afloat") == 2
+            await rival.resign(game)
+            await ada.sees("Fair play checked")
+            await sees_whole(ada, f"You win: {WIDE} resigned.", "Rematch", "Menu")
+            ada.burst("escape")
+            await ada.sees(" won")
+            await sees_whole(ada, "Play online", "Live games")
+
+
+async def test_a_smaller_window_still_plays_and_a_tiny_one_says_so(duel):
+    async with duel(size=(70, 20)) as (ada, _):
+        await sees_whole(ada, "Resign")
+        await ada.pilot.resize_terminal(60, 15)
+        await ada.sees("This window is too small")
+        await ada.pilot.resize_terminal(120, 40)
+        await ada.sees("Your turn", "you against Bob")
+        ada.burst("enter")
+        await ada.sees("You fire at E5")
+
+
+async def test_a_name_is_never_markup(server):
+    async with Client(server.url, name=MARKUP) as rival:
+        invite = await rival.invite(listed=True)
+        async with playing(server, join=invite.game) as ada:
+            await ada.sees(f"{MARKUP} invites you")
+            ada.burst("enter")
+            await ada.sees(f"you against {MARKUP}")
+            ada.burst("escape")
+            await ada.sees("[b]x[/] [@cl", "Resume your game")
+        await rival.resign(invite)
+
+
+def test_an_escape_sequence_from_a_strange_server_never_reaches_the_terminal():
+    assert plain("\x1b[2J\x9b\u202eAda").plain == "\ufffd[2J\ufffd\ufffdAda"
+
+
+async def test_no_color_uses_no_colour_and_still_tells_everything_apart(server, bob, duel, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with duel(rules="streak") as (ada, _):
+        for square in ("E1", "E2", "A1", "J1", "up"):
+            if square == "up":
+                ada.burst("up")
+            else:
+                ada.enters(square)
+                await ada.sees(f"You fire at {square}")
+        await ada.sees_cell("I1", "[·]")
+        marks = [ada.cell(square)[1] for square in ("E1", "A1", "J1", "F5")] + [ada.cell("A2", "left")[1]]
+        assert marks == ["×", "●", "○", "·", "■"]
+        assert ada.cell("J1") == "(○)"
+        await ada.press("tab")
+        parts = [part for strip in ada.strips for part in strip]
+        colours = {colour for part in parts for colour in (part.style.color, part.style.bgcolor)}
+        assert all(colour is None or colour.is_default for colour in colours)
+        assert [part.style.reverse for part in parts if "Say..." in part.text] == [True]
+        assert not any(part.style.reverse for part in parts if "Resign" in part.text)
