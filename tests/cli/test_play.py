@@ -1,4 +1,5 @@
 import asyncio
+import re
 import signal
 
 from battleship_client import Client, Phrase, Said
@@ -35,10 +36,8 @@ async def test_two_plays_on_one_computer_are_matched_and_a_third_watches(battles
     for player in (first, second):
         player.type(*Square)
     assert await asyncio.gather(first.finish(), second.finish()) == [0, 0]
-    assert sorted(run.output.splitlines()[-1].partition(":")[0] for run in (first, second)) == [
-        "You lose",
-        "You win",
-    ]
+    ending = re.compile(r"\n(You \w+): .*\nFair play checked: .*\nTo review it:\n.* replay .*\n\Z")
+    assert sorted(ending.search(run.output)[1] for run in (first, second)) == ["You lose", "You win"]
     assert "another guest" not in first.output
     await watcher.expect(r"wins: .* whole fleet is sunk")
     await watcher.expect("No game is being played")
@@ -150,7 +149,7 @@ async def test_the_end_of_input_ctrl_c_and_quit_each_leave_the_game_to_be_resume
         (True, lambda run: run.process.send_signal(signal.SIGINT), 130),
         (False, lambda run: run.type("quit"), 0),
     ]:
-        ada = await battleship("play", terminal=terminal)
+        ada = await battleship("play", "--plain", terminal=terminal)
         await ada.expect(f"(?s)You are Ada.*Resuming.*{game.game}.*Your shot")
         leave(ada)
         await ada.expect("is not over")
