@@ -16,7 +16,9 @@ class Trial:
 
     def __init__(self, urls, bot=None, **options):
         plan = Plan(tuple(map(Address.parse, urls)), **{"games": 1, "duration": 0} | options)
-        self.load = Load(plan, bot or load_bot("random"))
+        bot = bot or load_bot("random")
+        bot.seed(1)
+        self.load = Load(plan, bot)
         self.tally = self.load.tally
         self.running = asyncio.create_task(self.load.run())
 

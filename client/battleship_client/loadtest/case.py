@@ -30,6 +30,7 @@ class Case:
         self._tally = tally
         self._commitments = first.commitments
         self._unseen_moves = len(first.moves)
+        self._ship_at: tuple[dict[Square, Placement], ...] = ({}, {})
         self._sent: dict[Aim, None] = {}
         self._announced: dict[tuple[int, Turn], None] = {}
         self._forged: set[Aim] = set()
@@ -47,6 +48,9 @@ class Case:
     def note_fleet(self, seat: int, fleet: Fleet) -> None:
         if self.fleets[seat] is None:
             self.fleets[seat] = fleet
+            self._ship_at[seat].update(
+                (square, ship) for ship in fleet for square in ship.squares(self.rules)
+            )
             self._judge_clues()
 
     def hear(self, number: int, turn: Turn, before: Sequence[Turn] | None) -> None:
@@ -125,16 +129,16 @@ class Case:
         return False
 
     def _check_results(self, number: int, turn: Turn, before: Sequence[Turn] | None) -> None:
-        fleet = self.fleets[1 - turn.by]
-        if fleet is None:
+        ships = self._ship_at[1 - turn.by]
+        if not ships:
             return
         for index, shot in enumerate(turn.shots):
-            ship = next((ship for ship in fleet if shot.square in _squares(ship, self.rules)), None)
+            ship = ships.get(shot.square)
             if ship is None:
                 self._compare(number, shot, Shot(shot.square, Result.MISS))
             elif before is not None:
                 struck = shot_by(turn.by, before).union(each.square for each in turn.shots[: index + 1])
-                squares = _squares(ship, self.rules)
+                squares = ship.squares(self.rules)
                 sinking = Shot(shot.square, Result.SUNK, ship.ship, squares)
                 self._compare(
                     number, shot, sinking if struck.issuperset(squares) else Shot(shot.square, Result.HIT)
@@ -159,7 +163,7 @@ class Case:
     def _judge_clues(self) -> None:
         for seat, clue in self._clues:
             for ship in self.fleets[seat] or ():
-                if clue == ship or clue in _squares(ship, self.rules):
+                if clue == ship or clue in ship.squares(self.rules):
                     self.blame(Fault.LEAKED_SHIPS, (seat, ship), f"seat {seat}'s {ship} was given away")
 
 
@@ -172,11 +176,6 @@ def _shared_aim(aim: Aim) -> Aim:
 @lru_cache(maxsize=2**16)
 def _numbered(number: int, turn: Turn) -> tuple[int, Turn]:
     return number, turn
-
-
-@lru_cache(maxsize=4096)
-def _squares(ship: Placement, rules: Rules) -> tuple[Square, ...]:
-    return ship.squares(rules)
 
 
 def aim_of(number: int, turn: Turn) -> Aim:

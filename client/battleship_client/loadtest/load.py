@@ -8,9 +8,8 @@ from collections import deque
 from collections.abc import Coroutine
 
 from battleship_client.bots import Bot, BotError
-from battleship_client.loadtest.guest import Guest
 from battleship_client.loadtest.plan import Plan
-from battleship_client.loadtest.player import Player
+from battleship_client.loadtest.player import Player, Pool
 from battleship_client.loadtest.referee import Referee
 from battleship_client.loadtest.spectator import Spectator
 from battleship_client.loadtest.table import Table
@@ -30,7 +29,7 @@ class Load:
         self.tally = Tally()
         self.referee = Referee(plan, self.tally, self._spawn)
         door = asyncio.Semaphore(_HANDSHAKES_AT_ONCE)
-        pool = None if plan.listed else f"loadtest-{secrets.token_hex(6)}"
+        pool = self._pool = Pool(None if plan.listed else f"loadtest-{secrets.token_hex(6)}")
         self._players = [Player(self.referee, number, door, bot, pool) for number in range(2 * plan.games)]
         self._spectators = [Spectator(self.referee, number, door) for number in range(plan.spectators)]
         self._tasks: set[asyncio.Task[None]] = set()
@@ -47,9 +46,8 @@ class Load:
             self._update_window()
             self.referee.stopping = True
             self._to_end.extend(self.referee.open.values())
-            for player in self._players:
-                if player.seeking_for is not None:
-                    self._spawn(player.stop_seeking())
+            for player in self._pool.seekers:
+                self._spawn(player.stop_seeking())
 
     async def run(self) -> None:
         ramp = self.plan.ramp
@@ -80,32 +78,29 @@ class Load:
             if unchecked >= _CHECK_SECONDS:
                 self._check(unchecked)
                 unchecked = 0
-                seeking = any(player.seeking_for is not None for player in self._players)
-                if self.referee.stopping and not (self.referee.open or seeking):
+                if self.referee.stopping and not (self.referee.open or self._pool.seekers):
                     return
 
     def _check(self, seconds: float) -> None:
         self.referee.tick(seconds)
         self.referee.stopwatch.calibrate()
         self._check_seeks(seconds)
-        guests: list[Guest] = [*self._players, *self._spectators]
-        self.tally.connected = sum(guest.client is not None and guest.client.connected for guest in guests)
-        if self.referee.stopping:
+        if not self.referee.stopping:
+            self._update_window()
+        elif self.plan.listed:
+            # A stranger cannot be relied on to move, and so to give our player a turn on which to resign.
             for table in self.referee.open.values():
                 if table.strangers:
                     self.referee.end(table)
-        else:
-            self._update_window()
 
     def _check_seeks(self, seconds: float) -> None:
         """One seeker alone has nobody to be matched with."""
-        seekers = [player for player in self._players if player.seeking_for is not None]
-        paired = len(seekers) > 1
-        for player in seekers if paired or self.referee.stopping else ():
-            player.seeking_for = (player.seeking_for or 0) + seconds
-            if player.seeking_for > self.plan.stall:
+        seekers = self._pool.seekers
+        for player in list(seekers) if len(seekers) > 1 or self.referee.stopping else ():
+            seekers[player] += seconds
+            if seekers[player] > self.plan.stall:
                 self.tally.blame(Fault.STALLED_SEEKS, f"A seek had no answer for {self.plan.stall:g} s.")
-                player.seeking_for = None
+                del seekers[player]
                 self._spawn(player.abandon_seek())
 
     def _end_some_games(self) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import random
 from collections import deque
+from dataclasses import dataclass, field
 from time import perf_counter
 
 from battleship_client import Client, Refusal, SeekCancelled
@@ -18,13 +19,18 @@ _FLEETS_KEPT = 8
 _LONGEST_BACKOFF = 5
 
 
+@dataclass
+class Pool:
+    name: str | None
+    seekers: "dict[Player, float]" = field(default_factory=dict)
+    """For how many seconds each has been waiting although an opponent was at hand."""
+
+
 class Player(Guest):
     """It plays every game that it is put in: after a failover that can be more than one."""
 
-    def __init__(self, referee: Referee, number: int, door: asyncio.Semaphore, bot: Bot, pool: str | None):
+    def __init__(self, referee: Referee, number: int, door: asyncio.Semaphore, bot: Bot, pool: Pool) -> None:
         super().__init__(referee, f"Load {number + 1}", number, door)
-        self.seeking_for: float | None = None
-        """For how many seconds it has been waiting although an opponent was at hand."""
         self._bot = bot
         self._pool = pool
         self._playing: dict[str, asyncio.Task[None]] = {}
@@ -33,13 +39,13 @@ class Player(Guest):
     async def find_game(self, client: Client) -> None:
         fleet = self._bot.fleet(self.referee.rules)
         self.referee.roster.setdefault(self.id, deque(maxlen=_FLEETS_KEPT)).append(fleet)
-        began, self.seeking_for = perf_counter(), 0
+        began, self._pool.seekers[self] = perf_counter(), 0
         try:
             with contextlib.suppress(SeekCancelled):
-                await client.seek(self.plan.rules, fleet=fleet, opponent="bot", pool=self._pool)
+                await client.seek(self.plan.rules, fleet=fleet, opponent="bot", pool=self._pool.name)
                 self.tally.match.add(perf_counter() - began)
         finally:
-            self.seeking_for = None
+            self._pool.seekers.pop(self, None)
 
     async def stop_seeking(self) -> None:
         if self.client is not None:
@@ -140,6 +146,7 @@ class Player(Guest):
             await nap
         finally:
             table.thinking -= 1
+            table.quiet = 0
             alarm.cancel()
             if self._naps.get(game) is nap:
                 del self._naps[game]

@@ -74,20 +74,16 @@ class Referee:
     def tick(self, seconds: float) -> None:
         """Let time pass for the games that are waiting on the server."""
         queue_moves, self._served = self._clerk.served > self._served, self._clerk.served
-        in_play = 0
-        for table in list(self.open.values()):
-            in_play += not table.ended
-            if not self.deserters.isdisjoint(table.players):
-                self.end(table)
-            strangers_turn = table.turn is not None and not table.case.ours[table.turn]
-            if table.thinking or (table.queued and queue_moves) or (strangers_turn and not table.resigning):
-                continue
+        tables, stall = list(self.open.values()), self.plan.stall
+        # Frames wait while this runs, so it does next to nothing for a game that is going well.
+        for table in tables:
             table.quiet += seconds
-            if table.quiet > 2 * self.plan.stall:
-                self._give_up(table)
-            elif table.quiet > self.plan.stall:
-                self._rescue(table)
-        self.tally.in_play, self.tally.open_games = in_play, len(self.open)
+            if table.quiet > stall:
+                self._look_into(table, queue_moves)
+            elif self.deserters and not self.deserters.isdisjoint(table.players):
+                self.end(table)
+        self.tally.open_games = len(self.open)
+        self.tally.in_play = len([table for table in self.open.values() if table.judging is None])
 
     def end(self, table: Table) -> None:
         """Have a player resign, whoever's turn it is."""
@@ -121,13 +117,18 @@ class Referee:
         first, *others = table.views.values()
         return not table.case.rewound or all(view.turns == first.turns for view in others)
 
-    def _rescue(self, table: Table) -> None:
-        if table.ended or table.judging is not None:
+    def _look_into(self, table: Table, queue_moves: bool) -> None:
+        strangers_turn = table.turn is not None and not table.case.ours[table.turn] and not table.resigning
+        if table.thinking or (table.queued and queue_moves) or (strangers_turn and not table.ended):
+            table.quiet = 0
+        elif table.quiet > 2 * self.plan.stall:
+            self._give_up(table)
+        elif table.ended or table.judging is not None:
             self._judge_soon(table)
-            return
-        text = f"nothing came for {self.plan.stall:g} s after event {table.furthest}"
-        table.case.blame(Fault.STALLED_GAMES, None, text)
-        self.end(table)
+        else:
+            text = f"nothing came for {self.plan.stall:g} s after event {table.furthest}"
+            table.case.blame(Fault.STALLED_GAMES, None, text)
+            self.end(table)
 
     def _give_up(self, table: Table) -> None:
         cause = "its record could not be fetched" if table.ended else "it could not be brought to an end"

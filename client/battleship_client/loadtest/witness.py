@@ -54,6 +54,7 @@ class Witness(ABC):
         """The socket is gone, by our hand if `dropped_by_us`."""
         if not self._away:
             self._away = True
+            self.tally.connected -= 1
             self.tally.counts[Count.OWN_DROPS if self.dropped_by_us else Count.OTHER_DROPS] += 1
             if self._lost_at is None and self._in_a_game():
                 self._lost_at = perf_counter()
@@ -74,6 +75,7 @@ class Witness(ABC):
                 view.take_ending(message)
                 self._note_ending(table, view, was_over)
         elif isinstance(message, Welcome):
+            self.tally.connected += self._away or not self.id
             self.id = message.player.id
             self.tally.counts[Count.RECONNECTS] += self._away
             self._away = False
