@@ -84,3 +84,4 @@ async def test_a_socket_that_plays_on_and_on_follows_only_its_last_finished_game
     for _ in range(20):
         await (await invite(ada, bo)).resign(ada)
     assert metric(server, "battleship_games") == 9
+    await eventually(lambda: metric(server, "battleship_games") == 1, timeout=60)

@@ -28,6 +28,19 @@ class Cluster:
         for replica in self.replicas:
             wait_until(lambda r=replica: r.call("INFO").get("master_link_status") == "up", "replicas follow")
 
+    def move(self, slot, dice):
+        """To another primary, a key at a time, so that for a while a game's keys are on two shards."""
+        ranges = self.primaries[0].call("CLUSTER", "SLOTS")
+        port = next(owner[1] for first, last, owner, *_ in ranges if first <= slot <= last)
+        source = next(node for node in self.primaries if node.port == port)
+        target = dice.choice([node for node in self.primaries if node is not source])
+        target.call("CLUSTER", "SETSLOT", slot, "IMPORTING", source.id)
+        source.call("CLUSTER", "SETSLOT", slot, "MIGRATING", target.id)
+        while keys := source.call("CLUSTER", "GETKEYSINSLOT", slot, 1):
+            source.call("MIGRATE", "127.0.0.1", target.port, keys[0], 0, 5000)
+        for node in dict.fromkeys([target, source, *self.primaries]):
+            node.call("CLUSTER", "SETSLOT", slot, "NODE", target.id)
+
     def _node(self):
         bus_port = free_port()
         node = self._start(

@@ -32,12 +32,12 @@ class ProxyProcess(Process):
 
 
 class Stack:
-    def __init__(self, start):
-        """`start` is the fixture of that name. Only addresses differ from the file's."""
+    def __init__(self, start, **variables):
+        """`start` is that fixture. Only addresses, and these variables, differ from the file's."""
         self.redis = start(RedisProcess, *SERVICES["redis"]["command"][1:])
         here = {"BATTLESHIP_TRUSTED_PROXIES": "127.0.0.1", "BATTLESHIP_UNLIMITED_ADDRESSES": "127.0.0.1"}
         self.nodes = [
-            start(ServerProcess, redis_url=self.redis.url, env=environment_of(service) | here)
+            start(ServerProcess, redis_url=self.redis.url, env=environment_of(service) | here | variables)
             for service in SERVICES
             if service.startswith("server")
         ]

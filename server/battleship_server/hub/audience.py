@@ -20,8 +20,9 @@ class Follower(Protocol):
     def lead_to(self, game: str) -> None:
         """Follow that game too, as soon as it can be read."""
 
-    def let_go(self, game: str) -> None:
-        """The game is gone from storage."""
+    def let_go(self, game: str) -> None: ...
+
+    def has_moved_on_from(self, game: str) -> bool: ...
 
 
 class Audience:
@@ -35,6 +36,10 @@ class Audience:
 
     def __bool__(self) -> bool:
         return bool(self.players or self.spectators)
+
+    @property
+    def everyone(self) -> list[Follower]:
+        return [*self.players, *self.spectators]
 
     @property
     def attendance(self) -> Attendance:

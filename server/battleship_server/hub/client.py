@@ -66,6 +66,9 @@ class Client:
             room.dismiss(self)
             self._rooms.close_if_empty(room)
 
+    def has_moved_on_from(self, game: str) -> bool:
+        return next(reversed(self.following)) != game
+
     def close(self) -> None:
         self._closed = True
         for game in list(self.following):

@@ -1,8 +1,5 @@
 """The server's own seat in a game. Its moves are entries like any other, so a restart loses none."""
 
-import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from random import Random
 
 from battleship_server.hub import moves
@@ -11,19 +8,6 @@ from battleship_shared.protocol.commands import Level
 from battleship_shared.record.entries import Side
 from battleship_shared.record.state import GameState
 from battleship_shared.strategy.levels import STRATEGIES
-
-
-class Thinking:
-    """Lets one long piece of work run in each turn of the event loop, however many are waiting."""
-
-    def __init__(self) -> None:
-        self._lock = asyncio.Lock()
-
-    @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
-        async with self._lock:
-            await asyncio.sleep(0)
-            yield
 
 
 def seat_of(state: GameState) -> int | None:

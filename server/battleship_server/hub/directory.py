@@ -6,6 +6,7 @@ from collections.abc import Callable
 from battleship_server.hub.game_log import no_such_game
 from battleship_server.hub.presence import total
 from battleship_server.hub.services import Services
+from battleship_server.hub.thinking import Thinking
 from battleship_server.store.indexes import Page
 from battleship_shared import ErrorCode, Player, Refusal
 from battleship_shared.protocol import views
@@ -20,7 +21,8 @@ PAGE_SIZE = 20
 
 
 class Directory:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, thinking: Thinking) -> None:
+        self._thinking = thinking
         self._services = services
         self._store = services.store
 
@@ -62,7 +64,8 @@ class Directory:
 
     async def _read(self, game: str) -> GameState | None:
         entries = await self._store.logs.read(game)
-        return fold(map(decode_entry, entries)) if entries else None
+        async with self._thinking.turn():
+            return fold(map(decode_entry, entries)) if entries else None
 
     async def _attendance(self, state: GameState) -> views.Attendance:
         holders = await self._store.logs.holders(state.id)

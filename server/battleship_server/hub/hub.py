@@ -11,7 +11,6 @@ from battleship_server import metrics
 from battleship_server.background import Background
 from battleship_server.errors import StartupError
 from battleship_server.hub.client import Client
-from battleship_server.hub.computer import Thinking
 from battleship_server.hub.directory import Directory
 from battleship_server.hub.games import Games
 from battleship_server.hub.gate import Gate
@@ -24,6 +23,7 @@ from battleship_server.hub.reviews import Reviews
 from battleship_server.hub.rooms import Rooms
 from battleship_server.hub.services import Services
 from battleship_server.hub.sweep import Sweep
+from battleship_server.hub.thinking import Thinking
 from battleship_server.settings import Settings
 from battleship_server.store.link import Unavailable
 from battleship_server.store.store import open_store
@@ -37,7 +37,7 @@ class Hub:
         self._rooms = rooms = Rooms(services, Referee(services, games, thinking))
         play = Play(services, rooms, games)
         self.gate = Gate(services.settings)
-        self.directory = Directory(services)
+        self.directory = Directory(services, thinking)
         self.reviews = Reviews(self.directory, thinking)
         self.reception = Reception(services, rooms, games)
         self.matchmaker = Matchmaker(services, games)

@@ -4,11 +4,11 @@ import contextlib
 from collections.abc import Awaitable, Callable
 
 from battleship_server.hub import clock, computer, moves
-from battleship_server.hub.computer import Thinking
 from battleship_server.hub.games import Games
 from battleship_server.hub.moves import entry_id
 from battleship_server.hub.room import Room
 from battleship_server.hub.services import Services
+from battleship_server.hub.thinking import Thinking
 from battleship_shared import Refusal
 from battleship_shared.record import entries
 from battleship_shared.record.state import GameState

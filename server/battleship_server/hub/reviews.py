@@ -1,7 +1,7 @@
 """Reviews of finished games, worked out a turn at a time so that no game in progress waits for one."""
 
-from battleship_server.hub.computer import Thinking
 from battleship_server.hub.directory import Directory
+from battleship_server.hub.thinking import Thinking
 from battleship_shared.protocol.review import Review, TurnReview
 from battleship_shared.strategy.review import assemble_review, review_steps
 

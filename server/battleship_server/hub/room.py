@@ -112,7 +112,7 @@ class Room:
         except Refusal as withdrawn:
             self._turn_out(withdrawn)
             return
-        for follower in [*audience.players, *audience.spectators]:
+        for follower in audience.everyone:
             seat = state.seat_of(follower.player_id)
             if seat != audience.players.get(follower):
                 audience.add(follower, seat)
@@ -128,6 +128,6 @@ class Room:
 
     def _turn_out(self, cause: Refusal) -> None:
         frame = encode(messages.Error(cause.code, cause.message, self.game))
-        for follower in [*self.audience.players, *self.audience.spectators]:
+        for follower in self.audience.everyone:
             follower.send(frame)
             follower.let_go(self.game)

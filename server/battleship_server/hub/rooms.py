@@ -16,6 +16,7 @@ from battleship_shared.protocol.game_code import check_game_code
 _TICK_SECONDS = 0.2
 _CHECK_AFTER = 5 * SECOND
 """A lost last message leaves no gap to notice, so a room that is quiet for this long asks Redis."""
+_CHECK_AT_REST_AFTER = 30 * SECOND
 _CHECKS_PER_TICK = 500
 
 
@@ -59,14 +60,18 @@ class Rooms:
 
     def _tick(self, now: int) -> None:
         checks_left = _CHECKS_PER_TICK
-        for room in self._rooms.values():
-            if not room.audience:
-                continue
+        for room in [room for room in self._rooms.values() if room.audience]:
+            state = room.log.state
             if room.presence.in_flux:
-                room.presence.announce(room.log.state, now)
-            if checks_left and now - room.log.confirmed_at > _CHECK_AFTER:
+                room.presence.announce(state, now)
+            at_rest = state.over and (state.next_game is not None or not state.rematch_asks)
+            if checks_left and now - room.log.confirmed_at > (
+                _CHECK_AT_REST_AFTER if at_rest else _CHECK_AFTER
+            ):
                 checks_left -= 1
                 room.check()
+                if at_rest and now - state.active_at > _CHECK_AT_REST_AFTER:
+                    _thin_out(room)
             self._referee.consider(room)
 
     async def _sign_out(self, game: str) -> None:
@@ -75,3 +80,10 @@ class Rooms:
                 await self._services.store.logs.attend(game, None, 0)
                 return
             await asyncio.sleep(1)
+
+
+def _thin_out(room: Room) -> None:
+    """A finished game is followed for the sake of a rematch, which those in a newer game no longer await."""
+    for follower in room.audience.everyone:
+        if follower.has_moved_on_from(room.game):
+            follower.let_go(room.game)
