@@ -1,0 +1,259 @@
+"""How one node bears many sockets, a crowd of spectators, and ten times the games; and what a game costs.
+
+Needs Linux, two idle cores and redis-server.
+"""
+
+import argparse
+import asyncio
+import gc
+import http.client
+import multiprocessing
+import os
+import random
+import resource
+import statistics
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from multiprocessing.connection import Connection
+from typing import TypeVar
+
+import redis
+import rig
+import uvloop
+from bots import Json, Pair, Socket
+
+T = TypeVar("T")
+_NO_CLOCK = ("--turn-seconds", 3600)
+_SHOTS_IN_A_GAME = 185
+
+
+async def many(count: int, job: Callable[[], Awaitable[T]], at_once: int = 100) -> list[T]:
+    results: list[T] = []
+    tickets = iter(range(count))
+
+    async def work() -> None:
+        for _ in tickets:
+            results.append(await job())
+
+    await asyncio.gather(*(work() for _ in range(at_once)))
+    return results
+
+
+async def playing(ports: list[int], shots: int = 0, *, listed: bool = False) -> Pair:
+    pair = await Pair.open(ports, listed=listed)
+    await pair.start()
+    for _ in range(shots):
+        await shoot(pair)
+    return pair
+
+
+async def shoot(pair: Pair) -> float:
+    """A finished game is replaced."""
+    if pair.turn is None:
+        await pair.start()
+    return await pair.shoot()
+
+
+def percentiles(seconds: Sequence[float]) -> str:
+    cuts = statistics.quantiles(seconds, n=100, method="inclusive")
+    return f"p50 {cuts[49] * 1e3:.1f} ms, p99 {cuts[98] * 1e3:.1f} ms, max {max(seconds) * 1e3:.1f} ms"
+
+
+async def sockets(games: int = 5000, pause: float = 3, seconds: float = 90) -> None:
+    with rig.redis() as store, rig.server(store, *_NO_CLOCK) as node:
+        (await playing([node.port])).close()
+        empty = node.process.memory_info().rss
+        # Each game is first played to a random point, so that games end all through the run.
+        pairs = await many(games, lambda: playing([node.port], random.randrange(_SHOTS_IN_A_GAME)))
+        first_games, waits, start = {pair.game for pair in pairs}, [], time.monotonic() + 1
+
+        async def keep_pace(pair: Pair) -> None:
+            due = start + random.uniform(0, pause)
+            while due < start + pause + seconds:
+                await asyncio.sleep(due - time.monotonic())
+                wait = await shoot(pair)
+                if due > start + pause:
+                    waits.append(wait)
+                due += pause
+
+        before = node.cpu_seconds, store.cpu_seconds
+        await asyncio.gather(*map(keep_pace, pairs))
+        elapsed = time.monotonic() - start
+        each = (node.process.memory_info().rss - empty) / (2 * games) / 1000
+        replaced = sum(pair.game not in first_games for pair in pairs)
+        print(f"{2 * games} sockets, {len(waits)} shots, {replaced} games replaced: {percentiles(waits)}")
+        busy = (node.cpu_seconds - before[0]) / elapsed, (store.cpu_seconds - before[1]) / elapsed
+        print(f"{each:.1f} KB a socket; the server uses {busy[0]:.0%} of a core, and Redis {busy[1]:.0%}")
+
+
+def _spectate(port: int, game: str, count: int, line: Connection) -> None:
+    """In a process of their own, so that the players do not queue behind them in the driver."""
+    last_arrival: dict[int, float] = {}
+    arrivals = 0
+
+    def note(message: Json) -> None:
+        nonlocal arrivals
+        if message["type"] == "fired":
+            last_arrival[message["seq"]] = time.monotonic()
+            arrivals += 1
+
+    async def watch() -> Socket:
+        socket = await Socket.open(port)
+        socket.send(type="watch", game=game)
+        await socket.until("snapshot")
+        socket.on_message = note
+        return socket
+
+    async def run() -> None:
+        _crowd = await many(count, watch)
+        line.send("watching")
+        await asyncio.to_thread(line.recv)
+        line.send((arrivals, last_arrival))
+
+    gc.disable()
+    uvloop.run(run())
+
+
+async def crowd(spectators: int = 2000, per_second: int = 5, games: int = 2) -> None:
+    players: list[float] = []
+    everyone: list[float] = []
+    with rig.redis() as store, rig.server(store, *_NO_CLOCK) as node:
+        for _ in range(games):
+            pair, (ours, theirs), sent = await playing([node.port]), multiprocessing.Pipe(), []
+            arguments = (node.port, pair.game, spectators, theirs)
+            watchers = multiprocessing.get_context("spawn").Process(
+                target=_spectate, args=arguments, daemon=True
+            )
+            watchers.start()
+            await asyncio.to_thread(ours.recv)
+            due = time.monotonic() + 2
+            while pair.turn is not None:
+                await asyncio.sleep(due - time.monotonic())
+                sent.append(time.monotonic())
+                players.append(await pair.shoot())
+                due += 1 / per_second
+            await asyncio.sleep(1)
+            ours.send("done")
+            arrivals, last_arrival = ours.recv()
+            assert arrivals == len(sent) * spectators, "a spectator missed a shot"
+            everyone += [last_arrival[seq] - at for seq, at in enumerate(sent, start=1)]
+            watchers.join()
+    print(f"{len(players)} shots. Both players have each: {percentiles(players)}")
+    print(f"All {spectators} spectators have each: {percentiles(everyone)}")
+
+
+async def _unit_costs(store: rig.Running, node: rig.Running) -> list[float]:
+    """Microseconds of CPU for a shot, for a match (and the resignation that ends it), and for a listing."""
+    pairs = await many(100, lambda: playing([node.port]))
+
+    async def cost(count: int, work: Awaitable[object]) -> float:
+        before = node.cpu_seconds + store.cpu_seconds
+        await work
+        return (node.cpu_seconds + store.cpu_seconds - before) / count * 1e6
+
+    async def fire(pair: Pair) -> None:
+        for _ in range(120):
+            await shoot(pair)
+
+    async def rematch(pair: Pair) -> None:
+        for _ in range(10):
+            await pair.resign()
+            await pair.start()
+
+    def list_games() -> None:
+        connection = http.client.HTTPConnection("127.0.0.1", node.port)
+        for _ in range(300):
+            connection.request("GET", "/api/games")
+            connection.getresponse().read()
+
+    costs = [
+        await cost(12_000, asyncio.gather(*map(fire, pairs))),
+        await cost(1000, asyncio.gather(*map(rematch, pairs))),
+        await cost(300, asyncio.to_thread(list_games)),
+    ]
+    for pair in pairs:
+        await pair.resign()
+        pair.close()
+    return costs
+
+
+async def _costs_beside(live: int, stored: int) -> list[float]:
+    with rig.redis() as store, rig.server(store, *_NO_CLOCK, "--max-messages-per-second", 10_000) as node:
+
+        async def store_games() -> None:
+            pair = await Pair.open([node.port])
+            for _ in range(100):
+                await pair.start()
+                await pair.resign()
+            pair.close()
+
+        await many(stored // 100, store_games)
+        _held = await many(live, lambda: playing([node.port], listed=True), at_once=1)
+        rounds = [await _unit_costs(store, node) for _ in range(3)]
+        return [statistics.median(each) for each in zip(*rounds, strict=True)]
+
+
+async def growth() -> None:
+    base = None
+    for live, stored in [(300, 3000), (3000, 3000), (300, 30_000)]:
+        costs = await _costs_beside(live, stored)
+        base = base or costs
+        shown = (
+            f"{name} {cost:.0f} us (x{cost / was:.2f})"
+            for name, cost, was in zip(("shot", "match", "list"), costs, base, strict=True)
+        )
+        print(f"{live} live, {stored} stored: {', '.join(shown)}", flush=True)
+
+
+async def _game_cost(store: rig.Running, nodes: list[rig.Running], games: int) -> str:
+    async def whole_game() -> int:
+        pair, shots = await playing([node.port for node in nodes]), 0
+        while pair.turn is not None:
+            await pair.shoot()
+            shots += 1
+        pair.close()
+        return shots
+
+    def readings() -> list[float]:
+        with redis.Redis(port=store.port) as client:
+            info = client.info()
+        traffic = info["total_net_input_bytes"] + info["total_net_output_bytes"]
+        servers = sum(node.cpu_seconds for node in nodes)
+        return [
+            servers * 1e3,
+            store.cpu_seconds * 1e3,
+            info["used_memory"],
+            info["aof_current_size"],
+            traffic,
+        ]
+
+    await many(100, whole_game)
+    before = readings()
+    shots = sum(await many(games, whole_game)) / games
+    each = [(now - was) / games for now, was in zip(readings(), before, strict=True)]
+    line = "{:.0f} shots: server {:.1f} ms, Redis {:.1f} ms; bytes kept {:.0f}, logged {:.0f}, sent {:.0f}"
+    return line.format(shots, *each)
+
+
+async def game_cost(games: int = 400) -> None:
+    with rig.redis() as store, rig.server(store) as node:
+        print("A game on one node,", await _game_cost(store, [node], games))
+    with rig.redis() as store, rig.server(store) as one, rig.server(store) as other:
+        print("A game across two nodes,", await _game_cost(store, [one, other], games))
+
+
+def main() -> None:
+    benchmarks = {"sockets": sockets, "crowd": crowd, "growth": growth, "game-cost": game_cost}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("benchmark", choices=benchmarks)
+    benchmark = benchmarks[parser.parse_args().benchmark]
+    os.sched_setaffinity(0, {1})
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    # A collection in the driver would show up as the server's latency.
+    gc.disable()
+    uvloop.run(asyncio.wait_for(benchmark(), 900))
+
+
+if __name__ == "__main__":
+    main()
