@@ -13,6 +13,8 @@ HOW_TO_GET_ONE = (
     "The browser tests need Chromium or Chrome: `sudo apt install chromium`, or set CHROMIUM to its path."
 )
 _USUAL_NAMES = (
+    # The same engine without the windows, which halves the work.
+    "chromium-headless-shell",
     "chromium",
     "chromium-browser",
     "google-chrome",
@@ -30,6 +32,7 @@ def find_chromium():
 async def launch():
     flags = [
         "--disable-gpu",
+        "--disable-lcd-text",
         "--no-proxy-server",
         f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     ]

@@ -45,28 +45,39 @@ def pool():
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def visit(browser, server, pool):
-    """`await visit(url)` is a new person's tab; by default at home, seeking in this test's pool.
+async def new_tab(browser, server):
+    """`await new_tab()` is a new person's empty tab, or with `beside` another tab of the same person.
 
     A script error, a breach of the Content-Security-Policy or a request to another host fails the test.
     """
     tabs = []
     async with contextlib.AsyncExitStack() as stack:
 
-        async def visit(url=None, beside=None, prepare=None, **options):
+        async def new_tab(root=server.url, beside=None, prepare=None, **options):
             if beside:
                 context = beside.page.context
             else:
                 context = await browser.new_context(**{"reduced_motion": "reduce"} | options)
                 await stack.enter_async_context(context)
-            tabs.append(tab := Tab(await context.new_page()))
+            tabs.append(tab := Tab(await context.new_page(), root))
             if prepare:
                 await prepare(tab.page)
-            await tab.open(url or f"{server.url}/?pool={pool}")
             return tab
 
-        yield visit
+        yield new_tab
     assert [fault for tab in tabs for fault in tab.faults] == []
+
+
+@pytest.fixture
+def visit(new_tab, server, pool):
+    """`await visit(url)` is a new tab at that address; by default at home, seeking in this test's pool."""
+
+    async def visit(url=f"{server.url}/?pool={pool}", **options):
+        tab = await new_tab("/".join(url.split("/")[:3]), **options)
+        await tab.page.goto(url)
+        return tab
+
+    return visit
 
 
 @pytest_asyncio.fixture(loop_scope="session")

@@ -19,19 +19,16 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 class Tab:
-    def __init__(self, page):
+    def __init__(self, page, root):
         self.page = page
+        self.root = root
         self.faults = []
-        self.heading = page.get_by_role("heading", level=1)
-        self.announcements = page.get_by_role("log")
+        self.heading = page.locator("h1")
+        self.announcements = page.locator("[role=log]")
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", self._on_console)
         page.on("request", self._on_request)
-
-    async def open(self, url):
-        self._host = urlsplit(url).netloc
-        await self.page.goto(url)
 
     @property
     def game(self):
@@ -94,7 +91,7 @@ class Tab:
             self.faults.append(message.text)
 
     def _on_request(self, request):
-        if urlsplit(request.url).netloc != self._host:
+        if not request.url.startswith(f"{self.root}/"):
             self.faults.append(f"A request left the server: {request.url}")
 
 
@@ -110,8 +107,7 @@ class Duel:
     async def begin(cls, tab, rival, join=None, fleet=FLEET, **terms):
         """By the rival's invite. When this returns it is the tab's turn."""
         invited = await rival.ask("invite", "invited", fleet=fleet, **terms)
-        home = tab.page.url.partition("?")[0]
-        await tab.open(f"{home}g/{invited['game']}")
+        await tab.page.goto(f"{tab.root}/g/{invited['game']}")
         await (join(tab) if join else tab.button("Join").click())
         duel = cls(tab, rival, await rival.until("snapshot"))
         await tab.grid(ENEMY).wait_for()

@@ -41,7 +41,7 @@ async def test_no_screen_has_an_axe_violation_or_scrolls_sideways(visit, wire, s
     await duel.exchange("E1", "E2", "A1")
     await audit(tab, "Your turn")
     await audit(watcher := await visit(tab.page.url, **device), "Keep watching")
-    await watcher.open(f"{server.url}/g/22222222")
+    await watcher.page.goto(f"{server.url}/g/22222222")
     await audit(watcher, "Nothing in these waters.")
     await tab.button("Resign").click()
     await audit(tab, "Resign this game?")
@@ -53,11 +53,11 @@ async def test_no_screen_has_an_axe_violation_or_scrolls_sideways(visit, wire, s
     await audit(tab, "Won")
 
 
-async def test_a_shot_is_animated_unless_motion_is_reduced(visit, wire):
+async def test_a_shot_is_animated_unless_motion_is_reduced(new_tab, wire):
     record = (
         "window.played = []; addEventListener('animationstart', (event) => played.push(event.animationName))"
     )
-    tab = await visit(prepare=lambda page: page.add_init_script(record))
+    tab = await new_tab(prepare=lambda page: page.add_init_script(record))
     await Duel.begin(tab, await wire(), ruleset="streak")
     frames = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(played))))"
     await tab.fire("E1")

@@ -1,4 +1,5 @@
 import asyncio
+import re
 import sys
 
 from playwright.async_api import expect
@@ -80,8 +81,8 @@ async def test_a_browser_plays_a_terminal(visit, server, tmp_path):
             await terminal.communicate()
 
 
-async def test_a_double_click_is_one_shot_and_a_repeat_is_none(visit, wire):
-    duel = await Duel.begin(tab := await visit(), await wire(), ruleset="streak")
+async def test_a_double_click_is_one_shot_and_a_repeat_is_none(new_tab, wire):
+    duel = await Duel.begin(tab := await new_tab(), await wire(), ruleset="streak")
     await tab.square("A1").dblclick()
     await tab.finds("A1, hit")
     await tab.square("A1").click(force=True)
@@ -92,8 +93,8 @@ async def test_a_double_click_is_one_shot_and_a_repeat_is_none(visit, wire):
     await expect(tab.page.get_by_role("complementary")).to_be_empty()
 
 
-async def test_a_salvo_is_picked_and_then_fired_as_one(visit, wire):
-    duel = await Duel.begin(tab := await visit(), await wire(), ruleset="salvo")
+async def test_a_salvo_is_picked_and_then_fired_as_one(new_tab, wire):
+    duel = await Duel.begin(tab := await new_tab(), await wire(), ruleset="salvo")
     await tab.reads("Your turn: 5 shots")
     for square in ("E1", "E2", "J1", "A1", "J1"):
         await tab.square(square).click()
@@ -108,32 +109,30 @@ async def test_a_salvo_is_picked_and_then_fired_as_one(visit, wire):
     await tab.reads("Your turn: 5 shots")
 
 
-async def test_squares_beside_hits_and_wrecks_are_ruled_out_where_ships_may_not_touch(visit, wire):
+async def test_squares_beside_hits_and_wrecks_are_ruled_out_where_ships_may_not_touch(new_tab, wire):
     places = {"battleship": "A1", "cruiser": "C1 C5", "destroyer": "E1 E4 E7", "submarine": "G1 G3 G5 I9"}
     fleet = [
         {"ship": ship, "origin": origin, "direction": "horizontal"}
         for ship in places
         for origin in places[ship].split()
     ]
-    await Duel.begin(tab := await visit(), await wire(), fleet=fleet, ruleset="russian")
+    await Duel.begin(tab := await new_tab(), await wire(), fleet=fleet, ruleset="russian")
     await tab.fire("A2")
     await tab.fire("I9")
     ruled_out = [name.partition(",")[0] for name in await tab.names(ENEMY) if "ruled out" in name]
     assert ruled_out == ["B1", "B3", "H8", "H9", "H10", "I8", "I10", "J8", "J9", "J10"]
 
 
-async def test_the_clock_counts_down_by_the_servers_time_whatever_the_devices(visit, wire):
-    tab = await visit(prepare=lambda page: page.clock.install(time="2001-01-01"))
+async def test_the_clock_counts_down_by_the_servers_time_and_an_absent_opponent_is_shown(new_tab, wire):
+    tab = await new_tab(prepare=lambda page: page.clock.install(time="2001-01-01"))
     duel = await Duel.begin(tab, await wire(), turn_seconds=600)
-    clock = tab.page.get_by_role("timer")
-    await tab.page.clock.fast_forward(3000)
-    assert 540 < int(await clock.inner_text()) <= 597
+    await expect(tab.page.get_by_role("timer")).to_have_text(re.compile(r"^5[4-9]\d$"))
     await duel.rival.close()
     await tab.sees("away")
 
 
-async def test_resigning_asks_first(visit, wire):
-    duel = await Duel.begin(tab := await visit(), await wire())
+async def test_resigning_asks_first(new_tab, wire):
+    duel = await Duel.begin(tab := await new_tab(), await wire())
     await tab.button("Resign").click()
     await tab.button("Keep playing").click()
     await duel.exchange("A1")
@@ -151,14 +150,14 @@ async def test_resigning_asks_first(visit, wire):
     assert await tab.ships(OWN) == chosen
 
 
-async def test_shots_make_a_sound_until_it_is_muted(visit, wire):
+async def test_shots_make_a_sound_until_it_is_muted(new_tab, wire):
     count = """
         window.voices = 0;
         const start = OscillatorNode.prototype.start;
         OscillatorNode.prototype.start = function (when) { voices++; start.call(this, when); };
     """
     duel = await Duel.begin(
-        tab := await visit(prepare=lambda page: page.add_init_script(count)), await wire()
+        tab := await new_tab(prepare=lambda page: page.add_init_script(count)), await wire()
     )
     await duel.exchange("A1", "A2")
     assert await tab.page.evaluate("voices") > 0

@@ -1,7 +1,7 @@
 from playwright.async_api import expect
 
 from tests.browser.tab import ENEMY, SHARED_LOOP, Duel
-from tests.support.wire import FLEET
+from tests.support.wire import FLEET, eventually
 
 pytestmark = SHARED_LOOP
 
@@ -73,15 +73,35 @@ async def test_an_invite_can_be_copied_and_withdrawn(visit, server):
     await guest.page.reload()
     await guest.sees("That invite is no longer open.")
     assert await host.ships() == placed
-    await guest.open(f"{server.url}/g/22222222")
+    await guest.page.goto(f"{server.url}/g/22222222")
     await guest.reads("Nothing in these waters.")
 
 
+async def test_a_host_who_has_gone_on_to_another_game_is_told_when_a_friend_joins(visit, wire):
+    tab, friend = await visit(), await wire()
+    await tab.button("Invite a friend").click()
+    await tab.button("Copy link").wait_for()
+    game = tab.game
+    await tab.page.go_back()
+    await tab.button("Play the computer").click()
+    await tab.resign()
+    shown = await tab.ships()
+    if (await friend.ask("join", "snapshot", game=game))["turn"] == 1:
+        await friend.send("fire", game=game, squares=["A1"])
+    await tab.sees("Bob has joined your game.")
+    await expect(tab.page).to_have_title("● Your turn · Battleship")
+    await tab.page.get_by_role("link", name="Your turn against Bob").click()
+    await tab.reads("Your turn")
+    assert await tab.ships() != shown
+
+
 async def test_a_second_tab_that_seeks_can_play_as_a_second_guest(visit):
+    frames = []
     first = await visit()
+    first.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
     await first.rename("Ada")
     await first.button("Play online").click()
-    await first.page.get_by_role("timer").filter(has_not_text="0:00").wait_for()
+    await eventually(lambda: any('"seeking"' in frame for frame in frames))
     second = await visit(beside=first)
     await second.button("Play online").click()
     await second.button("Play as a second guest").click()
@@ -109,22 +129,24 @@ async def test_a_second_tab_on_ones_own_invite_can_play_as_a_second_guest(visit)
 
 async def test_a_refused_name_says_why_and_starts_nothing(visit):
     tab = await visit()
+    placed = await tab.ships()
     await tab.rename("x" * 25)
     await tab.button("Invite a friend").click()
     await expect(tab.page.get_by_role("alert")).to_have_text("A name has 1 to 24 characters, not 25.")
+    assert await tab.ships() == placed
     await tab.rename("Ada")
     await tab.button("Invite a friend").click()
     guest = await visit(await tab.page.get_by_label("Invite link").input_value())
     await guest.reads("Ada invites you to a game.")
 
 
-async def test_a_hostile_name_is_only_text(visit, wire):
+async def test_a_hostile_name_is_only_text(new_tab, wire):
     async def join(tab):
         await tab.reads(f"{HOSTILE} invites you to a game.")
         await tab.rename('"><script>f()</script>')
         await tab.button("Join").click()
 
-    duel = await Duel.begin(tab := await visit(), await wire(HOSTILE), join, FLEET)
+    duel = await Duel.begin(tab := await new_tab(), await wire(HOSTILE), join, FLEET)
     await tab.sees('"><script>f()</script>')
     await tab.fire("A1")
     await expect(tab.page).to_have_title(f"{HOSTILE}’s turn · Battleship")
@@ -138,11 +160,11 @@ async def test_a_hostile_name_is_only_text(visit, wire):
     await expect(tab.page.locator("body :is(img, script)")).to_have_count(0)
 
 
-async def test_a_browser_that_stores_nothing_can_still_play(visit, wire):
+async def test_a_browser_that_stores_nothing_can_still_play(new_tab, wire):
     block = """for (const name of ["localStorage", "sessionStorage"])
         Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });"""
     duel = await Duel.begin(
-        tab := await visit(prepare=lambda page: page.add_init_script(block)), await wire()
+        tab := await new_tab(prepare=lambda page: page.add_init_script(block)), await wire()
     )
     await duel.exchange("A1")
     await duel.concede()

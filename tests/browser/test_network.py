@@ -10,8 +10,8 @@ from tests.support.proxy import Proxy
 pytestmark = SHARED_LOOP
 
 
-async def test_a_reload_in_the_middle_of_a_game_changes_nothing(visit, wire):
-    duel = await Duel.begin(tab := await visit(), await wire())
+async def test_a_reload_in_the_middle_of_a_game_changes_nothing(new_tab, wire):
+    duel = await Duel.begin(tab := await new_tab(), await wire())
     await duel.exchange("E1", "E2", "J10", "A1")
     await tab.reads("Your turn")
     before = await tab.names(ENEMY), await tab.names(OWN)
@@ -23,9 +23,9 @@ async def test_a_reload_in_the_middle_of_a_game_changes_nothing(visit, wire):
     await tab.sees("Both fleets match the commitments that this browser saw at the start")
 
 
-async def test_a_lost_network_shows_reconnecting_and_the_game_carries_on(visit, wire, server):
+async def test_a_lost_network_shows_reconnecting_and_the_game_carries_on(new_tab, wire, server):
     async with Proxy(server.port) as proxy:
-        duel = await Duel.begin(tab := await visit(proxy.url), await wire())
+        duel = await Duel.begin(tab := await new_tab(proxy.url), await wire())
         proxy.cut()
         await tab.sees("Reconnecting")
         await tab.square("A1").click()
@@ -42,9 +42,9 @@ async def test_a_lost_network_shows_reconnecting_and_the_game_carries_on(visit, 
         await tab.hears(f"Bob fired at {square}: miss.")
 
 
-async def test_a_silent_link_is_noticed_within_15_seconds_and_its_shot_counts_once(visit, wire, server):
+async def test_a_silent_link_is_noticed_within_15_seconds_and_its_shot_counts_once(new_tab, wire, server):
     async with Proxy(server.port) as proxy:
-        tab = await visit(proxy.url, prepare=lambda page: page.clock.install())
+        tab = await new_tab(proxy.url, prepare=lambda page: page.clock.install())
         duel = await Duel.begin(tab, await wire(), ruleset="streak")
         await tab.page.clock.pause_at(await tab.page.evaluate("Date.now() / 1000 + 2"))
         proxy.lose_replies()

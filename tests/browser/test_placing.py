@@ -52,7 +52,7 @@ async def test_the_mouse_drags_and_rotates_and_an_illegal_spot_shows(visit):
     assert (await tab.ships())["battleship"] == ["A4", "B4", "C4", "D4"]
 
 
-async def test_a_finger_places_ships_and_plays_at_360_px(visit, wire):
+async def test_a_finger_places_ships_and_plays_at_360_px(new_tab, wire):
     async def place_and_join(tab):
         await tab.grid(OWN).scroll_into_view_if_needed()
         screen = await tab.page.context.new_cdp_session(tab.page)
@@ -65,7 +65,7 @@ async def test_a_finger_places_ships_and_plays_at_360_px(visit, wire):
         await tab.sees("Submarine at G4, vertical: placed.")
         await tab.button("Join").tap()
 
-    tab = await visit(prepare=IN_ROWS, **PHONE)
+    tab = await new_tab(prepare=IN_ROWS, **PHONE)
     duel = await Duel.begin(tab, await wire("W" * 24), place_and_join)
     ships = await tab.ships()
     assert (ships["destroyer"], ships["submarine"]) == (["H7", "H8"], ["G4", "H4", "I4"])
@@ -75,9 +75,12 @@ async def test_a_finger_places_ships_and_plays_at_360_px(visit, wire):
     await duel.answer()
     for grid in (ENEMY, OWN):
         await expect(tab.grid(grid)).to_be_in_viewport(ratio=1)
+    await expect(tab.heading).to_be_in_viewport()
+    await tab.resign()
+    await expect(tab.button("Rematch")).to_be_in_viewport()
 
 
-async def test_the_keyboard_alone_places_ships_and_plays_and_every_shot_is_announced(visit, wire):
+async def test_the_keyboard_alone_places_ships_and_plays_and_every_shot_is_announced(new_tab, wire):
     async def press(*keys):
         for key in keys:
             await tab.page.keyboard.press(key)
@@ -96,7 +99,7 @@ async def test_the_keyboard_alone_places_ships_and_plays_and_every_shot_is_annou
         await expect(tab.button("Join")).to_be_focused()
         await press("Enter")
 
-    tab = await visit(prepare=IN_ROWS)
+    tab = await new_tab(prepare=IN_ROWS)
     duel = await Duel.begin(tab, await wire(), place_and_join)
     assert (await tab.ships())["destroyer"] == ["F9", "G9"]
     for keys, said in (

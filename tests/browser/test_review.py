@@ -61,13 +61,26 @@ async def test_a_finished_game_is_stepped_through_and_reviewed_at_its_link(visit
         await expect(tab.page.get_by_role("img", name=f"Estimated {chart}")).to_be_visible()
 
 
+def commitment(salt, fleet):
+    return hashlib.sha256(
+        "\n".join([salt, *(" ".join(ship.values()) for ship in fleet)]).encode()
+    ).hexdigest()
+
+
 def move_the_fleet(message):
     """A server that cheats thoroughly: once the game is over it commits to the fleet that it shows."""
     if outcome := message.get("outcome"):
         outcome["fleets"][0] = fleet = fleet_in_rows("ABCDJ")
-        lines = [outcome["salts"][0], *(" ".join(ship.values()) for ship in fleet)]
         if "commitments" in message:
-            message["commitments"][0] = hashlib.sha256("\n".join(lines).encode()).hexdigest()
+            message["commitments"][0] = commitment(outcome["salts"][0], fleet)
+
+
+def leave_a_ship_out(message):
+    fleet = fleet_in_rows("ABCDE")[:4]
+    if "commitments" in message:
+        message["commitments"][0] = commitment("salt", fleet)
+    if outcome := message.get("outcome"):
+        outcome["fleets"][0], outcome["salts"][0] = fleet, "salt"
 
 
 def deny_a_hit(message):
@@ -79,10 +92,12 @@ def deny_a_hit(message):
     ("cheat", "verdict"),
     [
         (move_the_fleet, "Bob’s fleet does not match the commitment that this browser saw at the start."),
+        (leave_a_ship_out, "Bob’s fleet breaks the rules."),
         (deny_a_hit, "The answer at A1 does not fit Bob’s fleet."),
     ],
+    ids=["a moved ship", "a missing ship", "a false answer"],
 )
-async def test_a_cheating_server_is_caught_also_after_a_reload(visit, wire, cheat, verdict):
+async def test_a_cheating_server_is_caught_also_after_a_reload(new_tab, wire, cheat, verdict):
     def relay(socket):
         def pass_on(frame):
             cheat(message := json.loads(frame))
@@ -90,7 +105,7 @@ async def test_a_cheating_server_is_caught_also_after_a_reload(visit, wire, chea
 
         socket.connect_to_server().on_message(pass_on)
 
-    tab = await visit(prepare=lambda page: page.route_web_socket("**/ws", relay))
+    tab = await new_tab(prepare=lambda page: page.route_web_socket("**/ws", relay))
     duel = await Duel.begin(tab, await wire())
     await duel.exchange("A1")
     await duel.concede()

@@ -3,12 +3,12 @@
 import { placementsOf } from "../game/fleet.js";
 import { isMyTurn } from "../game/picture.js";
 import { announce, focus } from "../platform/dom.js";
-import { send } from "../platform/link.js";
+import { NO_LINK, send } from "../platform/link.js";
 import { fleetFor, gameOnScreen, renewFleet, set, setVisit, state } from "../state.js";
 import { loadLive } from "./lists.js";
 import { cancelSeek } from "./lobby.js";
 import { go } from "./navigation.js";
-import { NO_LINK, notify } from "./notices.js";
+import { notify } from "./notices.js";
 
 /** How long the players get to agree on a rematch before "keep watching" moves on. */
 const REMATCH_GRACE_MS = 10_000;

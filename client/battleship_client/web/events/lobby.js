@@ -3,12 +3,12 @@
 import { placementsOf } from "../game/fleet.js";
 import { POOL } from "../platform/address.js";
 import { announce } from "../platform/dom.js";
-import { ask, send } from "../platform/link.js";
+import { ask, NO_LINK, send } from "../platform/link.js";
 import { browser, tab } from "../platform/storage.js";
 import { fleetFor, keepFleet, renewFleet, set, setVisit, state } from "../state.js";
 import { switchGuest } from "./identity.js";
 import { go } from "./navigation.js";
-import { NO_LINK, notify, sendOrSaySo } from "./notices.js";
+import { notify, sendOrSaySo } from "./notices.js";
 
 /** @param {Partial<Choices>} choices */
 export function choose(choices) {
@@ -68,8 +68,8 @@ async function start(rules, command) {
     if (!refused) renewFleet(rules);
     if (reply?.type === "invited") state.hosted.set(reply.game, fleet);
     if (reply?.type === "invited" || reply?.type === "snapshot") go(reply.game);
-    else if (reply?.type === "error") notify(reply.message);
-    else if (!state.nameFault) notify(NO_LINK);
+    else if (reply?.type !== "error") notify(NO_LINK);
+    else if (!(state.nameFault && reply.code === "not_sent")) notify(reply.message);
   }
   set({ starting: false });
 }

@@ -27,7 +27,7 @@ export const linkTo = (code) => ({
 export function arrive() {
   leave();
   set({ visit: newVisit(), dialog: null });
-  scrollTo(0, 0);
+
   if (state.link === "open" && !gameOnScreen() && !inviteOnScreen()) load();
 }
 

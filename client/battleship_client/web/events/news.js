@@ -47,7 +47,7 @@ export function onSnapshot(snapshot) {
   }
   // A new game's address may follow from the reply that this snapshot is.
   setTimeout(() => {
-    if (picture === gameOnScreen() && !before) introduce(picture);
+    if (game === state.visit.code && !before) introduce(picture);
     else if (wasMyInvite) notify(`${opponentOf(picture).name} has joined your game.`);
   });
   if (picture === gameOnScreen() && before) resume(picture, before);

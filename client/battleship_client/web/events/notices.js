@@ -1,12 +1,11 @@
 // Telling the player things in passing.
 
 import { announce } from "../platform/dom.js";
-import { send } from "../platform/link.js";
+import { NO_LINK, send } from "../platform/link.js";
 import { play } from "../platform/sound.js";
 import { browser } from "../platform/storage.js";
 import { set, state } from "../state.js";
 
-export const NO_LINK = "There is no connection to the server just now. Try again in a moment.";
 let timer = 0;
 
 /** @param {string} notice */

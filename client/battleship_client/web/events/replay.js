@@ -4,8 +4,9 @@ import { clamp } from "../game/squares.js";
 import { aboutMove } from "../game/words.js";
 import { fetchJson } from "../platform/address.js";
 import { announce } from "../platform/dom.js";
+import { NO_LINK } from "../platform/link.js";
 import { gameOnScreen, set, setVisit, state } from "../state.js";
-import { NO_LINK, notify } from "./notices.js";
+import { notify } from "./notices.js";
 
 /** @param {Picture} picture */
 export const stepOf = (picture) => state.visit.step ?? picture.firings.length;

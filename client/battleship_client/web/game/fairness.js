@@ -3,7 +3,7 @@
 
 import { sha256 } from "../platform/sha256.js";
 import { browser } from "../platform/storage.js";
-import { lineOf, squaresOf } from "./fleet.js";
+import { isLegal, lineOf, squaresOf } from "./fleet.js";
 import { knownFleet } from "./picture.js";
 
 const GAMES_REMEMBERED = 200;
@@ -42,6 +42,7 @@ function judge(picture, outcome) {
     ) {
       return { fair: false, text: `${name}’s fleet does not match the commitment ${source}.` };
     }
+    if (!isLegal(fleet, picture.rules)) return { fair: false, text: `${name}’s fleet breaks the rules.` };
     const lie = firstLie(
       fleet,
       picture.firings.filter((firing) => firing.by !== seat),

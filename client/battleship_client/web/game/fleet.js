@@ -48,6 +48,13 @@ export function fault(hull, others, rules) {
   return touched ? `touches the ${touched.ship}` : "";
 }
 
+/** @param {Hull[]} fleet @param {Wire.Rules} rules */
+export function isLegal(fleet, rules) {
+  const [has, needs] = [fleet, rules.ships].map((ships) => String(ships.map(({ ship }) => ship).sort()));
+  const onGrid = (/** @type {Hull} */ hull) => moved(hull, hull.origin).origin === hull.origin;
+  return has === needs && fleet.every((hull, n) => onGrid(hull) && !fault(hull, fleet.slice(0, n), rules));
+}
+
 /** @param {Hull} hull @param {Hull[]} others @param {Wire.Rules} rules */
 export const nearestLegal = (hull, others, rules) =>
   SQUARES.map((square) => moved(hull, square))

@@ -5,6 +5,7 @@ import { ROOT } from "./address.js";
 /** A link that is silent from one beat to the next is dead, so that is noticed within two. */
 const BEAT_MS = 6000;
 const DO_NOT_RECONNECT = 1008;
+export const NO_LINK = "There is no connection to the server just now. Try again in a moment.";
 
 /** @type {{hello(): Wire.Hello, message(message: Wire.Message): void, down(forGood: boolean): void}} */
 let owner;
@@ -73,8 +74,10 @@ export function ask(command) {
   return new Promise((resolve) => awaited.set(marked.ref, resolve));
 }
 
+/** Unlike a lost reply, this leaves no doubt that nothing happened. */
 export function forgetHeld() {
-  for (const command of held.splice(0)) settle(command.ref, null);
+  for (const { ref } of held.splice(0))
+    settle(ref, { type: "error", code: "not_sent", message: NO_LINK, game: null });
 }
 
 function close() {

@@ -22,6 +22,7 @@ const HURRY_SECONDS = 10;
 /** @param {Picture} picture */
 export function battle(picture) {
   const { seat, outcome } = picture;
+  const { reviewing } = state.visit;
   if (state.visit.arranging) return arranging(picture);
   const first = seat === null ? 0 : 1 - seat;
   return h(
@@ -30,8 +31,15 @@ export function battle(picture) {
     status(picture),
     h("div.table", null, waters(picture, first), waters(picture, 1 - first)),
     outcome && h("div.replay", null, stepper(picture), shotVerdict(picture)),
-    state.visit.reviewing && review(picture),
-    h("div.side", null, moveList(picture), seat !== null && phrases(picture), facts(picture)),
+
+    h(
+      "div.side",
+      null,
+      reviewing && review(picture),
+      moveList(picture),
+      seat !== null && !reviewing && phrases(picture),
+      facts(picture),
+    ),
   );
 }
 

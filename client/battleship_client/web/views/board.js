@@ -33,7 +33,7 @@ export function board({ id, name, ships, look, pick, steer, press, props }) {
         "data-text": text,
         "aria-label": [square, ...words].filter(Boolean).join(", "),
         "aria-disabled": disabled || null,
-        "--heat-share": heat,
+        "--warmth": heat,
         onfocus: () => setVisit({ cursors: { ...state.visit.cursors, [id]: square } }),
         onclick: (/** @type {MouseEvent} */ event) => pick?.(square, event),
       }),

@@ -4,7 +4,7 @@ import { isSecondGuest, switchGuest } from "../events/identity.js";
 import { asSecondGuest, playOnline } from "../events/lobby.js";
 import { linkTo } from "../events/navigation.js";
 import { sendOrSaySo, toggleSound } from "../events/notices.js";
-import { isMyTurn, opponentOf } from "../game/picture.js";
+import { isMineToFinish, isMyTurn, opponentOf } from "../game/picture.js";
 import { headline, minutes } from "../game/words.js";
 import { focus, h, patch } from "../platform/dom.js";
 import { chosenRules, gameOnScreen, inviteOnScreen, secondsWaited, set, state } from "../state.js";
@@ -25,6 +25,7 @@ export function draw() {
   if (name !== shown || (hadFocus && document.activeElement === document.body)) {
     focus(app.querySelector(".playing") ? ".target [tabindex='0']" : "h1");
   }
+  if (name !== shown) scrollTo(0, 0);
   shown = name;
 }
 
@@ -33,7 +34,7 @@ function screen() {
   const { code, missing } = state.visit;
   const [picture, invited] = [gameOnScreen(), inviteOnScreen()];
   if (!code) return ["home", home()];
-  if (picture) return [code, battle(picture)];
+  if (picture) return [`${code} ${Boolean(picture.outcome)} ${state.visit.arranging}`, battle(picture)];
   if (invited) return ["invite", invitation(invited)];
   if (!missing)
     return [
@@ -47,17 +48,24 @@ function screen() {
   ];
 }
 
+/** Another game that waits for this player. The computer can wait for ever. */
+const dueElsewhere = () =>
+  [...state.games.values()].find(
+    (each) => each !== gameOnScreen() && isMyTurn(each) && (each.turn_seconds || !opponentOf(each).bot),
+  );
+
 function tabTitle() {
   const picture = gameOnScreen();
   if (state.link === "lost") return "Reconnecting… · Battleship";
-  if ([...state.games.values()].some(isMyTurn)) return "● Your turn · Battleship";
+  if (picture && isMineToFinish(picture) ? isMyTurn(picture) : dueElsewhere())
+    return "● Your turn · Battleship";
   if (picture) return `${headline(picture)} · Battleship`;
   return state.seek ? "Waiting… · Battleship" : "Battleship";
 }
 
 function masthead() {
   const { code } = state.visit;
-  const due = code && [...state.games.values()].find((each) => each.game !== code && isMyTurn(each));
+  const due = code && dueElsewhere();
   return h(
     "header.masthead",
     null,
@@ -80,7 +88,8 @@ const alerts = () =>
     h(
       "div",
       { role: "status" },
-      state.link === "lost" && waitingFor("Reconnecting…"),
+      state.link === "lost" &&
+        waitingFor("Reconnecting…", !state.me && " The page loaded, but its websocket has not got through."),
       state.link === "refused" &&
         h(
           "p",

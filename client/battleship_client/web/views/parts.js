@@ -38,10 +38,10 @@ export const button = (kind, action, label, { disabled, ...props } = {}) =>
   );
 
 /** @param {Wire.Player} player */
-export const playerName = (player) => [
-  h("bdi.name", null, player.name),
-  player.bot && h("span.tag", null, "bot"),
-];
+export const botTag = (player) => player.bot && h("span.tag", null, "bot");
+
+/** @param {Wire.Player} player */
+export const playerName = (player) => [h("bdi.name", null, player.name), botTag(player)];
 
 /** @param {Child} text */
 export const title = (text) => h("h1", { tabindex: -1 }, text);

@@ -6,7 +6,7 @@ import { h } from "../platform/dom.js";
 import { state } from "../state.js";
 import { waitingFor } from "./parts.js";
 
-const [WIDTH, HEIGHT, MARGIN] = [300, 96, 36];
+const [WIDTH, HEIGHT, MARGIN] = [250, 80, 36];
 
 /** @param {number | null} share */
 const percent = (share) => (share === null ? "–" : `${Math.round(share * 100)}%`);
@@ -106,8 +106,8 @@ export function review(picture) {
     h(
       "p.hint",
       null,
-      "All of these are estimates. The numbers on the board are each square’s chance of a hit before the shot, in percent. ",
-      "Accuracy sets the squares chosen against the likeliest ones; luck is hits beyond those to be expected.",
+      "All of these are estimates. The board shows each square’s chance of a hit, in percent. ",
+      "Accuracy compares each shot with the best; luck is hits above those expected.",
     ),
   );
 }

@@ -9,7 +9,7 @@ import { capital } from "../game/words.js";
 import { h } from "../platform/dom.js";
 import { state } from "../state.js";
 import { board } from "./board.js";
-import { button, playerName } from "./parts.js";
+import { botTag, button } from "./parts.js";
 import { judged } from "./review.js";
 import { shipAt, silhouette } from "./ship.js";
 
@@ -65,7 +65,7 @@ export function waters(picture, seat) {
         best && "best",
       ],
       text: chance ? String(chance) : pick && rules.salvo ? String(pick) : undefined,
-      heat: chance && chance / hottest,
+      heat: chance && 0.7 * (chance / hottest) ** 3 + 0.15 * (chance / hottest),
       disabled: !armed || Boolean(mark),
     };
   }
@@ -89,7 +89,7 @@ export function waters(picture, seat) {
         "p.player",
         null,
         picture.seat !== null && h("bdi.name", null, player.name),
-        player.bot && playerName(player)[1],
+        botTag(player),
         seat !== picture.seat && !picture.online[seat] && !outcome && h("span.tag.away", null, "away"),
       ),
       said[seat] && h("p.bubble", { key: said[seat] }, said[seat].phrase),
