@@ -55,6 +55,23 @@ async def test_an_ending_taken_back_after_the_verdict_is_played_again(begin, pro
     assert trial.tally.counts[Count.GAMES_REFEREED] == trial.tally.counts[Count.GAMES_STARTED]
 
 
+async def test_players_come_back_to_a_game_long_left_if_its_ending_is_taken_back(begin, proxy, redis):
+    trial = begin(bot=load_bot("hard"))
+    await trial.play(1)
+    (table,) = trial.load.referee.open.values()
+    player = table.seated[0]
+    await trial.until(lambda: not table.views)
+    forget_last(4, table.case.game, redis)
+    proxy.up = lambda _, command: (
+        [] if command["type"] == "fire" and command["game"] == table.case.game else None
+    )
+    player.recall(table.case.game)
+    await trial.until(lambda: len(table.seated) == 2)
+    trial.load.referee.end(table)
+    assert await trial.finish() == {"lost_shots": 4}
+    assert trial.tally.counts[Count.GAMES_REFEREED] == trial.tally.counts[Count.GAMES_STARTED]
+
+
 async def test_a_game_that_the_server_forgets_has_vanished_and_its_players_move_on(begin, proxy, redis):
     trial = begin()
     game = await hold_at(trial, proxy, 5)

@@ -57,6 +57,10 @@ class Guest(Witness):
     def wake(self, table: Table) -> None:
         self.stir()
 
+    def recall(self, game: str) -> None:
+        if self.client is not None:
+            self.referee.spawn(_watch(self.client, game))
+
     def stir(self) -> None:
         if self._stirred is not None and not self._stirred.done():
             self._stirred.set_result(None)
@@ -127,7 +131,7 @@ class Guest(Witness):
     async def _visit_games(self, client: Client) -> None:
         for game in self.tables:
             if game not in client.games:
-                self.referee.spawn(_watch(client, game))
+                self.recall(game)
         refusals = 0
         while True:
             while not self._is_free():

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import random
-from collections import deque
 from dataclasses import dataclass, field
 from time import perf_counter
 
@@ -38,7 +37,8 @@ class Player(Guest):
 
     async def find_game(self, client: Client) -> None:
         fleet = self._bot.fleet(self.referee.rules)
-        self.referee.roster.setdefault(self.id, deque(maxlen=_FLEETS_KEPT)).append(fleet)
+        self.fleets_sent = [fleet, *self.fleets_sent][:_FLEETS_KEPT]
+        self.referee.roster[self.id] = self
         began, self._pool.seekers[self] = perf_counter(), 0
         try:
             with contextlib.suppress(SeekCancelled):

@@ -12,12 +12,13 @@ from battleship_client.loadtest.stopwatch import Stopwatch
 from battleship_client.loadtest.table import Attendant, Table
 from battleship_client.loadtest.tally import Count, Fault, Tally
 from battleship_client.loadtest.view import View
-from battleship_shared import Fleet, rules_named
+from battleship_shared import rules_named
 from battleship_shared.protocol.messages import Snapshot
 from battleship_shared.record.record import Record
 
 Spawn = Callable[[Coroutine[None, None, None]], "asyncio.Task[None]"]
 
+_LEFT_GAMES_KEPT = 1000
 _USUAL_MOVES = 180
 """About the length of a classic game between two random bots."""
 
@@ -30,11 +31,11 @@ class Referee:
         self.spawn = spawn
         self.stopwatch = Stopwatch(tally, plan.think)
         self.tables: dict[str, Table] = {}
-        """The games that any socket follows. A failover can bring back one that has had its verdict."""
+        """Those followed, and those just left: a failover can bring back one that has had its verdict."""
         self.open: dict[str, Table] = {}
         """Those that await a verdict."""
-        self.roster: dict[str, deque[Fleet]] = {}
-        """Our players by id, each with the last fleets that it sent."""
+        self.roster: dict[str, Attendant] = {}
+        """Our players, by id."""
         self.deserters: set[str] = set()
         """Our players whose tokens the server has forgotten."""
         self.given_up: set[str] = set()
@@ -42,6 +43,7 @@ class Referee:
         self.opened = asyncio.Event()
         self._clerk = Clerk(plan.servers, tally)
         self._served = 0
+        self._left: deque[Table] = deque()
 
     def admit(self, attendant: Attendant, snapshot: Snapshot, seat: int | None) -> Table:
         table = self.tables.get(snapshot.game) or self._lay_table(snapshot)
@@ -49,6 +51,7 @@ class Referee:
         table.playing += 1
         if seat is not None:
             table.seated[seat] = attendant
+        self._reopen(table)
         return table
 
     def dismiss(self, attendant: Attendant, table: Table) -> None:
@@ -67,7 +70,7 @@ class Referee:
         table.quiet = 0
         if not is_over:
             self._stop_judging(table)
-            self.open[table.case.game] = table
+            self._reopen(table)
         elif self._is_settled(table):
             self._judge_soon(table)
 
@@ -141,14 +144,30 @@ class Referee:
 
     def _clear(self, table: Table) -> None:
         self._stop_judging(table)
-        self._close(table)
+        self.open.pop(table.case.game, None)
         for attendant in list(table.views):
             attendant.leave(table)
+        self.tables.pop(table.case.game, None)
 
     def _close(self, table: Table) -> None:
         self.open.pop(table.case.game, None)
         if not table.views:
-            self.tables.pop(table.case.game, None)
+            self._left.append(table)
+        if len(self._left) > _LEFT_GAMES_KEPT:
+            oldest = self._left.popleft()
+            game = oldest.case.game
+            if self.tables.get(game) is oldest and not oldest.views and game not in self.open:
+                del self.tables[game]
+
+    def _reopen(self, table: Table) -> None:
+        """A player who had left the game behind must come back, or the tester would stall it itself."""
+        game = table.case.game
+        if game not in self.open:
+            self.open[game] = table
+            table.quiet = 0
+            for seat, player in enumerate(table.players):
+                if seat not in table.seated and player in self.roster and player not in self.deserters:
+                    self.roster[player].recall(game)
 
     def _judge_soon(self, table: Table) -> None:
         if table.judging is None and table.case.game in self.open:

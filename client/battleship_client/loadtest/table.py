@@ -23,6 +23,9 @@ class Attendant(Protocol):
     def wake(self, table: "Table") -> None:
         """The game is to be ended now."""
 
+    def recall(self, game: str) -> None:
+        """Follow a game again."""
+
     def leave(self, table: "Table") -> None:
         """Stop following the game."""
 

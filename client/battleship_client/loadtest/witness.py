@@ -9,8 +9,8 @@ from battleship_client.loadtest.table import Table
 from battleship_client.loadtest.tally import Count, Fault, count_name
 from battleship_client.loadtest.view import View
 from battleship_client.sdk.address import Address
-from battleship_shared import ErrorCode, Square
-from battleship_shared.protocol.messages import Ended, Error, Fired, Snapshot, Welcome
+from battleship_shared import ErrorCode, Fleet, Square
+from battleship_shared.protocol.messages import Ended, Error, Fired, Snapshot, Unwatched, Welcome
 
 
 class Witness(ABC):
@@ -21,6 +21,7 @@ class Witness(ABC):
         self.tally = referee.tally
         self.tables: dict[str, Table] = {}
         self.id = ""
+        self.fleets_sent: list[Fleet] = []
         self.aimed: tuple[Square, ...] = ()
         self.dropped_by_us = False
         self._lost_at: float | None = None
@@ -35,6 +36,9 @@ class Witness(ABC):
 
     @abstractmethod
     def wake(self, table: Table) -> None: ...
+
+    @abstractmethod
+    def recall(self, game: str) -> None: ...
 
     @abstractmethod
     def on_snapshot(self, table: Table, rewound: bool) -> None: ...
@@ -80,6 +84,10 @@ class Witness(ABC):
             self.tally.counts[Count.RECONNECTS] += self._away
             self._away = False
             self.dropped_by_us &= self._lost_at is not None
+        elif isinstance(message, Unwatched):
+            # The game came back to life just as we left it.
+            if (table := self.tables.get(message.game)) and table.views[self].outcome is None:
+                self.recall(message.game)
         elif isinstance(message, Error):
             count_name(self.tally.errors, message.code)
             if message.code == ErrorCode.NO_SUCH_GAME and (table := self.tables.get(message.game or "")):
@@ -132,7 +140,7 @@ class Witness(ABC):
         """The truth about a fleet is what its player sent, which the first snapshot only picks out."""
         case, shown = table.case, snapshot.fleet or ()
         if view.seat is not None and case.fleets[view.seat] is None:
-            for sent in self.referee.roster.get(self.id, ()):
+            for sent in self.fleets_sent:
                 if set(sent) == set(shown):
                     case.note_fleet(view.seat, sent)
         own = () if view.seat is None else case.fleets[view.seat] or ()
