@@ -53,11 +53,11 @@ class Person:
     def enters(self, line):
         self.burst(*line, "enter")
 
-    async def clicks(self, label):
+    async def clicks(self, label, times=1):
         """On the lowest place where it is written, since that is where buttons are."""
         await self.sees(label)
         row, line = [each for each in enumerate(self.text.split("\n")) if label in each[1]][-1]
-        await self.pilot.click(offset=(cell_len(line[: line.index(label)]), row))
+        await self.pilot.click(offset=(cell_len(line[: line.index(label)]), row), times=times)
 
     def spot(self, square, board="right"):
         square, region = Square(square), self.app.screen.query_one(f"#{board}").region

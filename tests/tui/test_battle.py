@@ -117,7 +117,7 @@ async def test_squares_beside_a_wreck_are_ruled_out_where_ships_may_not_touch(se
 
 async def test_resigning_asks_first_and_reveals_the_other_fleet(duel, bob):
     async with duel() as (ada, game):
-        await ada.clicks("Resign")
+        await ada.clicks("Resign", times=2)
         await ada.sees("Resign this game?")
         await ada.press("enter")
         await ada.no_longer_sees("Resign this game?")

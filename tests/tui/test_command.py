@@ -44,6 +44,18 @@ async def test_quitting_with_no_server_leaves_the_reason_on_the_terminal(battles
     assert await run.finish() == 1
 
 
+async def test_with_no_server_the_menu_moves_to_a_private_one_and_plays_the_computer(battleship):
+    run = await battleship("--server", f"127.0.0.1:{free_port()}")
+    await run.expect("Play the computer instead")
+    run.type(b"\r")
+    await run.expect("Arrange your fleet")
+    run.type(b"\r")
+    await run.expect("Your turn")
+    run.type(b"quit\r")
+    await run.expect("play --computer medium")
+    assert await run.finish() == 0
+
+
 async def test_off_a_terminal_the_bare_command_prints_its_help(battleship):
     run = await battleship(terminal=False)
     assert await run.finish() == 2

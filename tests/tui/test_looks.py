@@ -1,6 +1,8 @@
 import pytest
+import segno
 
 from battleship_client import Client
+from battleship_client.cli.tui.pages.waiting import _qr_code
 from battleship_client.cli.tui.words import plain
 from battleship_shared import RULE_SETS
 from tests.tui.person import playing
@@ -51,6 +53,15 @@ async def test_a_smaller_window_still_plays_and_a_tiny_one_says_so(duel):
         await ada.sees("Your turn", "you against Bob")
         ada.burst("enter")
         await ada.sees("You fire at E5")
+
+
+def test_an_invites_qr_code_is_that_of_its_link_or_is_left_out_if_it_cannot_fit():
+    link = "https://example.org/battleship/g/K7QM2XPD"
+    lines = _qr_code(link).plain.split("\n")
+    drawn = [[character not in light for character in line] for line in lines for light in ("█▀", "█▄")]
+    assert [row[2:-2] for row in drawn[2:-3]] == [list(row) for row in segno.make_qr(link, error="l").matrix]
+    assert len(lines) <= 17
+    assert not _qr_code(link * 2)
 
 
 async def test_a_name_is_never_markup(server):

@@ -20,6 +20,10 @@ class Choices:
             self.fleets[rules] = shuffled(rules)
         return self.fleets[rules]
 
+    def spend(self, rules: Rules) -> Fleet:
+        """For an offer that stays open. If its fleet were played meanwhile, that game would reveal it."""
+        return self.fleets.pop(rules, None) or shuffled(rules)
+
 
 def shuffled(rules: Rules) -> Fleet:
     return random_fleet(rules, SystemRandom())

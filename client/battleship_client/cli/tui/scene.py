@@ -59,7 +59,7 @@ def draw(scene: Scene) -> list[list[Segment]]:
     """The column numbers, and then the ten rows."""
     hulls = {square: _hull(ship, square) for ship in (*scene.ships, scene.held) for square in ship}
     row, column = (scene.cursor.row, scene.cursor.column) if scene.cursor else (None, None)
-    numbers = (_label(f"{number + 1:^{CELL}}", number == column) for number in range(SIZE))
+    numbers = (_label(f" {number + 1}".ljust(CELL), number == column) for number in range(SIZE))
     lines = [[_label(" " * MARGIN, False), *numbers]]
     lines += [[_label(letter.ljust(MARGIN), number == row)] for number, letter in enumerate(ROWS)]
     for square in SQUARES:

@@ -160,16 +160,15 @@ class Sitting:
         plan = self._chosen_plan()
         invite = await self._client.invite(
             plan.rules.name,
-            fleet=self._choices.fleet(plan.rules),
+            fleet=self._choices.spend(plan.rules),
             turn_seconds=plan.turn_seconds,
             listed=plan.listed,
         )
-        # Played again while the invite is open, this fleet would be revealed before its own game began.
-        del self._choices.fleets[plan.rules]
         return await self._host(invite)
 
     async def _host(self, invite: Invited) -> Picture | None:
-        page = await self._app.show(Hosting(invite, self._client.link(invite)))
+        local = invite.link is None and self._client.server.is_local
+        page = await self._app.show(Hosting(invite, self._client.link(invite), local=local))
         try:
             answer = await first(self._client.wait_for_start(invite), page.wish())
         except Refusal as refusal:

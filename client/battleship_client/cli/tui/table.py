@@ -65,7 +65,7 @@ class Table:
         return await self._app.show(Battle(self._client, self._game, seen_live=self._seen_live))
 
     async def _rematch(self) -> Picture:
-        return await self._client.rematch(self._game, fleet=self._choices.fleet(self._game.rules))
+        return await self._client.rematch(self._game, fleet=self._choices.spend(self._game.rules))
 
     async def _keep_track(self) -> Picture:
         """Note the game for the next `play`, and notice a rematch that was offered on an earlier visit."""

@@ -128,7 +128,7 @@ class Battle(GamePage, TypingPage):
         square = pointed.square
         if square is None or self.shown.outcome is not None:
             return
-        if isinstance(pointed.mouse, events.Click) and pointed.mouse.button <= 1:
+        if isinstance(pointed.mouse, events.Click) and pointed.mouse.button <= 1 and pointed.mouse.chain == 1:
             self._aim.cursor = square
             self.retype("")
             self._try(lambda: self._choose([square]))
@@ -151,6 +151,8 @@ class Battle(GamePage, TypingPage):
         if game.outcome is not None:
             if game.next_game is not None:
                 return f"The rematch is game {game.next_game}."
+            if not game.online[self._enemy]:
+                return f"{wording.presence(game, self._enemy, online=False)} Esc goes to the menu."
             if game.rematch_asked[1 - self._enemy]:
                 return "You offer a rematch. Waiting for the answer..."
             if game.rematch_asked[self._enemy]:

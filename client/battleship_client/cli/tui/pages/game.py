@@ -80,7 +80,8 @@ class GamePage(Page):
             absence = ("away  " if self.game.outcome is None else "left  ") if away else ""
             state = Text.assemble((absence, f"bold {FIRE}"), (f"{len(chart.afloat)} afloat", MUTED))
             name = "Your fleet" if seat == self.game.seat else wording.name(self.game, seat)
-            waters.title.show(words.plain(name, "bold"), state)
+            bot = " (bot)" if self.game.players[seat].bot else ""
+            waters.title.show(words.plain(name, "bold") + words.plain(bot, f"not bold {MUTED}"), state)
             waters.board.show(self.scene(seat))
             waters.caption.show(roster(chart))
 

@@ -1,9 +1,9 @@
 """What every screen has: a heading, a line for hints and faults, buttons, and an answer to give."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from enum import Enum, auto
-from typing import ClassVar, cast
+from typing import Any, ClassVar, cast
 
 from rich.text import Text
 from textual import events
@@ -83,7 +83,7 @@ class Page(Screen[None]):
 
     def start(self, job: Callable[[], Awaitable[None]]) -> None:
         """Run it for as long as this page is open. A worker that never starts leaves no coroutine behind."""
-        self.run_worker(cast("Callable[[], Coroutine[None, None, None]]", job))
+        self.run_worker(cast(Any, job))
 
     def ask_for(self, wish: Wish) -> None:
         if self._wishes.empty():

@@ -8,7 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from battleship_client import Address, Invited, parse_game
+from battleship_client import Invited
 from battleship_client.cli import wording
 from battleship_client.cli.tui import words
 from battleship_client.cli.tui.pages.page import Page, Wish
@@ -18,7 +18,8 @@ from battleship_client.cli.tui.widgets.controls import Action, Bar, Line
 from battleship_shared import Fleet, Rules
 
 LONELY_SECONDS = 4
-_MOST_QR_MODULES = 33
+# What a QR code of 29 modules holds, and no larger one fits.
+_MOST_QR_BYTES = 53
 
 
 class Message(Page):
@@ -66,10 +67,13 @@ class Seeking(Wait):
             Line("Nobody yet. Instead, you can:", classes="spaced"),
             Action("invite", "Invite a friend", self.asking(Wish.INVITE)),
             Action("computer", "Play the computer", self.asking(Wish.COMPUTER)),
-            Line("To play yourself, run this in another terminal:", classes="spaced muted"),
             classes="columns",
         )
-        self._second = Line(second, classes="link")
+        self._second = Vertical(
+            Line("To play yourself, run this in another terminal:", classes="muted"),
+            Line(second, classes="link"),
+            classes="columns",
+        )
 
     def body(self) -> ComposeResult:
         yield self.clock
@@ -80,8 +84,8 @@ class Seeking(Wait):
             with Vertical(classes="column"):
                 yield Action("cancel", "Cancel", self.action_back)
                 yield self._offers
-                yield self._second
             yield _preview(self._rules, self._fleet)
+        yield self._second
 
     def tick(self) -> None:
         super().tick()
@@ -89,13 +93,14 @@ class Seeking(Wait):
 
 
 class Hosting(Wait):
-    def __init__(self, invite: Invited, link: str) -> None:
+    """`local` says that the link leads nowhere from another computer."""
+
+    def __init__(self, invite: Invited, link: str, *, local: bool) -> None:
         super().__init__("Waiting for your friend")
-        self._invite, self._link = invite, link
+        self._invite, self._link, self._local = invite, link, local
 
     def body(self) -> ComposeResult:
-        server: Address | None = parse_game(self._link)[0]
-        local = server is not None and server.is_local
+        local = self._local
         yield self.clock
         yield Line(self._link, classes="link spaced" if local else "link")
         with Horizontal(classes="columns"):
@@ -153,9 +158,9 @@ def _preview(rules: Rules, fleet: Fleet) -> Waters:
 
 def _qr_code(link: str) -> Text:
     """Two modules to a character. It is left out if the link is so long that it would not fit."""
-    rows = [list(row) for row in segno.make_qr(link, error="l").matrix_iter(border=2)]
-    if len(rows) > _MOST_QR_MODULES:
+    if len(link.encode()) > _MOST_QR_BYTES:
         return Text()
+    rows = [list(row) for row in segno.make_qr(link, error="l").matrix_iter(border=2)]
     rows.append([1] * len(rows))
     lines = (
         "".join("█▀▄ "[2 * bool(top) + bool(bottom)] for top, bottom in zip(upper, lower, strict=True))

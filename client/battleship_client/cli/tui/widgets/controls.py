@@ -23,8 +23,12 @@ class Line(Widget):
 
     def show(self, text: str | Text) -> None:
         if (text := _as_text(text)) != self._text or text.style != self._text.style:
+            # Laying the screen out again for every key typed would make typing drag.
+            one_row = all(
+                0 < each.cell_len < self.size.width and "\n" not in each for each in (text, self._text)
+            )
             self._text = text
-            self.refresh(layout=True)
+            self.refresh(layout=not one_row)
 
     def render(self) -> Text:
         return self._text
@@ -75,14 +79,20 @@ class Action(Widget, can_focus=True):
             return plain(f"[{self.label}]" if self.app.no_color else f" {self.label} ")
         return plain(f"{'►' if self.has_focus else ' '} {self.label}".ljust(self.size.width))
 
+    def focus_on_click(self) -> bool:
+        """A bar's buttons change under the mouse, and Enter should not follow a stray click there."""
+        return not isinstance(self.parent, Bar)
+
     def action_press(self) -> None:
         self._press()
 
     def on_click(self, event: events.Click) -> None:
-        self.clicked(event.x)
+        self.clicked(event)
 
-    def clicked(self, column: int) -> None:
-        self.action_press()
+    def clicked(self, click: events.Click) -> None:
+        # The second half of a double click would land on whatever the first put there, such as "Yes, resign".
+        if click.chain == 1:
+            self.action_press()
 
 
 class Chooser(Action, Generic[_T]):
@@ -115,10 +125,10 @@ class Chooser(Action, Generic[_T]):
         self._change(self._value)
         self.refresh()
 
-    def clicked(self, column: int) -> None:
-        column -= self.size.width - self._SETTING_COLUMNS
+    def clicked(self, click: events.Click) -> None:
+        column = click.x - (self.size.width - self._SETTING_COLUMNS)
         if column < -1:
-            self.action_press()
+            super().clicked(click)
         else:
             self.action_step(-1 if column < 2 else 1)
 
