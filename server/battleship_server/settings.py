@@ -61,7 +61,7 @@ class Limits:
     max_nesting: int = _flag(32, "How deeply a frame's JSON may nest.", least=3)
     max_messages_per_second: int = _flag(50, "Commands on one socket, legal moves aside.")
     max_phrases_per_minute: int = _flag(20, "Set phrases from one socket.")
-    max_hello_seconds: float = _flag(10.0, "The time that a new socket has to say hello.")
+    max_hello_seconds: float = _flag(10.0, "The time to say hello, or to send an HTTP request.")
     max_sockets: int = _flag(20_000, "Open sockets on one worker.")
     max_sockets_per_address: int = _flag(500, "Open sockets from one address.")
     max_guests_per_minute: int = _flag(300, "New guests from one address.")

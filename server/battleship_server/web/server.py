@@ -8,6 +8,7 @@ import uvicorn
 
 from battleship_server.hub.hub import Hub
 from battleship_server.web.app import create_app
+from battleship_server.web.connection import bounded_connection
 from battleship_server.web.transport import bounded_transport
 
 
@@ -16,6 +17,7 @@ class Server(uvicorn.Server):
         settings = hub.services.settings
         config = uvicorn.Config(
             create_app(hub),
+            http=bounded_connection(settings.limits.max_hello_seconds),
             ws=bounded_transport(settings.limits.max_outbox_bytes),
             ws_max_size=settings.limits.max_frame_bytes,
             forwarded_allow_ips=list(map(str, settings.trusted_proxies)),

@@ -1,0 +1,71 @@
+"""Plain HTTP connections, which no limit on websockets covers."""
+
+import asyncio
+import contextlib
+import socket
+
+import pytest
+
+from tests.conftest import running
+from tests.support.processes import ServerProcess
+
+REQUEST = b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n"
+
+
+@pytest.fixture(scope="module")
+def impatient(redis, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("impatient")
+    with running(ServerProcess(folder, "--max-hello-seconds", 0.5, redis_url=redis.url)) as node:
+        yield node
+
+
+def answer(server, *parts):
+    """All that the server sends before it hangs up, which it must."""
+    received = b""
+    with (
+        socket.create_connection(("127.0.0.1", server.port), timeout=4) as connection,
+        contextlib.suppress(ConnectionError),
+    ):
+        for part in parts:
+            connection.sendall(part)
+            received += connection.recv(65536)
+        while data := connection.recv(65536):
+            received += data
+    return received
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [[], [b"GET / HT"], [REQUEST, b"G"], [b"POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\n", b"x"]],
+    ids=["silent", "half a request", "half a second request", "half a body"],
+)
+def test_a_connection_that_does_not_finish_a_request_is_dropped(impatient, parts):
+    assert answer(impatient, *parts).count(b"HTTP/1.1") == max(0, len(parts) - 1)
+
+
+def test_a_request_of_any_great_size_is_refused(server):
+    assert b"200 OK" not in answer(server, REQUEST[:-2] + b"Cookie: " + b"x" * 200_000 + b"\r\n\r\n")
+
+
+def test_requests_may_be_sent_ahead_but_not_without_end(impatient):
+    assert answer(impatient, REQUEST * 10).count(b"200 OK") == 10
+    assert answer(impatient, REQUEST * 1000).count(b"200 OK") < 100
+
+
+UPGRADE = b" HTTP/1.1\r\nHost: x\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n"
+
+
+@pytest.mark.parametrize(
+    "junk",
+    [b"\x16\x03\x01 not HTTP", b"GET /ws" + UPGRADE, b"POST /ws" + UPGRADE, b"GET /static/x" + UPGRADE],
+)
+def test_a_stranger_cannot_fill_the_log(impatient, junk):
+    logged = impatient.output
+    assert answer(impatient, junk).startswith(b"HTTP/1.1 4")
+    assert impatient.output == logged
+
+
+async def test_a_websocket_outlives_the_time_for_a_request(guest, impatient):
+    wire = await guest(impatient)
+    assert await asyncio.to_thread(answer, impatient) == b""
+    assert await wire.has_nothing_more()
