@@ -48,7 +48,7 @@ class Rooms:
         if not room.users and not room.audience and self._rooms.get(room.game) is room:
             del self._rooms[room.game]
             room.close()
-            self._services.background.spawn(self._sign_out(room.game))
+            self._services.background.spawn(self._sign_out(room.game, insist=room.log.loaded))
 
     async def keep_ticking(self) -> None:
         """One timer serves every room: clocks, presence and the periodic check."""
@@ -74,10 +74,15 @@ class Rooms:
                     _thin_out(room)
             self._referee.consider(room)
 
-    async def _sign_out(self, game: str) -> None:
-        while game not in self._rooms and not self._services.node.stopping:
-            with contextlib.suppress(Unavailable):
-                await self._services.store.logs.attend(game, None, 0)
+    async def _sign_out(self, game: str, *, insist: bool) -> None:
+        """A room that never loaded has named nobody, and in an outage such rooms come and go without end."""
+        while not self._services.node.stopping:
+            successor = self._rooms.get(game)
+            if successor is None:
+                with contextlib.suppress(Unavailable):
+                    await self._services.store.logs.attend(game, None, 0)
+                    return
+            if not insist or (successor and successor.log.loaded):
                 return
             await asyncio.sleep(1)
 
