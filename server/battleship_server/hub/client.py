@@ -54,11 +54,15 @@ class Client:
         for game in finished[:-FINISHED_GAMES_FOLLOWED]:
             self.let_go(game)
 
-    def lead_to(self, game: str, seek_id: str | None = None) -> None:
+    def lead_to(self, game: str, seek_id: str | None = None, pause: float = 0) -> None:
         """Follow a game as soon as it can be read, however long Redis is away."""
         if seek_id or (game not in self._awaited and len(self._awaited) < self._limits.max_watched_games):
             self._awaited.add(game)
-            self._services.background.spawn(self._follow_when_possible(game, seek_id))
+            self._services.background.spawn(self._follow_when_possible(game, seek_id, pause))
+
+    def lead_back_to(self, game: str) -> None:
+        """After `unavailable`. Not at once: a full Redis can be read, and a bot fires at every snapshot."""
+        self.lead_to(game, pause=_RETRY_SECONDS)
 
     def let_go(self, game: str) -> None:
         self._awaited.discard(game)
@@ -74,10 +78,12 @@ class Client:
         for game in list(self.following):
             self.let_go(game)
 
-    async def _follow_when_possible(self, game: str, seek_id: str | None) -> None:
+    async def _follow_when_possible(self, game: str, seek_id: str | None, pause: float) -> None:
         def wanted() -> bool:
             return not self._closed and (seek_id is not None or game in self._awaited)
 
+        if pause:
+            await asyncio.sleep(pause)
         while wanted():
             try:
                 async with self._rooms.visit(game) as room:

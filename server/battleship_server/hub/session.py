@@ -62,9 +62,12 @@ class Session:
         except Refusal as refusal:
             game = getattr(command, "game", None)
             self.refuse(refusal, command.ref, game)
+            blameless = False
             if isinstance(refusal, Unavailable) and self.client and game:
-                self.client.lead_to(game.strip().upper())
-            if is_move:
+                game = game.strip().upper()
+                self.client.lead_back_to(game)
+                blameless = game in self.client.following
+            if is_move and not blameless:
                 self._within_the_rate()
         except Exception:
             log.exception("A %s command failed", type(command).__name__.lower())
