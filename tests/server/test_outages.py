@@ -1,7 +1,10 @@
 """What one client is told while Redis is away. tests/faults has the same faults under load."""
 
+import asyncio
+
 import pytest
 
+from tests.support.proxy import Proxy
 from tests.support.wire import eventually, invite, metric
 
 
@@ -69,3 +72,47 @@ async def test_lists_that_a_crash_left_wrong_are_mended(setting, guest):
     assert server.get("/api/games")[1]["games"] == []
     assert (await guest(server, token=table.first.token)).welcome["games"] == []
     await eventually(lambda: not redis.call("EXISTS", open_games))
+
+
+async def test_games_that_are_asked_for_while_redis_is_away_leave_no_work_behind(setting):
+    redis, server, table = setting
+    redis.kill()
+    assert await table.second.refused("history") == "unavailable"
+    tasks = metric(server, "battleship_tasks")
+    for _ in range(3):
+        for letter in "ABCDEFGHJK":
+            assert await table.first.refused("watch", game=letter * 8) == "unavailable"
+    # One for each of the ten snapshots that are owed.
+    assert metric(server, "battleship_tasks") < tasks + 15
+
+
+async def test_a_shot_that_redis_cannot_take_is_not_held_against_the_shooter(
+    guest, start_redis, start_server
+):
+    redis = start_redis()
+    server = start_server("--max-messages-per-second", 1, redis_url=redis.url)
+    table = await invite(await guest(server), await guest(server))
+    redis.call("CONFIG", "SET", "maxmemory", 1)
+    for _ in range(40):
+        await table.first.send("fire", game=table.game, squares=["A1"], seq=0)
+        await table.first.until("error", code="unavailable")
+    await table.first.until("snapshot")
+    # A bot fires at every snapshot, so one for each refusal would set the two spinning.
+    assert [message["type"] for message in table.first.received].count("snapshot") < 30
+    redis.call("CONFIG", "SET", "maxmemory", 0)
+    await table.first.send("fire", game=table.game, squares=["A1"], seq=0)
+    await table.first.until("fired")
+
+
+async def test_when_the_primary_is_demoted_its_address_is_dialled_again(guest, start_redis, start_server):
+    """As with a managed Redis, whose name moves to the new primary while old connections stay open."""
+    old, new = start_redis(), start_redis()
+    async with Proxy(old.port) as address:
+        url = f"redis://127.0.0.1:{address.port}"
+        server = await asyncio.to_thread(start_server, redis_url=url)
+        wire = await guest(server)
+        address.target_port = new.port
+        old.call("REPLICAOF", "127.0.0.1", new.port)
+        assert await wire.refused("invite") == "unavailable"
+        await eventually(lambda: new.call("EXISTS", "battleship:nodes"), timeout=10)
+        await wire.ask("invite", "invited")

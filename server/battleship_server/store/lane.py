@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from hiredis import pack_command
-from redis.exceptions import ResponseError
+from redis.exceptions import ReadOnlyError, ResponseError
 
 from battleship_server.store.endpoint import FAILURES, TIMEOUT, Address, Endpoint, describe
 from battleship_server.store.script import Script
@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 
 Words = tuple[str | bytes | int, ...]
 _RETRY_SECONDS = 0.1
+_DEMOTED_SECONDS = 1
 _MOST_SHARERS = 200
 """A script holds Redis for as long as it runs."""
 
@@ -101,6 +102,9 @@ class Lane:
                 except FAILURES as fault:
                     log.warning("Lost Redis at %s: %s", self._address, describe(fault))
                     await self._fail()
+                    if isinstance(fault, ReadOnlyError):
+                        # A replica answers a ping, so without a pause this would spin.
+                        await asyncio.sleep(_DEMOTED_SECONDS)
                     await self._reconnect()
                     log.info("Redis at %s is back", self._address)
         finally:
@@ -117,6 +121,9 @@ class Lane:
             for command in self._in_flight:
                 try:
                     command.settle(await connection.read_response())
+                except ReadOnlyError:
+                    # This primary has been demoted, and its name may lead to the new one by now.
+                    raise
                 except ResponseError as refusal:
                     command.settle(refusal.with_traceback(None))
         self._in_flight = []
