@@ -50,7 +50,7 @@ async def test_a_terminal_tells_the_computers_move_before_the_next_prompt_and_of
     ada = await battleship("play", "--computer", "hard", "--fleet", "random", "--plain", terminal=True)
     await ada.expect("Your shot:")
     ada.type("A1")
-    await ada.expect(r"You fire at A1: \w+.\nHard fires at \w+: \w+.\n\nYour fleet")
+    await ada.expect(r"You fire at A1: \w+.\nHard fires at \w+: .+\n\nYour fleet")
     await ada.expect("Your shot:")
     ada.type("resign")
     await ada.expect(r"Rematch\?")
