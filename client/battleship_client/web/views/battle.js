@@ -63,7 +63,15 @@ function status(picture) {
         "p",
         null,
         outcome
-          ? [aboutEnding(picture, outcome), " ", h("strong", null, aboutRematch(picture))]
+          ? [
+              aboutEnding(picture, outcome),
+              " ",
+              h(
+                "strong",
+                null,
+                verdictOn(picture, outcome).fair ? aboutRematch(picture) : "Fair play check failed.",
+              ),
+            ]
           : latest(picture),
       ),
     ),

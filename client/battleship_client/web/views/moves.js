@@ -33,7 +33,8 @@ export function moveList(picture) {
       h("bdi", null, who(picture, shot.by)),
     ),
   );
-  const patched = (/** @type {HTMLElement} */ list) => follow(list, `${state.visit.since} ${step}`);
+  const patched = (/** @type {HTMLElement} */ list) =>
+    follow(list, `${state.visit.since} ${step} ${innerWidth}`);
   return h(
     "section.moves",
     null,

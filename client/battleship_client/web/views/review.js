@@ -37,7 +37,7 @@ export function shotVerdict(picture) {
     h("strong", null, `${shooter} fired at ${shot.square}: ${aboutResult(firing)}. `),
     `It had an estimated ${chance} chance. `,
     chance === percent(shot.best_probability)
-      ? "No square was likelier."
+      ? "That was the best on offer."
       : `The best shot was ${shot.best} ★, at ${percent(shot.best_probability)}.`,
   );
 }
