@@ -85,3 +85,15 @@ async def test_a_socket_that_plays_on_and_on_follows_only_its_last_finished_game
         await (await invite(ada, bo)).resign(ada)
     assert metric(server, "battleship_games") == 9
     await eventually(lambda: metric(server, "battleship_games") == 1, timeout=60)
+
+
+async def test_a_game_that_outlasts_its_players_lists_stays_on_them(guest, start_server, start_redis):
+    redis = start_redis()
+    server = start_server("--abandon-unattended-minutes", 1 / 60, redis_url=redis.url)
+    table = await invite(await guest(server), await guest(server))
+    lists = redis.call("KEYS", "battleship:guest:*:*")
+    assert len(lists) == 4
+    for key in lists:
+        redis.call("PEXPIRE", key, DAY)
+    redis.call("ZADD", "battleship:{index}:unfinished", 0, table.game)
+    await eventually(lambda: all(redis.call("PTTL", key) > 97 * DAY for key in lists), timeout=10)

@@ -15,7 +15,7 @@ from battleship_server.store.link import Unavailable
 from battleship_server.store.logs import Tail
 from battleship_shared import ErrorCode, Player, Refusal
 from battleship_shared.protocol.game_code import new_game_code
-from battleship_shared.record.entries import Entry, GameOpened, decode_entry, encode_entry
+from battleship_shared.record.entries import Entry, GameOpened, Side, Terms, decode_entry, encode_entry
 from battleship_shared.record.state import GameState
 
 
@@ -41,9 +41,10 @@ class Games:
         first_look = opening.at + min(self._retention.idle, self._retention.unattended)
         while True:
             game = opening.game
-            listed = opening.terms.listed and len(opening.sides) == 2
-            players = [side.player.id for side in opening.sides if side.level is None]
-            await _together(self._indexes.check_again(game, first_look), self.enlist(game, players, listed))
+            await _together(
+                self._indexes.check_again(game, first_look),
+                self.list_game(game, opening.terms, opening.sides),
+            )
             if await self._logs.append(game, Tail(), encode_entry(opening), life):
                 return game
             stored = await self._logs.read(game)
@@ -51,6 +52,11 @@ class Games:
                 return game
             # An older game has the code. Seeded like this, every node picks the same one next.
             opening = replace(opening, game=new_game_code(Random(opening.id + game)))
+
+    async def list_game(self, game: str, terms: Terms, sides: tuple[Side, ...]) -> None:
+        """Put an unfinished game on every list that should name it, and renew those lists' lives."""
+        players = [side.player.id for side in sides if side.level is None]
+        await self.enlist(game, players, terms.listed and len(sides) == 2)
 
     async def enlist(self, game: str, players: list[str], listed: bool) -> None:
         life = self._retention.unfinished

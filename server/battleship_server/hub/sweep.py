@@ -49,14 +49,15 @@ class Sweep:
                 if state.over:
                     await self._games.file_away(state)
                 else:
+                    # An unclocked game can go on for longer than its players' lists would last.
+                    await self._games.list_game(game, state.terms, state.sides)
                     # Not later than this, in case the game's clock starts or its ending goes unfiled.
                     latest = self._node.now() + (
                         self._patience if state.terms.turn_seconds else self._retention.idle
                     )
                     soonest = self._node.now() + self._patience // 2
-                    await self._indexes.check_again(
-                        game, max(soonest, min(self._abandoned_at(state), latest))
-                    )
+                    due = soonest if state.over else min(self._abandoned_at(state), latest)
+                    await self._indexes.check_again(game, max(soonest, due))
         except Unavailable:
             raise
         except Refusal:
