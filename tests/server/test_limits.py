@@ -199,3 +199,10 @@ async def test_tokens_and_names_never_reach_the_log_which_can_be_json(open_wire,
     assert [line["level"] for line in lines] == ["info", "warning"]
     assert wire.token.partition(".")[2] not in server.output
     assert "Unmistakable" not in server.output
+
+
+async def test_a_refused_hello_is_not_a_new_guest(open_wire, strict):
+    wire = await open_wire(strict, **via_proxy("192.0.2.6"))
+    for _ in range(3):
+        assert await wire.refused("hello", version=1, name="") == "bad_name"
+    await wire.hello()

@@ -26,11 +26,18 @@ class Visitors:
     def idle(self) -> bool:
         return not self.sockets and self._guests.full and self._requests.full
 
-    def count_guest(self) -> None:
+    @contextmanager
+    def new_guest(self) -> Iterator[None]:
+        """A hello that is refused does not count, or retries in an outage would use the allowance up."""
         if not self._guests.take():
             raise Refusal(
                 ErrorCode.RATE_LIMITED, "Too many new guests from your address. Try again in a minute."
             )
+        try:
+            yield
+        except Refusal:
+            self._guests.earn(1)
+            raise
 
     def count_request(self, cost: int) -> None:
         if not self._requests.take(cost):

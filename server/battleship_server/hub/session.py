@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from battleship_server import metrics
 from battleship_server.hub.allowance import Allowance
@@ -92,9 +93,8 @@ class Session:
         if isinstance(command, commands.Hello):
             if self.client:
                 raise Refusal(ErrorCode.BAD_MESSAGE, "This socket has said hello already.")
-            if self._visitors and command.token is None:
-                self._visitors.count_guest()
-            self.client = await self._hub.reception.greet(command, self._send)
+            with self._visitors.new_guest() if self._visitors and command.token is None else nullcontext():
+                self.client = await self._hub.reception.greet(command, self._send)
         elif self.client:
             await self._hub.handlers[type(command)](self.client, command)
         else:
