@@ -6,7 +6,7 @@ from battleship_client.sdk.errors import ConnectionFailed, SeekCancelled
 from battleship_client.sdk.events import Disconnected, Event, Missed, Reconnected
 from battleship_client.sdk.http import game_record, game_review, live_games, look_up
 from battleship_shared import ErrorCode, Picture, Refusal
-from battleship_shared.protocol.commands import Level, Phrase
+from battleship_shared.protocol.commands import Level, Opponent, Phrase
 from battleship_shared.protocol.listings import GameSummary, LiveGames
 from battleship_shared.protocol.messages import (
     Ended,
@@ -22,7 +22,8 @@ from battleship_shared.protocol.messages import (
     Snapshot,
 )
 from battleship_shared.protocol.review import Review
-from battleship_shared.record.record import Record
+from battleship_shared.record.entries import Reason
+from battleship_shared.record.record import Outcome, Record, Turn
 
 __all__ = [
     "DEFAULT_SERVER",
@@ -41,10 +42,13 @@ __all__ = [
     "LiveGames",
     "Missed",
     "NextGame",
+    "Opponent",
+    "Outcome",
     "PastGames",
     "Phrase",
     "Picture",
     "Presence",
+    "Reason",
     "Reconnected",
     "Record",
     "Refusal",
@@ -54,6 +58,7 @@ __all__ = [
     "SeekCancelled",
     "Seeking",
     "Snapshot",
+    "Turn",
     "game_record",
     "game_review",
     "live_games",

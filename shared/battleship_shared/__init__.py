@@ -13,6 +13,7 @@ from battleship_shared.game.shot import Result, Shot
 from battleship_shared.game.square import Square
 from battleship_shared.game.typed_squares import parse_square, parse_squares
 from battleship_shared.protocol.picture import Picture
+from battleship_shared.record.verify import verify_ending
 
 __all__ = [
     "RULE_SETS",
@@ -39,4 +40,5 @@ __all__ = [
     "parse_squares",
     "random_fleet",
     "rules_named",
+    "verify_ending",
 ]
