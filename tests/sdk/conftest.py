@@ -1,10 +1,12 @@
 import contextlib
-import secrets
 
 import pytest
 
 from battleship_client import Client
+from tests.support.players import pool
 from tests.support.proxy import Proxy
+
+__all__ = ["pool"]
 
 
 @pytest.fixture
@@ -18,8 +20,3 @@ async def connect(server):
 async def proxy(server):
     async with Proxy(server.port) as proxy:
         yield proxy
-
-
-@pytest.fixture
-def pool():
-    return secrets.token_hex(4)
