@@ -8,7 +8,18 @@ import pytest
 import websockets
 from websockets.asyncio.server import serve
 
-from battleship_client import Client, ConnectionFailed, Disconnected, Reconnected, Refusal
+from battleship_client import (
+    Client,
+    ConnectionFailed,
+    Disconnected,
+    Ended,
+    Error,
+    Phrase,
+    Reconnected,
+    Refusal,
+    Said,
+)
+from battleship_client.cli import fairness, wording
 from tests.sdk.table import begin, next_event
 
 
@@ -85,3 +96,27 @@ async def test_unknown_types_are_ignored_and_an_unreadable_answer_is_a_refusal(r
         relay.tamper = lambda message: [message | {"games": 7}]
         with pytest.raises(Refusal, match="cannot read"):
             await ada.history()
+
+
+async def test_a_phrase_from_a_later_version_is_passed_over(relay, connect):
+    ada, bob = await connect(relay.url), await connect()
+    _, theirs = await begin(ada, bob)
+    relay.tamper = lambda message: (
+        [message | {"phrase": "Ahoy"}, message] if "phrase" in message else [message]
+    )
+    await bob.say(theirs, Phrase.OOPS)
+    assert await next_event(ada, Said | Error) == Said(theirs.game, theirs.seat, Phrase.OOPS)
+
+
+async def test_a_reason_from_a_later_version_ends_the_game_and_is_told_as_it_came(relay, connect):
+    ada, bob = await connect(relay.url), await connect()
+    ours, theirs = await begin(ada, bob)
+    relay.tamper = lambda message: [json.loads(json.dumps(message).replace('"resigned"', '"mutiny"'))]
+    await bob.resign(theirs)
+    assert isinstance(await next_event(ada, Ended | Error), Ended)
+    assert wording.ending(ours, ours.outcome) == "You win: mutiny."
+    assert fairness.faults(ours) == []
+    assert (await ada.watch(ours)).outcome.reason == "mutiny"
+    while not (past := (await ada.history()).games):
+        pass
+    assert [game.reason for game in past] == ["mutiny"]

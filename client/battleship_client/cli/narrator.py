@@ -71,6 +71,10 @@ class Narrator:
         self._turns += len(lines)
         self._stalled &= not lines
         self._settled |= all(game.online)
+        if game.seat is None and all(game.rematch_asked) and not any(self._rematch_asked):
+            # The picture does not say who asked first.
+            self._rematch_asked = [True, True]
+            lines.append(wording.rematch_agreed(game))
         for seat in {0, 1} - {game.seat}:
             if self._settled and game.online[seat] != self._online[seat]:
                 self._online[seat] = game.online[seat]

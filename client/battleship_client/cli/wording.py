@@ -60,13 +60,16 @@ def ending(game: Picture, outcome: Outcome) -> str:
     if outcome.winner is None:
         if outcome.reason is Reason.ABORTED:
             return "The game is aborted, with no winner: a first turn was missed."
-        return "The game was abandoned, with no winner."
+        if outcome.reason is Reason.ABANDONED:
+            return "The game was abandoned, with no winner."
+        return f"The game is over, with no winner: {outcome.reason}."
     loser = 1 - outcome.winner
     subject = "you" if loser == game.seat else name(game, loser)
     cause = {
         Reason.RESIGNED: f"{subject} resigned",
         Reason.TIMEOUT: f"{subject} missed too many turns in a row",
-    }.get(outcome.reason, f"{whose(game, loser)} whole fleet is sunk")
+        Reason.SUNK: f"{whose(game, loser)} whole fleet is sunk",
+    }.get(outcome.reason, outcome.reason)
     verdict = "You lose" if loser == game.seat else does(game, outcome.winner, "win")
     return f"{verdict}: {cause}."
 
@@ -81,6 +84,10 @@ def rematch(game: Picture, seat: int) -> str:
     if game.rematch_asked[1 - seat]:
         return f"{does(game, seat, 'accept')} the rematch."
     return f"{does(game, seat, 'offer')} a rematch."
+
+
+def rematch_agreed(game: Picture) -> str:
+    return f"{name(game, 0)} and {name(game, 1)} agree to a rematch."
 
 
 def watchers(number: int) -> str:

@@ -1,0 +1,50 @@
+"""Frames with a phrase, or a reason for an ending, that a later version has added."""
+
+import msgspec
+from msgspec.structs import force_setattr
+
+from battleship_shared.protocol.codec import decode_message, encode
+from battleship_shared.protocol.commands import Phrase
+from battleship_shared.protocol.messages import Ended, Message, PastGames, Snapshot
+from battleship_shared.record.entries import Reason
+
+
+def decode_with_novelties(frame: str | bytes) -> Message | None:
+    """A new phrase is passed over, as a new type is. A new reason is kept as text, for the game is over.
+
+    The types themselves stay closed, since the server relies on them to refuse free chat.
+    """
+    try:
+        return decode_message(frame)
+    except msgspec.ValidationError:
+        fields = msgspec.json.decode(frame)
+        match fields:
+            case {"type": "said", "phrase": str(phrase)} if phrase not in list(Phrase):
+                return None
+            case {"outcome": outcome}:
+                reasons = [_take_new_reason(outcome)]
+            case {"type": "past_games", "games": list(games)}:
+                reasons = [_take_new_reason(game) for game in games]
+            case _:
+                raise
+    message = decode_message(encode(fields))
+    endings: list[msgspec.Struct | None] = []
+    if isinstance(message, Ended | Snapshot):
+        endings.append(message.outcome)
+    elif isinstance(message, PastGames):
+        endings.extend(message.games)
+    for ending, reason in zip(endings, reasons, strict=False):
+        if ending is not None and reason is not None:
+            force_setattr(ending, "reason", reason)
+    return message
+
+
+def _take_new_reason(ending: object) -> str | None:
+    """Leaves a known reason in its place, so that the rest can be decoded and checked."""
+    if not isinstance(ending, dict):
+        return None
+    reason = ending.get("reason")
+    if not isinstance(reason, str) or reason in list(Reason):
+        return None
+    ending["reason"] = Reason.ABANDONED
+    return reason
