@@ -41,7 +41,10 @@ def test_no_text_reaches_the_terminal_as_an_escape_sequence():
 async def test_an_unreachable_server_is_a_sentence_that_says_how_to_start_one(battleship, command):
     run = await battleship(command, "--server", f"localhost:{free_port()}")
     assert await run.finish() == 1
-    assert re.fullmatch("Cannot reach .*: nothing is listening there.\nStart one with .*\n", run.output)
+    advice = "Start one with .*\n"
+    if command == "play":
+        advice += "To play the computer, .* with BATTLESHIP_SERVER unset:\n  .* play --computer medium\n"
+    assert re.fullmatch(f"Cannot reach .*: nothing is listening there.\n{advice}", run.output)
 
 
 async def test_what_cannot_be_played_is_a_sentence(battleship, bob, server, fleet_file, tmp_path):

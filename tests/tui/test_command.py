@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.cli.conftest import Run
+from tests.cli.run import Run
 from tests.support.processes import clean_environment, free_port
 
 FULL_SCREEN, NORMAL_SCREEN = r"\x1b\[\?1049h", r"\x1b\[\?1049l"
@@ -34,6 +34,20 @@ async def test_play_opens_the_full_screen_and_ctrl_c_says_how_to_resume(battlesh
     await run.expect(NORMAL_SCREEN)
     await run.expect(f"Game {invite.game} is not over. To resume it:")
     assert await run.finish() == 130
+
+
+async def test_the_windows_title_signals_your_turn_and_is_given_back(battleship, bob):
+    invite = await bob.invite()
+    run = await battleship("play", "--join", bob.link(invite), "--fleet", "random")
+    await run.expect(r"\x1b\[22;2t")
+    game = await bob.wait_for_start(invite)
+    if game.my_turn:
+        await bob.fire(game, "A1")
+    await run.expect(r"\x1b]2;Your turn - Battleship\x07")
+    run.type(b"a1\r")
+    await run.expect(r"\x1b]2;Battleship\x07")
+    run.type(b"\x03")
+    await run.expect(r"\x1b\[23;2t")
 
 
 async def test_quitting_with_no_server_leaves_the_reason_on_the_terminal(battleship):

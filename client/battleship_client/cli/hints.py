@@ -10,6 +10,8 @@ from pathlib import Path
 from battleship_client import DEFAULT_SERVER, Address
 from battleship_client.cli.private_address import PrivateAddress
 
+START_A_SERVER = "Start one with battleship-server (in a clone, ./scripts/serve), or give --server."
+
 
 def command(*words: str, server: Address | None = None) -> str:
     if isinstance(server, PrivateAddress):
@@ -19,6 +21,12 @@ def command(*words: str, server: Address | None = None) -> str:
     )
     line = [*_program(), *words, *(["--server", str(server)] if named else [])]
     return subprocess.list2cmdline(line) if os.name == "nt" else shlex.join(line)
+
+
+def play_alone() -> str:
+    """A private server starts only if no other is named."""
+    unset = ", with BATTLESHIP_SERVER unset" if os.environ.get("BATTLESHIP_SERVER") else ""
+    return f"To play the computer, which needs no server{unset}:\n  {command('play', '--computer', 'medium')}"
 
 
 def _program() -> list[str]:

@@ -11,7 +11,8 @@ import typer
 
 from battleship_client import DEFAULT_SERVER, Address, parse_game
 from battleship_client.cli.errors import BadOption
-from battleship_shared import Fleet, Rules, parse_fleet
+from battleship_shared import RULE_SETS, Fleet, Rules, parse_fleet, rules_named
+from battleship_shared.game.rules import DEFAULT_RULE_SET
 
 RANDOM = "random"
 _MAX_FLEET_BYTES = 2**16
@@ -24,6 +25,22 @@ ServerOption = Annotated[
 ]
 PlainOption = Annotated[
     bool, typer.Option("--plain", help="Go line by line, as suits pipes and screen readers.")
+]
+RulesOption = Annotated[
+    str | None,
+    typer.Option(
+        "--rules", metavar="NAME", help=f"One of {', '.join(RULE_SETS)}.  [default: {DEFAULT_RULE_SET}]"
+    ),
+]
+InviteOption = Annotated[bool, typer.Option("--invite", help="Open a game for a friend, and print its link.")]
+JoinOption = Annotated[str | None, typer.Option("--join", metavar="CODE_OR_LINK", help="Join an invite.")]
+TurnSecondsOption = Annotated[
+    int | None, typer.Option("--turn-seconds", metavar="10..600", help="Give the invite's game a clock.")
+]
+ListedOption = Annotated[bool, typer.Option("--listed", help="Show the invite's game among the live games.")]
+PoolOption = Annotated[
+    str | None,
+    typer.Option("--pool", metavar="NAME", help="Be matched only with those who name the same pool."),
 ]
 
 
@@ -47,6 +64,11 @@ def blame(source: str) -> Iterator[None]:
 def read_server(server: str) -> Address:
     with blame("--server"):
         return Address.parse(server or DEFAULT_SERVER)
+
+
+def read_rules(rules: str | None) -> Rules:
+    with blame("--rules"):
+        return rules_named(DEFAULT_RULE_SET if rules is None else rules.strip().lower())
 
 
 def server_named(context: typer.Context) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from battleship_client import Address
 from battleship_client.cli.errors import BadOption
-from battleship_client.cli.options import RANDOM, FleetFile, blame, read_game, read_server
+from battleship_client.cli.options import RANDOM, FleetFile, blame, read_game, read_rules, read_server
 from battleship_shared import Rules, rules_named
 from battleship_shared.game.player import check_name
 from battleship_shared.game.rules import DEFAULT_RULE_SET
@@ -68,8 +68,7 @@ def make_plan(
     address, code = (read_server(server), None) if join is None else read_game(join, server, "--join")
     with blame("--name"):
         name = None if name is None else check_name(name)
-    with blame("--rules"):
-        asked_rules = None if rules is None else rules_named(rules.strip().lower())
+    asked_rules = None if rules is None else read_rules(rules)
     random_fleet = fleet is not None and fleet.lower() == RANDOM
     file = None if fleet is None or random_fleet else FleetFile(fleet)
     return Plan(

@@ -6,9 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from battleship_client.cli.errors import BadOption
-from battleship_client.cli.options import blame
-from battleship_shared import RULE_SETS, rules_named
-from battleship_shared.game.rules import DEFAULT_RULE_SET
+from battleship_client.cli.options import RulesOption, read_rules
 from battleship_shared.protocol.commands import Level
 
 _BOTS_HELP = f"Python files, or any of random, {', '.join(Level)}. A bot alone plays {Level.HARD}."
@@ -21,7 +19,7 @@ def arena(
     bots: Annotated[list[str], Argument(metavar="BOT...", help=_BOTS_HELP)],
     games: Annotated[int, Option(min=1, metavar="N", help="Games for each pair of bots.")] = 1000,
     seed: Annotated[int | None, Option(metavar="N", help="Repeat a run.  [default: a new one]")] = None,
-    rules: Annotated[str, Option(metavar="NAME", help=f"One of {', '.join(RULE_SETS)}.")] = DEFAULT_RULE_SET,
+    rules: RulesOption = None,
     own_fleets: Annotated[
         bool, Option("--own-fleets", help="Let each bot place its ships, instead of dealing both the same.")
     ] = False,
@@ -39,8 +37,7 @@ def arena(
         raise BadOption(
             f"--move-seconds: give more than 0 and at most {_LONGEST_MOVE}, not {move_seconds:g}."
         )
-    with blame("--rules"):
-        rule_set = rules_named(rules.strip().lower())
+    rule_set = read_rules(rules)
     from battleship_client.bots.arena.duel import Terms
     from battleship_client.bots.arena.tournament import cores
     from battleship_client.cli.plain import arena as mode

@@ -7,9 +7,8 @@ from typer import Option
 
 from battleship_client import DEFAULT_SERVER
 from battleship_client.cli.errors import BadOption
-from battleship_client.cli.options import blame, read_server
+from battleship_client.cli.options import RulesOption, read_rules, read_server
 from battleship_client.loadtest.plan import Plan
-from battleship_shared import rules_named
 
 
 def loadtest(
@@ -34,7 +33,7 @@ def loadtest(
         float, Option(min=0, max=1, metavar="P", help="The chance, at each move, that a socket is cut.")
     ] = Plan.drop_rate,
     bot: Annotated[str, Option(metavar="NAME|FILE", help="The bot that plays every seat.")] = Plan.bot,
-    rules: Annotated[str, Option(metavar="NAME", help="The rule set.")] = Plan.rules,
+    rules: RulesOption = None,
     listed: Annotated[bool, Option("--listed", help="Play in public, so that people can watch.")] = False,
     stagger: Annotated[
         bool, Option("--stagger", help="Resign each first game at a random move, so that games end steadily.")
@@ -54,8 +53,6 @@ def loadtest(
     json: Annotated[bool, Option("--json", help="Print the report, and the progress, as JSON.")] = False,
 ) -> None:
     """Load a server with bots, and referee every shot."""
-    with blame("--rules"):
-        rules_named(rules)
     plan = Plan(
         servers=tuple(map(read_server, server or [DEFAULT_SERVER])),
         games=games,
@@ -65,7 +62,7 @@ def loadtest(
         ramp=ramp,
         drop_rate=drop_rate,
         bot=bot,
-        rules=rules,
+        rules=read_rules(rules).name,
         listed=listed,
         stagger=stagger,
         processes=processes,

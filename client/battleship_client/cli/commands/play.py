@@ -5,13 +5,20 @@ from typing import Annotated
 from typer import Context, Option
 
 from battleship_client import DEFAULT_SERVER
-from battleship_client.cli.options import PlainOption, ServerOption, has_full_screen, server_named
+from battleship_client.cli.options import (
+    InviteOption,
+    JoinOption,
+    ListedOption,
+    PlainOption,
+    PoolOption,
+    RulesOption,
+    ServerOption,
+    TurnSecondsOption,
+    has_full_screen,
+    server_named,
+)
 from battleship_client.cli.plan import make_plan
-from battleship_shared import RULE_SETS
-from battleship_shared.game.rules import DEFAULT_RULE_SET
 from battleship_shared.protocol.commands import Level, Opponent
-
-_RULES_HELP = f"One of {', '.join(RULE_SETS)}.  [default: {DEFAULT_RULE_SET}]"
 
 
 def play(
@@ -20,20 +27,16 @@ def play(
         Level | None,
         Option(case_sensitive=False, help="Play the computer. It needs no server to be running."),
     ] = None,
-    invite: Annotated[bool, Option("--invite", help="Open a game for a friend, and print its link.")] = False,
-    join: Annotated[str | None, Option(metavar="CODE_OR_LINK", help="Join a friend's invite.")] = None,
-    rules: Annotated[str | None, Option(metavar="NAME", help=_RULES_HELP)] = None,
+    invite: InviteOption = False,
+    join: JoinOption = None,
+    rules: RulesOption = None,
     fleet: Annotated[
         str | None, Option(metavar="FILE|random", help="Your ships. Without it, you place them yourself.")
     ] = None,
     name: Annotated[str | None, Option("--name", metavar="NAME", help="What others see; it is kept.")] = None,
-    turn_seconds: Annotated[
-        int | None, Option(metavar="10..600", help="Give the invite's game a clock.")
-    ] = None,
-    listed: Annotated[bool, Option("--listed", help="Show the invite's game among the live games.")] = False,
-    pool: Annotated[
-        str | None, Option(metavar="NAME", help="Be matched only with those who name the same pool.")
-    ] = None,
+    turn_seconds: TurnSecondsOption = None,
+    listed: ListedOption = False,
+    pool: PoolOption = None,
     opponent: Annotated[Opponent | None, Option(help="Whom to be matched with.  [default: human]")] = None,
     server: ServerOption = DEFAULT_SERVER,
     plain: PlainOption = False,

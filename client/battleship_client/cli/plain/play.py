@@ -23,7 +23,7 @@ _LONELY_SECONDS = 1
 
 
 def run(plan: Plan) -> None:
-    run_command(_play(plan), plan.server)
+    run_command(_play(plan), plan.server, hints.play_alone())
 
 
 async def _play(plan: Plan) -> None:

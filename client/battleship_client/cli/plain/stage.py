@@ -8,8 +8,8 @@ from typing import Any
 import typer
 
 from battleship_client import Address, Client, ConnectionFailed, ErrorCode, Picture, Refusal
-from battleship_client.cli import fairness, wording
-from battleship_client.cli.errors import Problem
+from battleship_client.cli import fairness, hints, wording
+from battleship_client.cli.errors import Problem, ServerForgot
 from battleship_client.cli.narrator import SETTLING_SECONDS, Narrator
 from battleship_client.cli.plain.boards import boards
 from battleship_client.cli.plain.console import Console
@@ -36,10 +36,7 @@ class Stage:
         except Refusal as refusal:
             if refusal.code != ErrorCode.BAD_TOKEN:
                 raise
-            raise Problem(
-                "The server came back without its data, so it no longer knows you or your game. "
-                "Run the command again to start afresh."
-            ) from None
+            raise ServerForgot from None
 
     def begin(self, game: Picture) -> None:
         self.console.say("", *self.narrator.begin(game))
@@ -88,7 +85,8 @@ class Stage:
             self.console.say(*self.narrator.hear(event))
 
 
-def run_command(command: Coroutine[Any, Any, None], server: Address) -> None:
+def run_command(command: Coroutine[Any, Any, None], server: Address, *instead: str) -> None:
+    """`instead` is what else to suggest if no server is running on this computer."""
     try:
         asyncio.run(command)
     except KeyboardInterrupt:
@@ -96,6 +94,4 @@ def run_command(command: Coroutine[Any, Any, None], server: Address) -> None:
     except ConnectionFailed as fault:
         if not (server.is_local and NOTHING_LISTENING in str(fault)):
             raise
-        raise Problem(
-            f"{fault}\nStart one with battleship-server (in a clone, ./scripts/serve), or give --server."
-        ) from None
+        raise Problem("\n".join([str(fault), hints.START_A_SERVER, *instead])) from None

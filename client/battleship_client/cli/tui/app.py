@@ -14,6 +14,8 @@ from battleship_client.cli.tui.palette import THEME
 from battleship_client.cli.waiting import first
 
 _Page = TypeVar("_Page", bound=Page)
+# Textual leaves the window's title alone. These are xterm's sequences, which other terminals have taken up.
+_SAVE_TITLE, _SET_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b]2;{}\x07", "\x1b[23;2t"
 
 
 class BattleshipApp(App[None]):
@@ -42,12 +44,15 @@ class BattleshipApp(App[None]):
         self._place = self._trouble = ""
 
     def on_mount(self) -> None:
+        self._write(_SAVE_TITLE)
+        self.watch(self, "title", lambda title: self._write(_SET_TITLE.format(title)))
         self._leading = asyncio.create_task(self._lead())
 
     async def on_unmount(self) -> None:
         if self._leading is not None:
             self._leading.cancel()
             await asyncio.wait([self._leading])
+        self._write(_RESTORE_TITLE)
 
     async def action_quit(self) -> None:
         """The script goes first, so that it can say goodbye to the server."""
@@ -81,6 +86,10 @@ class BattleshipApp(App[None]):
         self._place = "a private server on this computer" if private else client.server.url.split("//")[1]
         await first(action, self._pass_on_events(client))
 
+    def _write(self, sequence: str) -> None:
+        if self._driver is not None:
+            self._driver.write(sequence)
+
     async def _lead(self) -> None:
         try:
             await self._script(self)
@@ -91,6 +100,7 @@ class BattleshipApp(App[None]):
 
     async def _switch(self, page: Page) -> None:
         async with self._switching:
+            self.title = self.TITLE
             page.show_link(self._place, self._trouble)
             await (self.push_screen(page) if self.page is None else self.switch_screen(page))
             self.page = page

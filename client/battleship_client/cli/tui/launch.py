@@ -12,7 +12,7 @@ import typer
 
 from battleship_client import Address, Client, ConnectionFailed, ErrorCode, Refusal, live_games
 from battleship_client.cli import entering, hints, private_server, wording
-from battleship_client.cli.errors import Problem
+from battleship_client.cli.errors import ServerForgot
 from battleship_client.cli.guests import Guest, sign_in
 from battleship_client.cli.plan import Plan
 from battleship_client.cli.private_address import PrivateAddress
@@ -82,10 +82,7 @@ def _app(script: Callable[[BattleshipApp], Awaitable[None]]) -> BattleshipApp:
 def _run(app: BattleshipApp) -> None:
     app.run()
     if isinstance(app.fault, Refusal) and app.fault.code == ErrorCode.BAD_TOKEN:
-        raise Problem(
-            "The server came back without its data, so it no longer knows you or your game. "
-            "Run the command again to start afresh."
-        )
+        raise ServerForgot
     for line in app.farewell:
         print(printable(line))
     if app.fault is not None and not isinstance(app.fault, Quit):
@@ -106,10 +103,9 @@ async def _reach(
             failure = fault
         finally:
             slow.stop()
-        start = "Start one with battleship-server (in a clone, ./scripts/serve), or give --server."
-        text = f"{failure}\n\n{start if server.is_local else 'Check the address and your network.'}"
+        advice = hints.START_A_SERVER if server.is_local else "Check the address and your network."
         offers = {"computer": ("Play the computer instead", Wish.COMPUTER)} if plan else {}
-        page = Message("No server", text, **offers, quit=("Quit", Wish.QUIT))
+        page = Message("No server", f"{failure}\n\n{advice}", **offers, quit=("Quit", Wish.QUIT))
         page.hint = "This goes on by itself as soon as the server answers."
         await app.show(page)
         wish = await first(page.wish(), _comes_up(server))

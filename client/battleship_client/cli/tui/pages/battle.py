@@ -68,6 +68,8 @@ class Battle(GamePage, TypingPage):
     def redraw(self) -> None:
         self.hint = self._question or self._advice()
         super().redraw()
+        if self.is_current:
+            self.app.title = "Your turn - Battleship" if self.shown.my_turn else "Battleship"
         offered = self.game.rematch_asked[self._enemy] and not wording.against_computer(self.game)
         self.bar.actions["rematch"].relabel("Accept the rematch" if offered else "Rematch")
         self.bar.offer(*(self._answers or self._buttons()))
