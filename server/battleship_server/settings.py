@@ -65,6 +65,7 @@ class Limits:
     max_sockets: int = _flag(20_000, "Open sockets on one worker.")
     max_sockets_per_address: int = _flag(500, "Open sockets from one address.")
     max_guests_per_minute: int = _flag(300, "New guests from one address.")
+    max_games_per_minute: int = _flag(600, "Seeks, invites, computer games and rematches from one address.")
     max_requests_per_second: int = _flag(40, "Requests for games, lists and QR codes from one address.")
     max_games_per_player: int = _flag(50, "One player's unfinished games and open invites together.")
     max_watched_games: int = _flag(100, "Games that one socket follows.")

@@ -85,6 +85,18 @@ async def test_a_log_that_redis_has_rolled_back_is_put_right_by_snapshots(ada, b
     assert snapshot["shots"][table.first_seat] == [{"square": "J1", "result": "miss"}]
 
 
+@pytest.mark.parametrize(("ending", "then"), [("resign", "resigned"), ("win", "abandoned")])
+async def test_a_game_whose_fleets_were_shown_does_not_go_on_if_redis_rolls_its_ending_back(
+    ada, bo, redis, ending, then
+):
+    table = await invite(ada, bo)
+    await (table.resign(table.second) if ending == "resign" else table.play_out())
+    redis.call("RPOP", f"battleship:game:{{{table.game}}}")
+    await ada.send("watch", game=table.game)
+    outcome = (await ada.until("ended"))["outcome"]
+    assert (outcome["reason"], outcome["winner"]) == (then, table.first_seat if ending == "resign" else None)
+
+
 async def test_games_are_played_on_a_three_shard_cluster_and_spread_over_it(guest, start, start_server):
     cluster = Cluster(start)
     one, other = (start_server(redis_url=node.url) for node in cluster.primaries[:2])

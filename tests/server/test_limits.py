@@ -15,6 +15,7 @@ LOW_LIMITS = {
     "hello-seconds": 2,
     "sockets-per-address": 3,
     "guests-per-minute": 2,
+    "games-per-minute": 2,
     "requests-per-second": 1,
     "games-per-player": 2,
     "watched-games": 2,
@@ -105,6 +106,14 @@ async def test_new_guests_for_each_address_and_returning_ones_do_not_count(open_
     await second.hello()
     assert await third.refused("hello", version=1) == "rate_limited"
     await third.hello(token=first.token)
+
+
+async def test_new_games_for_each_address_and_refused_ones_do_not_count(open_wire, strict):
+    wire = await (await open_wire(strict, **via_proxy("192.0.2.77"))).hello()
+    assert await wire.refused("invite", ruleset="chess") == "bad_ruleset"
+    for _ in range(2):
+        await wire.ask("resign", "ended", game=(await wire.ask("invite", "invited"))["game"])
+    assert await wire.refused("computer", level="easy") == "rate_limited"
 
 
 async def test_this_machine_is_not_limited_by_address(guest, strict):

@@ -5,11 +5,10 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from battleship_server.hub.clock import MISSED_TURNS_TO_FORFEIT
 from battleship_shared import Picture, Refusal
 from battleship_shared.protocol import views
 from battleship_shared.record.entries import Reason
-from battleship_shared.record.verify import MISSED_BEFORE_FORFEIT, read_record, verify, verify_ending
+from battleship_shared.record.verify import read_record, verify, verify_ending
 from tests.shared.examples import CLASSIC_FLEET, EVERY_RULE_SET, SKIRMISH, Log, refused
 
 GONE = object()
@@ -51,7 +50,6 @@ def test_a_true_game_has_no_faults(rules):
 
 
 def test_every_true_ending_has_no_faults():
-    assert MISSED_BEFORE_FORFEIT == MISSED_TURNS_TO_FORFEIT - 1
     for data in RESIGNED, WON, TIMED_OUT, ABORTED, ABANDONED:
         assert verify(read_record(data)) == []
 

@@ -4,12 +4,11 @@ from collections.abc import Mapping
 
 from battleship_server.hub.moves import DICE, entry_id
 from battleship_server.hub.node import LEASE, Node
+from battleship_shared.game.rules import MISSED_TURNS_TO_FORFEIT
 from battleship_shared.protocol.views import Attendance
 from battleship_shared.record import entries
 from battleship_shared.record.entries import Reason
 from battleship_shared.record.state import GameState
-
-MISSED_TURNS_TO_FORFEIT = 3
 
 
 def overdue(

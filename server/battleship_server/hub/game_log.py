@@ -33,6 +33,8 @@ class GameLog:
         self.on_change = on_change
         self.confirmed_at = 0
         """When the copy was last known to be current; 0 while it is in doubt."""
+        self.lost_ending: GameState | None = None
+        """The finished game that this copy was, if a failover has since taken its ending back."""
         self._services = services
         self._logs = services.store.logs
         self._tail = Tail()
@@ -104,6 +106,8 @@ class GameLog:
             entries = await self._logs.read(self.game)
             if not entries:
                 raise no_such_game(self.game)
+            if self.loaded and self.state.over and self.state.game:
+                self.lost_ending = self.state
             self.state = fold(map(decode_entry, entries))
             self._tail = Tail(len(entries), entries[-1])
             self.on_change(None)

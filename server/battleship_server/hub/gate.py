@@ -3,7 +3,7 @@
 import asyncio
 import ipaddress
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from battleship_server.hub.allowance import Allowance
 from battleship_server.settings import Limits, Settings
@@ -19,29 +19,35 @@ class Visitors:
     def __init__(self, limits: Limits) -> None:
         self.sockets = 0
         self._guests = Allowance(limits.max_guests_per_minute / 60, limits.max_guests_per_minute)
+        self._games = Allowance(limits.max_games_per_minute / 60, limits.max_games_per_minute)
         rate = limits.max_requests_per_second
         self._requests = Allowance(rate, rate * _REQUEST_BURST_SECONDS)
 
     @property
     def idle(self) -> bool:
-        return not self.sockets and self._guests.full and self._requests.full
+        return not self.sockets and self._guests.full and self._games.full and self._requests.full
 
-    @contextmanager
-    def new_guest(self) -> Iterator[None]:
-        """A hello that is refused does not count, or retries in an outage would use the allowance up."""
-        if not self._guests.take():
-            raise Refusal(
-                ErrorCode.RATE_LIMITED, "Too many new guests from your address. Try again in a minute."
-            )
-        try:
-            yield
-        except Refusal:
-            self._guests.earn(1)
-            raise
+    def new_guest(self) -> AbstractContextManager[None]:
+        return _spending(self._guests, "Too many new guests from your address. Try again in a minute.")
+
+    def new_game(self) -> AbstractContextManager[None]:
+        return _spending(self._games, "Too many new games from your address. Try again in a minute.")
 
     def count_request(self, cost: int) -> None:
         if not self._requests.take(cost):
             raise Refusal(ErrorCode.RATE_LIMITED, "Too many requests from your address. Try again shortly.")
+
+
+@contextmanager
+def _spending(allowance: Allowance, excuse: str) -> Iterator[None]:
+    """What is refused does not count, or retries in an outage would use the allowance up."""
+    if not allowance.take():
+        raise Refusal(ErrorCode.RATE_LIMITED, excuse)
+    try:
+        yield
+    except Refusal:
+        allowance.earn(1)
+        raise
 
 
 class Gate:

@@ -11,6 +11,7 @@ from battleship_server.hub.services import Services
 from battleship_server.hub.thinking import Thinking
 from battleship_shared import Refusal
 from battleship_shared.record import entries
+from battleship_shared.record.entries import Reason
 from battleship_shared.record.state import GameState
 
 Duty = Callable[[Room], Awaitable[object]]
@@ -33,6 +34,8 @@ class Referee:
         state = room.log.state
         if self._node.stopping:
             return None
+        if room.log.lost_ending and not state.over:
+            return self._end_again
         if (deadline := state.deadline) is not None:
             return self._judge_the_deadline if self._node.now() >= deadline else None
         if len(state.rematch_asks) == 2 and state.next_game is None:
@@ -86,6 +89,18 @@ class Referee:
         if room.audience:
             await room.presence.report()
         return bool(room.audience) and not self._node.stopping
+
+    async def _end_again(self, room: Room) -> None:
+        """Both fleets have been shown, so the game cannot go on. A win needs shots that may be gone."""
+        lost = room.log.lost_ending
+        resigned_to = lost.started_game().winner if lost and lost.reason is Reason.RESIGNED else None
+
+        def ending(state: GameState) -> entries.GameEnded | None:
+            winner = resigned_to if state.game else None
+            reason = Reason.ABANDONED if winner is None else Reason.RESIGNED
+            return None if state.over else entries.GameEnded(entry_id(), self._node.now(), winner, reason)
+
+        await self._games.commit(room, ending)
 
     async def _start_the_clock(self, room: Room) -> None:
         await room.log.commit(

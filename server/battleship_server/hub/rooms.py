@@ -17,7 +17,8 @@ _TICK_SECONDS = 0.2
 _CHECK_AFTER = 5 * SECOND
 """A lost last message leaves no gap to notice, so a room that is quiet for this long asks Redis."""
 _CHECK_AT_REST_AFTER = 30 * SECOND
-_CHECKS_PER_TICK = 500
+_TICKS_TO_CHECK_ALL = 20
+"""Spreads the checks out, for the sake of rooms that all fell quiet together."""
 
 
 class Rooms:
@@ -59,15 +60,14 @@ class Rooms:
             self._tick(self._services.node.now())
 
     def _tick(self, now: int) -> None:
-        checks_left = _CHECKS_PER_TICK
+        checks_left = 20 + len(self._rooms) // _TICKS_TO_CHECK_ALL
         for room in [room for room in self._rooms.values() if room.audience]:
             state = room.log.state
             if room.presence.in_flux:
                 room.presence.announce(state, now)
             at_rest = state.over and (state.next_game is not None or not state.rematch_asks)
-            if checks_left and now - room.log.confirmed_at > (
-                _CHECK_AT_REST_AFTER if at_rest else _CHECK_AFTER
-            ):
+            patience = _CHECK_AT_REST_AFTER if at_rest else _CHECK_AFTER
+            if checks_left and now - room.log.confirmed_at > patience:
                 checks_left -= 1
                 room.check()
                 if at_rest and now - state.active_at > _CHECK_AT_REST_AFTER:

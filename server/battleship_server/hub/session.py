@@ -1,7 +1,7 @@
 """One socket's conversation: each frame is decoded, carried out and answered, in order."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
 
 from battleship_server import metrics
@@ -23,6 +23,7 @@ _FLOOD_SECONDS = 20
 _EARNED_BY_A_MOVE = 0.25
 """So that a bot is never held up between games, however quickly it plays them."""
 _MOVES = (commands.Fire, commands.Resign)
+_NEW_GAMES = (commands.Seek, commands.Invite, commands.Computer, commands.Rematch)
 
 
 class Flood(Exception):
@@ -89,16 +90,26 @@ class Session:
             raise Flood
         return False
 
-    async def _carry_out(self, command: commands.Command) -> None:
+    def _carry_out(self, command: commands.Command) -> Awaitable[None]:
         if isinstance(command, commands.Hello):
-            if self.client:
-                raise Refusal(ErrorCode.BAD_MESSAGE, "This socket has said hello already.")
-            with self._visitors.new_guest() if self._visitors and command.token is None else nullcontext():
-                self.client = await self._hub.reception.greet(command, self._send)
-        elif self.client:
-            await self._hub.handlers[type(command)](self.client, command)
-        else:
+            return self._greet(command)
+        if self.client is None:
             raise Refusal(ErrorCode.HELLO_FIRST, 'Start with {"type": "hello", "version": 1}.')
+        if self._visitors and isinstance(command, commands.History):
+            self._visitors.count_request(1)
+        if self._visitors and isinstance(command, _NEW_GAMES):
+            return self._start_a_game(self._visitors, self.client, command)
+        return self._hub.handlers[type(command)](self.client, command)
+
+    async def _greet(self, hello: commands.Hello) -> None:
+        if self.client:
+            raise Refusal(ErrorCode.BAD_MESSAGE, "This socket has said hello already.")
+        with self._visitors.new_guest() if self._visitors and hello.token is None else nullcontext():
+            self.client = await self._hub.reception.greet(hello, self._send)
+
+    async def _start_a_game(self, visitors: Visitors, client: Client, command: commands.Command) -> None:
+        with visitors.new_game():
+            await self._hub.handlers[type(command)](client, command)
 
 
 def refusal_frame(refusal: Refusal, ref: str | None = None, game: str | None = None) -> bytes:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 
 from battleship_server.hub.games import Games
 from battleship_server.hub.moves import entry_id
@@ -13,6 +14,8 @@ from battleship_server.store.link import Unavailable
 from battleship_shared import Refusal
 from battleship_shared.record.entries import GameEnded, Reason
 from battleship_shared.record.state import GameState
+
+log = logging.getLogger(__name__)
 
 _BATCH = 20
 
@@ -51,17 +54,20 @@ class Sweep:
                 else:
                     # An unclocked game can go on for longer than its players' lists would last.
                     await self._games.list_game(game, state.terms, state.sides)
-                    # Not later than this, in case the game's clock starts or its ending goes unfiled.
-                    latest = self._node.now() + (
-                        self._patience if state.terms.turn_seconds else self._retention.idle
-                    )
-                    soonest = self._node.now() + self._patience // 2
-                    due = soonest if state.over else min(self._abandoned_at(state), latest)
-                    await self._indexes.check_again(game, max(soonest, due))
+                    await self._indexes.check_again(game, self._next_look(state))
         except Unavailable:
             raise
         except Refusal:
             await self._indexes.remove(game)
+        except Exception:
+            log.exception("The sweep could not read game %s, and leaves it as it is", game)
+
+    def _next_look(self, state: GameState) -> int:
+        now = self._node.now()
+        # A clock that has not started yet may do so at any time.
+        latest = now + (self._patience if state.terms.turn_seconds else self._retention.idle)
+        soonest = now + self._patience // 2
+        return soonest if state.over else max(soonest, min(self._abandoned_at(state), latest))
 
     def _abandon(self, room: Room, state: GameState) -> GameEnded | None:
         now, here = self._node.now(), room.presence.connected(state)

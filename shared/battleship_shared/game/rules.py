@@ -43,6 +43,8 @@ RULE_SETS = {
     )
 }
 DEFAULT_RULE_SET = "classic"
+MISSED_TURNS_TO_FORFEIT = 3
+"""In a row. The clock fires for those before the last, which ends the game instead."""
 
 
 def rules_named(name: str) -> Rules:

@@ -8,7 +8,7 @@ import msgspec
 from battleship_shared.errors import ErrorCode, Refusal, quoted
 from battleship_shared.game.fleet import check_fleet
 from battleship_shared.game.game import Game
-from battleship_shared.game.rules import RULE_SETS, Rules
+from battleship_shared.game.rules import MISSED_TURNS_TO_FORFEIT, RULE_SETS, Rules
 from battleship_shared.game.shot import Result, Shot
 from battleship_shared.game.square import SIZE, SQUARES
 from battleship_shared.record.commitment import commitment
@@ -17,8 +17,6 @@ from battleship_shared.record.record import RECORD_FORMAT, Outcome, Record, Turn
 
 MAX_RECORD_BYTES = 1_000_000
 """Far above the longest game, even indented and in UTF-16."""
-MISSED_BEFORE_FORFEIT = 2
-"""The clock fires for two missed turns in a row; the third ends the game instead."""
 _SEATS = (0, 1)
 _MAX_NAME_LENGTH = 40
 
@@ -159,8 +157,9 @@ def _outcome_fault(game: Game, turns: Sequence[Turn], outcome: Outcome) -> str |
     elif winner not in _SEATS:
         return f"The outcome is '{reason}', which needs seat 0 or 1 as its winner."
     elif reason is Reason.TIMEOUT:
-        last = [turn for turn in turns if turn.by != winner][-MISSED_BEFORE_FORFEIT:]
-        if winner == game.turn or sum(turn.auto for turn in last) < MISSED_BEFORE_FORFEIT:
+        by_the_clock = MISSED_TURNS_TO_FORFEIT - 1
+        last = [turn for turn in turns if turn.by != winner][-by_the_clock:]
+        if winner == game.turn or sum(turn.auto for turn in last) < by_the_clock:
             return "The outcome is a loss on time, but the loser had not missed three turns in a row."
     return None
 
