@@ -5,7 +5,7 @@ from pathlib import Path
 from battleship_client.bots.bot import Bot, BotError, LevelBot, RandomBot
 from battleship_client.bots.file_bot import FileBot
 from battleship_shared.errors import quoted
-from battleship_shared.strategy.levels import STRATEGIES, Level
+from battleship_shared.strategy import STRATEGIES, Level
 
 BUILT_IN = ("random", *map(str, Level))
 

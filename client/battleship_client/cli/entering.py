@@ -73,8 +73,8 @@ async def seek(client: Client, plan: Plan, fleet: Fleet | None) -> Picture:
         await asyncio.sleep(0.5)
 
 
-def matching_command(plan: Plan) -> str:
+def matching_command(plan: Plan, *rival: str) -> str:
     """What a second terminal runs to be matched with this one."""
     rules = ["--rules", plan.rules.name] if plan.asked_rules else []
     pool = ["--pool", plan.pool] if plan.pool else []
-    return hints.command("play", *rules, *pool, server=plan.server)
+    return hints.command(*rival, *rules, *pool, server=plan.server)

@@ -15,7 +15,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from battleship_client import Address, ConnectionFailed, Refusal, live_games
-from battleship_client.cli import guests
+from battleship_client.cli import guest_files
 from battleship_client.cli.errors import Problem
 from battleship_client.cli.plan import Plan
 from battleship_client.cli.private_address import PrivateAddress
@@ -35,7 +35,7 @@ def if_needed(plan: Plan, *, server_named: bool) -> Iterator[Plan]:
     if plan.computer is None or server_named:
         yield plan
         return
-    unfinished = [folder for folder in _folders() if guests.has_unfinished_game(folder / "guests")]
+    unfinished = [folder for folder in _folders() if guest_files.has_unfinished_game(folder / "guests")]
     with contextlib.ExitStack() as stack:
         folder = _claim_first(iter(unfinished), stack)
         if folder is None and not _answers(plan.server):
@@ -55,7 +55,7 @@ def each_with_games() -> Generator[Address, None, None]:
 
 def _root() -> Path:
     """Apart from a normal server's data folder, so that neither keeps the other out."""
-    return guests.home() / "private"
+    return guest_files.home() / "private"
 
 
 def _folders() -> list[Path]:

@@ -74,6 +74,11 @@ def ending(game: Picture, outcome: Outcome) -> str:
     return f"{verdict}: {cause}."
 
 
+def not_over(game: Picture, resume: str) -> str:
+    clock = "" if game.deadline is None else ", and its clock is running"
+    return f"Game {game.game} is not over{clock}. To resume it:\n  {resume}"
+
+
 def presence(game: Picture, seat: int, online: bool) -> str:
     if online:
         return f"{name(game, seat)} is back."

@@ -1,5 +1,7 @@
 """`battleship` alone"""
 
+from typing import Annotated
+
 import typer
 
 from battleship_client import DEFAULT_SERVER
@@ -8,7 +10,16 @@ from battleship_client.cli.options import ServerOption, has_full_screen
 from battleship_client.cli.plan import make_plan
 
 
-def menu(context: typer.Context, server: ServerOption = DEFAULT_SERVER) -> None:
+def menu(
+    context: typer.Context,
+    server: ServerOption = DEFAULT_SERVER,
+    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
+) -> None:
+    if version:
+        from importlib import metadata
+
+        typer.echo(f"battleship, version {metadata.version('battleship')}")
+        raise typer.Exit
     if command := context.invoked_subcommand:
         source = context.get_parameter_source("server")
         if source is not None and source.name == "COMMANDLINE":

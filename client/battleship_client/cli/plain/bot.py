@@ -133,10 +133,8 @@ class Series:
         plan = self._plan
         fleet = self._bot.fleet(plan.rules)
         self._say(f"Looking for an opponent ({plan.rules.name} rules)...")
-        rules = ["--rules", plan.rules.name] if plan.asked_rules else []
-        pool = ["--pool", plan.pool] if plan.pool else []
         rival = ["bot", "hard"] if plan.opponent == "bot" else ["play", "--opponent", "bot"]
-        suggestion = hints.command(*rival, *rules, *pool, server=plan.server)
+        suggestion = entering.matching_command(plan, *rival)
         hint = self._stage.say_later(_LONELY_SECONDS, lambda: [f"Nobody yet. To play it:\n  {suggestion}"])
         try:
             return await entering.seek(self._client, plan, fleet)

@@ -9,7 +9,7 @@ import msgspec
 
 from battleship_client import Address, Client, ErrorCode, GameSummary, Refusal
 from battleship_client.cli import hints, wording
-from battleship_client.cli.guests import saved_token
+from battleship_client.cli.guest_files import saved_token
 from battleship_client.cli.lobby import list_games
 from battleship_client.cli.plain.console import Console
 from battleship_client.cli.plain.stage import run_command

@@ -62,8 +62,7 @@ class Sitting:
     def left_open(self) -> list[str]:
         """How to come back to whatever is unfinished."""
         if game := entering.unfinished_game(self._client):
-            clock = "" if game.deadline is None else ", and its clock is running"
-            return [f"Game {game.game} is not over{clock}. To resume it:\n  {self._play_again()}"]
+            return [wording.not_over(game, self._play_again())]
         return list(map(self._still_open, entering.own_invites(self._client)))
 
     async def _play_games(self) -> None:
@@ -114,7 +113,7 @@ class Sitting:
         """A new server is an empty one. Whoever is matched at once need not hear that."""
         if self._plan.opponent == "bot":
             return []
-        second = entering.matching_command(self._plan)
+        second = entering.matching_command(self._plan, "play")
         return [f"Nobody yet. To play yourself, run this in another terminal:\n  {second}"]
 
     async def _invite(self) -> Picture:

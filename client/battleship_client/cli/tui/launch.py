@@ -140,9 +140,7 @@ def _left_open(guest: Guest) -> list[str]:
     if game := entering.unfinished_game(client):
         private = isinstance(client.server, PrivateAddress)
         level = ["--computer", game.players[1].id.removeprefix("computer-")] if private else []
-        clock = "" if game.deadline is None else ", and its clock is running"
-        resume = hints.command("play", *level, *name, server=client.server)
-        return [f"Game {game.game} is not over{clock}. To resume it:\n  {resume}"]
+        return [wording.not_over(game, hints.command("play", *level, *name, server=client.server))]
     return [
         f"Your invite {client.link(invite)} is still open. To wait for it or withdraw it:\n  "
         + hints.command("play", "--join", invite.game, *name, server=client.server)

@@ -144,7 +144,7 @@ class Sitting:
 
     async def _seek(self) -> Picture | None:
         plan, fleet = self._chosen_plan(), self._choices.fleet(self._choices.rules)
-        page = await self._app.show(Seeking(plan.rules, fleet, entering.matching_command(plan)))
+        page = await self._app.show(Seeking(plan.rules, fleet, entering.matching_command(plan, "play")))
         try:
             answer = await first(entering.seek(self._client, plan, fleet), page.wish())
         finally:
