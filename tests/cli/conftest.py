@@ -1,8 +1,9 @@
+import asyncio
 import contextlib
 
 import pytest
 
-from tests.cli.run import Run
+from tests.cli.run import Run, call_main
 from tests.support.players import bob, fleet_file, pool
 from tests.support.processes import clean_environment
 
@@ -26,3 +27,21 @@ async def battleship(server, home):
             return run
 
         yield start
+
+
+@pytest.fixture
+def run(server, home, monkeypatch):
+    """`await run("verify", ..., status=0)` gives the output of a command that has no input to read.
+
+    It calls the real entry point in this process, which saves starting another.
+    """
+    monkeypatch.setenv("BATTLESHIP_HOME", str(home))
+    monkeypatch.setenv("BATTLESHIP_SERVER", server.url)
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+
+    async def run(*words, status=0):
+        code, output = await asyncio.to_thread(call_main, words)
+        assert code == status, output
+        return output
+
+    return run

@@ -2,9 +2,14 @@
 
 import asyncio
 import contextlib
+import io
 import os
 import re
 import sys
+
+import pytest
+
+from battleship_client.cli.main import main
 
 
 class Run:
@@ -84,3 +89,14 @@ class Run:
             return False
         self.output += data.decode(errors="replace").replace("\r", "")
         return bool(data)
+
+
+def call_main(words):
+    """The exit code, and stdout with stderr."""
+    output = io.StringIO()
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as ended:  # noqa: PT012
+        patch.setattr(sys, "argv", ["battleship", *map(str, words)])
+        for name, stream in [("stdin", io.StringIO()), ("stdout", output), ("stderr", output)]:
+            patch.setattr(sys, name, stream)
+        main()
+    return ended.value.code, output.getvalue()

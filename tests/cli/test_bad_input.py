@@ -38,16 +38,15 @@ def test_no_text_reaches_the_terminal_as_an_escape_sequence():
 
 
 @pytest.mark.parametrize("command", ["play", "watch", "games"])
-async def test_an_unreachable_server_is_a_sentence_that_says_how_to_start_one(battleship, command):
-    run = await battleship(command, "--server", f"localhost:{free_port()}")
-    assert await run.finish() == 1
+async def test_an_unreachable_server_is_a_sentence_that_says_how_to_start_one(run, command):
+    said = await run(command, "--server", f"localhost:{free_port()}", status=1)
     advice = "Start one with .*\n"
     if command == "play":
         advice += "To play the computer, .* with BATTLESHIP_SERVER unset:\n  .* play --computer medium\n"
-    assert re.fullmatch(f"Cannot reach .*: nothing is listening there.\n{advice}", run.output)
+    assert re.fullmatch(f"Cannot reach .*: nothing is listening there.\n{advice}", said)
 
 
-async def test_what_cannot_be_played_is_a_sentence(battleship, bob, server, fleet_file, tmp_path):
+async def test_what_cannot_be_played_is_a_sentence(run, bob, server, fleet_file, tmp_path):
     (tmp_path / "clash.txt").write_text("carrier A1 across\nbattleship A2 down\n")
     russian = await bob.invite("russian")
     async with Client(server.url) as eve:
@@ -61,8 +60,20 @@ async def test_what_cannot_be_played_is_a_sentence(battleship, bob, server, flee
         (["play"], 1, "The input ended before the fleet was placed"),
         (["watch", "22222222"], 1, "22222222"),
     ]:
-        run = await battleship(*words)
-        run.end_input()
-        assert await run.finish() == code, run.output
-        assert re.search(sentence, run.output.splitlines()[-1])
+        said = await run(*words, status=code)
+        assert re.search(sentence, said.splitlines()[-1])
     assert russian.game in bob.invites
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (("--think", "inf"), "--think needs a number"),
+        (("--games", 1, "--processes", 2), "more than --games"),
+        (("--listed", "--processes", 2), "--listed needs a single process"),
+        # The name of a rule set is no fault in any letter case.
+        (("--rules", "Salvo", "--ramp", "inf"), "--ramp needs a number"),
+    ],
+)
+async def test_a_bad_option_of_the_load_tester_is_refused_with_its_cause(run, words, cause):
+    assert cause in await run("loadtest", "--server", f"127.0.0.1:{free_port()}", *words, status=2)

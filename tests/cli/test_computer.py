@@ -106,10 +106,9 @@ async def test_two_private_games_at_once_do_not_share_a_seat(unnamed):
     assert len(codes) == 2
 
 
-async def test_a_named_server_that_is_down_is_not_replaced_by_a_private_one(battleship, home):
-    ada = await battleship("play", "--computer", "easy", "--server", f"127.0.0.1:{free_port()}")
-    assert await ada.finish() == 1
-    assert "nothing is listening there" in ada.output
+async def test_a_named_server_that_is_down_is_not_replaced_by_a_private_one(run, home):
+    said = await run("play", "--computer", "easy", "--server", f"127.0.0.1:{free_port()}", status=1)
+    assert "nothing is listening there" in said
     assert not (home / "private").exists()
 
 

@@ -43,22 +43,20 @@ async def test_a_home_that_cannot_be_written_does_not_stop_play(battleship, home
     await ada.expect("(?s)Cannot save your guest.*Looking for an opponent")
 
 
-async def test_games_lists_the_live_ones_and_ones_own(battleship, start_server):
+async def test_games_lists_the_live_ones_and_ones_own(battleship, run, start_server):
     server = start_server()
     here = {"BATTLESHIP_SERVER": server.url}
-    empty = await battleship("games", **here)
-    await empty.expect("No games are being played")
+    assert "No games are being played" in await run("games", "--server", server.url)
     async with Client(server.url, name="Bob") as bob, Client(server.url, name="[b]白鯨", bot=True) as whale:
         live, _ = await begin(bob, whale, listed=True)
         invite = await bob.invite()
         ada = await battleship("play", "--join", invite.game, "--name", "Ada", "--fleet", "random", **here)
         await bob.resign(await bob.wait_for_start(invite))
         assert await ada.finish() == 0
-        tables, data = await battleship("games", **here), await battleship("games", "--json", **here)
+        tables = await battleship("games", **here)
         await tables.expect(rf"{live.game} +classic +Bob.* v \[b\]白鯨 \(bot\).* 5-5")
         await tables.expect(rf"(?s)Your recent games, as Ada.*{invite.game} +classic +Bob +won \(resigned\)")
-        assert await data.finish() == 0
-    listing = json.loads(data.output)
+        listing = json.loads(await run("games", "--json", "--server", server.url))
     assert [game["game"] for game in listing["games"]] == [live.game]
     assert [game["game"] for game in listing["recent"]] == [invite.game]
     assert (listing["player"]["name"], listing["more"]) == ("Ada", False)

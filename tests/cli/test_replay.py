@@ -24,16 +24,6 @@ async def record(bob, game):
     return msgspec.to_builtins(await bob.record(game))
 
 
-@pytest.fixture
-def run(battleship):
-    async def run(*words, status=0):
-        command = await battleship(*words)
-        assert await command.finish() == status, command.output
-        return command.output
-
-    return run
-
-
 async def test_a_saved_game_verifies_and_replays_as_it_does_from_the_server(run, bob, game, tmp_path):
     file = tmp_path / "game.json"
     await run("replay", bob.server.link(game.game), "--save", file)

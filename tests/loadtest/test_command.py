@@ -78,7 +78,7 @@ async def test_a_sound_run_passes_with_a_documented_report_whatever_the_soft_fil
 @posix
 async def test_ctrl_c_ends_the_games_and_prints_the_report_which_fails_past_max_p99(server):
     async with started(
-        "--server", server.url, "--games", 2, "--duration", 60, "--max-p99", 0, "--json"
+        "--server", server.url, "--games", 2, "--think", 0.02, "--duration", 60, "--max-p99", 0, "--json"
     ) as run:
         await progress_until(run, lambda line: line["phase"] == "running" and line["p99_ms"])
         run.send_signal(signal.SIGINT)
@@ -130,20 +130,6 @@ async def test_a_bot_that_raises_is_blamed_and_the_server_is_not(server, tmp_pat
     assert "broken.py" in errors
     assert "generator_fault" in report["failures"]
     assert not any(report["faults"].values())
-
-
-@pytest.mark.parametrize(
-    ("words", "cause"),
-    [
-        (("--think", "inf"), "--think needs a number"),
-        (("--games", 1, "--processes", 2), "more than --games"),
-        (("--listed", "--processes", 2), "--listed needs a single process"),
-    ],
-)
-async def test_a_bad_option_is_refused_with_its_cause(words, cause):
-    code, _, errors = await loadtest("--server", f"127.0.0.1:{free_port()}", *words)
-    assert code == 2
-    assert cause in errors
 
 
 def test_percentiles_are_within_one_percent_and_survive_merging():

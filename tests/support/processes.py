@@ -44,9 +44,9 @@ def wait_until(condition, what, timeout=30):
 
 def clean_environment(**variables):
     """This process's environment without the developer's own Battleship settings."""
-    return {
-        name: value for name, value in os.environ.items() if not name.startswith("BATTLESHIP_")
-    } | variables
+    # Without cached bytecode, each of the suite's many processes would compile the project anew.
+    dropped = ("BATTLESHIP_", "PYTHONDONTWRITEBYTECODE")
+    return {name: value for name, value in os.environ.items() if not name.startswith(dropped)} | variables
 
 
 def redis_binary():
