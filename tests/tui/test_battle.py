@@ -1,3 +1,5 @@
+import re
+
 from battleship_client import Client, Phrase, Said
 from battleship_shared import RULE_SETS, parse_fleet
 from tests.sdk.table import FLEET, SHIP_SQUARES, WATER, moves_by, next_event
@@ -143,8 +145,9 @@ async def test_phrases_spectators_and_an_absent_opponent_are_shown(duel, bob, se
 
 async def test_the_clock_counts_down_and_leaving_it_running_asks_first(duel):
     async with duel(turn_seconds=90) as (ada, _):
-        first = (await ada.reads(r"Your turn .* 1:(\d\d)"))[1]
-        await ada.sees(f" 1:{int(first) - 1:02}")
+        clock = r"Your turn .* 1:(\d\d)"
+        first = (await ada.reads(clock))[1]
+        await ada.until(lambda: (now := re.search(clock, ada.text)) and now[1] < first, "less time")
         await ada.press("escape")
         await ada.sees("The clock keeps running.")
         await ada.clicks("Yes, leave")

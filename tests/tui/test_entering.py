@@ -33,7 +33,8 @@ async def test_the_menu_plays_by_the_name_rules_and_fleet_that_it_shows(server, 
 async def test_waiting_shows_the_time_offers_other_ways_and_can_be_cancelled(server, bob, pool, monkeypatch):
     monkeypatch.setattr(waiting, "LONELY_SECONDS", 0.5)
     async with playing(server, fleet="random", pool=pool) as ada, Client(server.url, name="Eve") as eve:
-        await ada.sees("Looking for an opponent  0:01", "Invite a friend", "Play the computer")
+        await ada.reads(r"Looking for an opponent  0:(?!00)\d\d")
+        await ada.sees("Invite a friend", "Play the computer")
         await ada.clicks("Cancel")
         await ada.sees("Play online", "None yet.")
         games = await asyncio.gather(bob.seek(pool=pool), eve.seek(pool=pool))
