@@ -23,6 +23,7 @@ COMMANDS = [
     {"type": "cancel"},
     {"type": "invite", "turn_seconds": 10, "listed": True},
     {"type": "join", "game": GAME},
+    {"type": "computer", "level": "expert", "ruleset": "salvo"},
     {"type": "fire", "game": GAME, "squares": ["F7", "J10"], "seq": 0, "ref": "r"},
     {"type": "resign", "game": GAME},
     {"type": "rematch", "game": GAME, "fleet": [SHIP]},

@@ -19,7 +19,7 @@ async def test_the_menu_plays_by_the_name_rules_and_fleet_that_it_shows(server, 
         await ada.sees("A name has 1 to 24 characters")
         ada.enters("Ada")
         await ada.sees("You are Ada.")
-        await ada.clicks("classic")
+        await ada.clicks("Rules")
         await ada.sees("streak", "and another")
         shown = ada.ships("fleet")
         await ada.clicks("Play online")

@@ -119,6 +119,10 @@ export function editing(rules) {
       pressed = null;
     },
     onpointercancel: putBack,
+    // Chromium takes a quick drag for a fling, and would spend the next tap on stopping it.
+    ontouchmove(/** @type {TouchEvent} */ event) {
+      if (dragged && event.cancelable) event.preventDefault();
+    },
   };
 
   /** @param {string} key @param {Wire.Square} square */
