@@ -15,7 +15,7 @@ TASKS = Gauge(
     "battleship_tasks", "Tasks on the scraped worker's event loop", multiprocess_mode="livemostrecent"
 )
 REFUSALS = Counter("battleship_refusals", "Refused commands, sockets and requests", ["code"])
-COMMIT = Histogram("battleship_commit_seconds", "Time for Redis to store a move", buckets=_QUICK)
+COMMIT = Histogram("battleship_commit_seconds", "Time for Redis to store and answer a batch", buckets=_QUICK)
 LOOP_LAG = Histogram("battleship_event_loop_lag_seconds", "How late a timer fires", buckets=_QUICK)
 QUEUE_WAIT = Histogram(
     "battleship_queue_wait_seconds", "Time from a seek to its game", buckets=(0.01, 0.1, 1, 5, 15, 60, 300)

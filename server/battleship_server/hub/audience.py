@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Protocol
 
 from battleship_server.background import Background
@@ -15,7 +15,8 @@ class Follower(Protocol):
     @property
     def player_id(self) -> str: ...
 
-    def send(self, frame: bytes) -> None: ...
+    @property
+    def send(self) -> Callable[[bytes], None]: ...
 
     def lead_to(self, game: str) -> None:
         """Follow that game too, as soon as it can be read."""

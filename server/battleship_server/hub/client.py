@@ -29,17 +29,14 @@ class Client:
         self.following: dict[str, Room] = {}
         self._limits = services.settings.limits
         self.phrases = Allowance(self._limits.max_phrases_per_minute / 60, _PHRASES_IN_A_ROW)
-        self._send = send
+        self.send = send
         self._services = services
         self._rooms = rooms
         self._awaited: set[str] = set()
         self._closed = False
 
-    def send(self, frame: bytes) -> None:
-        self._send(frame)
-
     def tell(self, message: Message) -> None:
-        self._send(encode(message))
+        self.send(encode(message))
 
     def check_room_to_watch(self, game: str) -> None:
         most = self._limits.max_watched_games

@@ -1,10 +1,8 @@
 """This node's copy of one game: the fold of its log, and the only way to add to that log."""
 
 import asyncio
-import time
 from collections.abc import Callable
 
-from battleship_server import metrics
 from battleship_server.hub.services import Services
 from battleship_server.settings import HOUR
 from battleship_server.store.link import Unavailable
@@ -27,10 +25,20 @@ class GameLog:
     state: GameState
     """There once `refresh` has succeeded."""
 
-    def __init__(self, services: Services, game: str, on_change: Callable[[Entry | None], None]) -> None:
-        """`on_change` gets each entry after it is applied, and None when the state was built anew."""
+    def __init__(
+        self,
+        services: Services,
+        game: str,
+        on_change: Callable[[Entry | None], None],
+        on_ending: Callable[[GameState], None],
+    ) -> None:
+        """`on_change` gets each entry after it is applied, and None when the state was built anew.
+
+        `on_ending` is called only on the node that wrote the ending.
+        """
         self.game = game
         self.on_change = on_change
+        self._on_ending = on_ending
         self.confirmed_at = 0
         """When the copy was last known to be current; 0 while it is in doubt."""
         self.lost_ending: GameState | None = None
@@ -81,18 +89,19 @@ class GameLog:
 
     async def _append(self, entry: Entry) -> bool:
         state, stored = self.state, encode_entry(entry)
+        was_over = state.over
         # The key's life has a day to spare, so renewing it once an hour saves a write with every shot.
-        renew = entry.at // HOUR != state.active_at // HOUR and not state.over
+        renew = entry.at // HOUR != state.active_at // HOUR and not was_over
         life = self._services.settings.retention.unfinished if renew else 0
-        started = time.perf_counter()
         try:
             if not await self._logs.append(self.game, self._tail, stored, life):
                 return False
         except Unavailable:
             self.confirmed_at = 0
             raise
-        metrics.COMMIT.observe(time.perf_counter() - started)
         self._apply(entry, stored)
+        if state.over and not was_over:
+            self._on_ending(state)
         return True
 
     async def _catch_up(self) -> None:

@@ -8,14 +8,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from battleship_server.hub.game_log import Decision
-from battleship_server.hub.room import Room
 from battleship_server.hub.services import Services
 from battleship_server.store.link import Unavailable
 from battleship_server.store.logs import Tail
 from battleship_shared import ErrorCode, Player, Refusal
 from battleship_shared.protocol.game_code import new_game_code
-from battleship_shared.record.entries import Entry, GameOpened, Side, Terms, decode_entry, encode_entry
+from battleship_shared.record.entries import GameOpened, Side, Terms, decode_entry, encode_entry
 from battleship_shared.record.state import GameState
 
 
@@ -62,13 +60,6 @@ class Games:
         life = self._retention.unfinished
         writes = [self._indexes.add_for_player(player, game, life) for player in players]
         await _together(*writes, *([self._indexes.add_live(game, life)] if listed else []))
-
-    async def commit(self, room: Room, decide: Decision) -> Entry | None:
-        """Commit an entry that may end the game."""
-        entry = await room.log.commit(decide)
-        if entry and room.log.state.over:
-            self.file_away_soon(room.log.state)
-        return entry
 
     def file_away_soon(self, state: GameState) -> None:
         self._services.background.spawn(self._try_to_file_away(state))

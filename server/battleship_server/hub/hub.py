@@ -34,7 +34,7 @@ class Hub:
     def __init__(self, services: Services) -> None:
         self.services = services
         games, thinking = Games(services), Thinking()
-        self._rooms = rooms = Rooms(services, Referee(services, games, thinking))
+        self._rooms = rooms = Rooms(services, games, Referee(services, games, thinking))
         play = Play(services, rooms, games)
         self.gate = Gate(services.settings)
         self.directory = Directory(services, thinking)

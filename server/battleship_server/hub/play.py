@@ -21,12 +21,12 @@ class Play:
         self._games = games
 
     async def fire(self, client: Client, command: commands.Fire) -> None:
-        room = await self._own_room(client, command.game)
-        await self._games.commit(room, lambda state: moves.fire(state, client.player, command, self._now()))
+        room = client.following.get(command.game) or await self._own_room(client, command.game)
+        await room.log.commit(lambda state: moves.fire(state, client.player, command, self._now()))
 
     async def resign(self, client: Client, command: commands.Resign) -> None:
         room = await self._own_room(client, command.game)
-        await self._games.commit(room, lambda state: moves.resign(state, client.player, self._now()))
+        await room.log.commit(lambda state: moves.resign(state, client.player, self._now()))
 
     async def rematch(self, client: Client, command: commands.Rematch) -> None:
         room = await self._own_room(client, command.game)

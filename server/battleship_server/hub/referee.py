@@ -66,7 +66,7 @@ class Referee:
             if seat is None or seat != computer.seat_of(seen):
                 return
             entry = entries.ShotsFired(entry_id(), self._node.now(), seat, computer.aim(seen, seat))
-        await self._games.commit(room, lambda state: entry if state is seen and state.seq == seq else None)
+        await room.log.commit(lambda state: entry if state is seen and state.seq == seq else None)
 
     async def _accept_for_the_computer(self, room: Room) -> None:
         async with self._thinking.turn():
@@ -78,8 +78,7 @@ class Referee:
         # shot that waited in a socket gets to the log first.
         await self._node.beat(unless_since=room.log.state.deadline)
         if await self._still_followed(room):
-            await self._games.commit(
-                room,
+            await room.log.commit(
                 lambda state: clock.overdue(
                     state, self._node, room.presence.elsewhere, room.audience.attendance
                 ),
@@ -100,7 +99,7 @@ class Referee:
             reason = Reason.ABANDONED if winner is None else Reason.RESIGNED
             return None if state.over else entries.GameEnded(entry_id(), self._node.now(), winner, reason)
 
-        await self._games.commit(room, ending)
+        await room.log.commit(ending)
 
     async def _start_the_clock(self, room: Room) -> None:
         await room.log.commit(

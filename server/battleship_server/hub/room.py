@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from battleship_server.hub.audience import Audience, Follower
 from battleship_server.hub.game_log import GameLog
+from battleship_server.hub.games import Games
 from battleship_server.hub.presence import Presence
 from battleship_server.hub.services import Services
 from battleship_server.store.link import Unavailable
@@ -16,9 +17,11 @@ from battleship_shared.record import entries
 
 
 class Room:
-    def __init__(self, services: Services, game: str, on_change: "Callable[[Room], None]") -> None:
+    def __init__(
+        self, services: Services, games: Games, game: str, on_change: "Callable[[Room], None]"
+    ) -> None:
         self.game = game
-        self.log = GameLog(services, game, self._announce)
+        self.log = GameLog(services, game, self._announce, games.file_away_soon)
         self.audience = Audience(services.background)
         self.presence = Presence(services, game, self.audience)
         self.users = 0

@@ -6,6 +6,7 @@ import time
 from collections.abc import AsyncIterator
 
 from battleship_server import metrics
+from battleship_server.hub.games import Games
 from battleship_server.hub.referee import Referee
 from battleship_server.hub.room import Room
 from battleship_server.hub.services import Services
@@ -22,7 +23,8 @@ _TICKS_TO_CHECK_ALL = 20
 
 
 class Rooms:
-    def __init__(self, services: Services, referee: Referee) -> None:
+    def __init__(self, services: Services, games: Games, referee: Referee) -> None:
+        self._games = games
         self._services = services
         self._referee = referee
         self._rooms: dict[str, Room] = {}
@@ -36,7 +38,7 @@ class Rooms:
         game = check_game_code(code)
         room = self._rooms.get(game)
         if room is None:
-            room = self._rooms[game] = Room(self._services, game, self._referee.consider)
+            room = self._rooms[game] = Room(self._services, self._games, game, self._referee.consider)
         room.users += 1
         try:
             await (room.log.refresh() if room.log.loaded else room.load())

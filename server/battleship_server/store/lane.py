@@ -3,12 +3,14 @@
 import asyncio
 import contextlib
 import logging
+import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from hiredis import pack_command
 from redis.exceptions import ReadOnlyError, ResponseError
 
+from battleship_server import metrics
 from battleship_server.store.endpoint import FAILURES, TIMEOUT, Address, Endpoint, describe
 from battleship_server.store.script import Script
 
@@ -19,6 +21,9 @@ _RETRY_SECONDS = 0.1
 _DEMOTED_SECONDS = 1
 _MOST_SHARERS = 200
 """A script holds Redis for as long as it runs."""
+_BUSY = 5
+_LINGER_SECONDS = 0.001
+"""When several moves are waiting, more are on their way. Half as many fsyncs are worth a short wait."""
 
 
 class _Command(NamedTuple):
@@ -95,6 +100,8 @@ class Lane:
         try:
             while True:
                 await self._wake.wait()
+                if self._shared and len(self._shared.replies) >= _BUSY:
+                    await asyncio.sleep(_LINGER_SECONDS)
                 self._wake.clear()
                 self._in_flight, self._waiting, self._shared = self._waiting, [], None
                 try:
@@ -116,6 +123,7 @@ class Lane:
         connection = self._connection
         # hiredis's stubs say that a command is one word long.
         packed = b"".join(pack_command(each.words) for each in self._in_flight)  # type: ignore[arg-type]
+        started = time.perf_counter()
         async with asyncio.timeout(TIMEOUT):
             await connection.send_packed_command(packed)
             for command in self._in_flight:
@@ -127,6 +135,7 @@ class Lane:
                 except ResponseError as refusal:
                     command.settle(refusal.with_traceback(None))
         self._in_flight = []
+        metrics.COMMIT.observe(time.perf_counter() - started)
 
     async def _fail(self) -> None:
         self.down = True

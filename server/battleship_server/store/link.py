@@ -54,7 +54,7 @@ class Link:
     async def run(self, script: Script, keys: Sequence[str], *arguments: str | bytes | int) -> Any:
         return await self._send(keys[0], (b"EVALSHA", script.sha, len(keys), *keys, *arguments), script)
 
-    async def run_shared(self, script: Script, keys: Sequence[str], *arguments: str | bytes | int) -> Any:
+    async def run_shared(self, script: Script, keys: Sequence[str], arguments: Words) -> Any:
         """Run a script that takes any number of jobs, in one call with the others that are waiting.
 
         On a cluster a script is confined to one slot, so there each job has its own call.

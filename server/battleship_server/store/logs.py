@@ -1,7 +1,9 @@
 """Each game's log, who holds it, and the channel on which its holders tell each other of changes."""
 
-from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from collections.abc import Awaitable, Callable
+from typing import Protocol
+
+from msgspec import Struct
 
 from battleship_server.store import keys
 from battleship_server.store.channels import Channels
@@ -13,7 +15,7 @@ _APPEND = Script("append")
 _ATTEND = Script("attend")
 
 
-class Tail(NamedTuple):
+class Tail(Struct, frozen=True, gc=False):
     """How a log ended when it was last seen."""
 
     length: int = 0
@@ -35,12 +37,10 @@ class Logs:
         self._channels = channels
         self._node = node.encode()
 
-    async def append(self, game: str, tail: Tail, entry: bytes, life: int = 0) -> bool:
-        """Add the entry only if the log still has that tail. A `life`, in milliseconds, renews the key's."""
-        written = await self._link.run_shared(
-            _APPEND, (keys.log(game), keys.holders(game)), *tail, entry, life, self._node
-        )
-        return bool(written)
+    def append(self, game: str, tail: Tail, entry: bytes, life: int = 0) -> Awaitable[int]:
+        """Add the entry if the log still has that tail, else give 0. A `life`, in ms, renews the key's."""
+        arguments = tail.length, tail.entry, entry, life, self._node
+        return self._link.run_shared(_APPEND, (keys.log(game), keys.holders(game)), arguments)
 
     async def read(self, game: str, start: int = 0) -> list[bytes]:
         entries: list[bytes] = await self._link.call("LRANGE", keys.log(game), start, -1)

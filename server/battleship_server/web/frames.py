@@ -36,7 +36,7 @@ class Frames(WSListener):
         self._transport = transport
         self._max_message_bytes = max_message_bytes
         self._open = False
-        self._inbox: deque[Message] = deque()
+        self._inbox: deque[Message] = deque([{"type": "websocket.connect"}])
         self._waiter: asyncio.Future[None] | None = None
         self._paused = False
         self._unfinished: tuple[WSMsgType, bytes] | None = None

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 
 from starlette import status
+from starlette.types import Message
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from battleship_server.hub.hub import Hub
@@ -21,7 +22,8 @@ async def serve_socket(websocket: WebSocket) -> None:
             await websocket.close()
             return
         await websocket.accept()
-        await _admit(websocket, hub, websocket.scope["extensions"][SEND_NOW]["send"])
+        # In a task of its own, or every message would wake it through each layer of middleware and routing.
+        await asyncio.create_task(_admit(websocket, hub, websocket.scope["extensions"][SEND_NOW]["send"]))
 
 
 async def _admit(websocket: WebSocket, hub: Hub, send: Callable[[bytes], None]) -> None:
@@ -30,7 +32,7 @@ async def _admit(websocket: WebSocket, hub: Hub, send: Callable[[bytes], None]) 
         with hub.gate.admit(host) as visitors, closing(Session(hub, send, visitors)) as session:
             await _wait_for_hello(websocket, session, hub.services.settings.limits.max_hello_seconds)
             while True:
-                await session.receive(await _next_frame(websocket))
+                await session.receive(_text_of(await websocket.receive()))
     except Refusal as refusal:
         send(refusal_frame(refusal))
         await websocket.close(status.WS_1013_TRY_AGAIN_LATER, refusal.message)
@@ -43,14 +45,13 @@ async def _wait_for_hello(websocket: WebSocket, session: Session, seconds: float
     while session.client is None:
         try:
             async with asyncio.timeout_at(deadline):
-                frame = await _next_frame(websocket)
+                frame = _text_of(await websocket.receive())
         except TimeoutError:
             raise Refusal(ErrorCode.HELLO_FIRST, f"No hello was accepted within {seconds:g} s.") from None
         await session.receive(frame)
 
 
-async def _next_frame(websocket: WebSocket) -> str | None:
-    event = await websocket.receive()
+def _text_of(event: Message) -> str | None:
     if event["type"] != "websocket.receive":
         raise WebSocketDisconnect
     return event.get("text")

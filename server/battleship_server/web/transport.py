@@ -30,7 +30,7 @@ class Transport(asyncio.Protocol):
         self._config = config
         self._server = server_state
         self._request = b""
-        self._greeted = self._accepted = False
+        self._accepted = False
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
@@ -58,7 +58,7 @@ class Transport(asyncio.Protocol):
         connections = cast(set[object], self._server.connections)
         connections.add(self)
         try:
-            await self._config.loaded_app(self._scope(), self._receive, self._send)
+            await self._config.loaded_app(self._scope(), self._frames.receive, self._send)
         except Exception:
             log.exception("A websocket failed")
         finally:
@@ -84,12 +84,6 @@ class Transport(asyncio.Protocol):
             "headers": [line.partition(b": ")[::2] for line in lines],
             "extensions": {SEND_NOW: {"send": self._frames.send}},
         }
-
-    async def _receive(self) -> Message:
-        if self._greeted:
-            return await self._frames.receive()
-        self._greeted = True
-        return {"type": "websocket.connect"}
 
     async def _send(self, message: Message) -> None:
         if self._transport.is_closing():
