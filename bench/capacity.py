@@ -5,6 +5,7 @@ Needs Linux, two idle cores and redis-server.
 
 import argparse
 import asyncio
+import contextlib
 import gc
 import http.client
 import multiprocessing
@@ -177,32 +178,35 @@ async def _unit_costs(store: rig.Running, node: rig.Running) -> list[float]:
     return costs
 
 
-async def _costs_beside(live: int, stored: int) -> list[float]:
-    with rig.redis() as store, rig.server(store, *_NO_CLOCK, "--max-messages-per-second", 10_000) as node:
+async def _fill(node: rig.Running, live: int, stored: int) -> list[Pair]:
+    async def store_games() -> None:
+        pair = await Pair.open([node.port])
+        for _ in range(100):
+            await pair.start()
+            await pair.resign()
+        pair.close()
 
-        async def store_games() -> None:
-            pair = await Pair.open([node.port])
-            for _ in range(100):
-                await pair.start()
-                await pair.resign()
-            pair.close()
-
-        await many(stored // 100, store_games)
-        _held = await many(live, lambda: playing([node.port], listed=True), at_once=1)
-        rounds = [await _unit_costs(store, node) for _ in range(3)]
-        return [statistics.median(each) for each in zip(*rounds, strict=True)]
+    await many(stored // 100, store_games)
+    return await many(live, lambda: playing([node.port], listed=True), at_once=1)
 
 
-async def growth() -> None:
-    base = None
-    for live, stored in [(300, 3000), (3000, 3000), (300, 30_000)]:
-        costs = await _costs_beside(live, stored)
-        base = base or costs
+async def growth(rounds: int = 7) -> None:
+    """The three servers take turns, so that a change in the machine's speed reaches them alike."""
+    sizes, rigs, held = [(300, 3000), (3000, 3000), (300, 30_000)], [], []
+    with contextlib.ExitStack() as stack:
+        for live, stored in sizes:
+            store = stack.enter_context(rig.redis())
+            node = stack.enter_context(rig.server(store, *_NO_CLOCK, "--max-messages-per-second", 10_000))
+            held += await _fill(node, live, stored)
+            rigs.append((store, node))
+        runs = [[await _unit_costs(*each) for each in rigs] for _ in range(rounds)]
+    for size, (live, stored) in enumerate(sizes):
         shown = (
-            f"{name} {cost:.0f} us (x{cost / was:.2f})"
-            for name, cost, was in zip(("shot", "match", "list"), costs, base, strict=True)
+            f"{name} {statistics.median(run[size][job] for run in runs):.0f} us "
+            f"(x{statistics.median(run[size][job] / run[0][job] for run in runs):.2f})"
+            for job, name in enumerate(("shot", "match", "list"))
         )
-        print(f"{live} live, {stored} stored: {', '.join(shown)}", flush=True)
+        print(f"{live} live, {stored} stored: {', '.join(shown)}")
 
 
 async def _game_cost(store: rig.Running, nodes: list[rig.Running], games: int) -> str:

@@ -9,13 +9,18 @@ import gc
 
 _YOUNG_OBJECTS = 2000
 _NEVER = 2**31 - 1
+_YOUNG_COLLECTION_SECONDS = 0.1
 _FULL_COLLECTION_SECONDS = 6 * 3600
 
 
 async def keep_collections_short() -> None:
     gc.freeze()
-    gc.set_threshold(_YOUNG_OBJECTS, 2, _NEVER)
+    gc.set_threshold(_YOUNG_OBJECTS, _NEVER, _NEVER)
     while True:
+        for _ in range(round(_FULL_COLLECTION_SECONDS / _YOUNG_COLLECTION_SECONDS)):
+            await asyncio.sleep(_YOUNG_COLLECTION_SECONDS)
+            # Python's threshold is on objects made less objects freed. Each move replaces a few, so on a
+            # steady node the young would grow to a hundred thousand without reaching it.
+            gc.collect(0)
         # For the few cycles that errors and libraries leave behind.
-        await asyncio.sleep(_FULL_COLLECTION_SECONDS)
         gc.collect()

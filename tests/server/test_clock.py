@@ -30,6 +30,13 @@ async def test_missing_ones_very_first_turn_aborts_the_game(guest, quick):
     assert (outcome["winner"], outcome["reason"], outcome["fleets"]) == (None, "aborted", [FLEET, FLEET])
 
 
+async def test_every_clock_runs_on_a_node_with_more_rooms_than_a_tick_takes(guest, quick):
+    wires = [await guest(quick) for _ in range(240)]
+    tables = await asyncio.gather(*map(match, wires[::2], wires[1::2]))
+    for table in tables:
+        assert (await table.first.until("ended"))["outcome"]["reason"] == "aborted"
+
+
 async def test_the_clock_fires_for_a_player_who_left_and_the_third_missed_turn_forfeits(guest, quick, server):
     table = await match(await guest(quick), await guest(server))
     await table.fire(table.first, "A1")

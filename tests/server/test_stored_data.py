@@ -52,6 +52,19 @@ async def finish_it(guest, server, table):
     return (await resumed.play_out(start=1))["outcome"]["reason"]
 
 
+async def test_a_damaged_game_is_kept_and_does_not_lock_its_players_out(guest, start_redis, start_server):
+    redis = start_redis()
+    server = start_server(redis_url=redis.url)
+    table = await begin_a_game(guest, server)
+    server.stop()
+    log = f"battleship:game:{{{table.game}}}"
+    length = redis.call("RPUSH", log, "not an entry")
+
+    assert (await guest(server.start(), token=table.first.token)).welcome["games"] == []
+    assert f"Game {table.game} cannot be read" in server.output
+    assert redis.call("LLEN", log) == length
+
+
 async def test_a_copy_of_the_data_folder_is_a_backup(guest, start_server, tmp_path):
     server = start_server()
     table = await begin_a_game(guest, server)

@@ -1,5 +1,6 @@
 """`hello`: who a socket is, and which games it comes back to."""
 
+import logging
 import random
 from collections.abc import Callable
 from contextlib import AsyncExitStack
@@ -16,6 +17,8 @@ from battleship_shared.game.player import check_name
 from battleship_shared.protocol.codec import unsupported_version
 from battleship_shared.protocol.commands import VERSION, Hello
 from battleship_shared.protocol.messages import Welcome
+
+log = logging.getLogger(__name__)
 
 _TRAITS = "Bold Brave Brisk Calm Daring Eager Jolly Keen Lucky Merry Nimble Quiet Salty Sly Steady Swift"
 _CREATURES = (
@@ -63,6 +66,9 @@ class Reception:
                 raise
             except Refusal:
                 room = None
+            except ValueError as fault:
+                log.error("Game %s cannot be read, and is left as it is: %s", game, fault)
+                continue
             if room and room.log.state.seat_of(player.id) is not None:
                 rooms.append(room)
                 if room.log.state.over:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import time
 from collections.abc import AsyncIterator
 
@@ -14,11 +15,14 @@ from battleship_server.settings import SECOND
 from battleship_server.store.link import Unavailable
 from battleship_shared.protocol.game_code import check_game_code
 
-_TICK_SECONDS = 0.2
+_TICK_SECONDS = 0.1
+_ROOMS_PER_TICK = 100
+_TICKS_PER_ROUND = 10
+"""A busier node takes more rooms in a tick, so that each still has its turn once a second."""
 _CHECK_AFTER = 5 * SECOND
 """A lost last message leaves no gap to notice, so a room that is quiet for this long asks Redis."""
 _CHECK_AT_REST_AFTER = 30 * SECOND
-_TICKS_TO_CHECK_ALL = 20
+_TICKS_TO_CHECK_ALL = 40
 """Spreads the checks out, for the sake of rooms that all fell quiet together."""
 
 
@@ -56,14 +60,17 @@ class Rooms:
     async def keep_ticking(self) -> None:
         """One timer serves every room: clocks, presence and the periodic check."""
         while True:
-            due = time.monotonic() + _TICK_SECONDS
-            await asyncio.sleep(_TICK_SECONDS)
-            metrics.LOOP_LAG.observe(max(0, time.monotonic() - due))
-            self._tick(self._services.node.now())
+            rooms = list(self._rooms.values())
+            share = max(_ROOMS_PER_TICK, math.ceil(len(rooms) / _TICKS_PER_ROUND))
+            for first in range(0, len(rooms) or 1, share):
+                due = time.monotonic() + _TICK_SECONDS
+                await asyncio.sleep(_TICK_SECONDS)
+                metrics.LOOP_LAG.observe(max(0, time.monotonic() - due))
+                self._tick(rooms[first : first + share], self._services.node.now())
 
-    def _tick(self, now: int) -> None:
-        checks_left = 20 + len(self._rooms) // _TICKS_TO_CHECK_ALL
-        for room in [room for room in self._rooms.values() if room.audience]:
+    def _tick(self, rooms: list[Room], now: int) -> None:
+        checks_left = 10 + len(self._rooms) // _TICKS_TO_CHECK_ALL
+        for room in [room for room in rooms if room.audience]:
             state = room.log.state
             if room.presence.in_flux:
                 room.presence.announce(state, now)
