@@ -58,11 +58,17 @@ async def test_a_damaged_game_is_kept_and_does_not_lock_its_players_out(guest, s
     table = await begin_a_game(guest, server)
     server.stop()
     log = f"battleship:game:{{{table.game}}}"
-    length = redis.call("RPUSH", log, "not an entry")
+    redis.call("RPUSH", log, "not an entry")
 
-    assert (await guest(server.start(), token=table.first.token)).welcome["games"] == []
+    player = await guest(server.start(), token=table.first.token)
+    assert player.welcome["games"] == []
+    assert (await player.ask("history", "past_games"))["games"] == []
+    assert await player.refused("watch", game=table.game) == "no_such_game"
+    assert "damaged" in server.get(f"/api/games/{table.game}")[1]["message"]
     assert f"Game {table.game} cannot be read" in server.output
-    assert redis.call("LLEN", log) == length
+
+    assert redis.call("RPOP", log) == b"not an entry"
+    assert await finish_it(guest, server, table) == "sunk"
 
 
 async def test_a_copy_of_the_data_folder_is_a_backup(guest, start_server, tmp_path):

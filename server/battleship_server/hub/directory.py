@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from battleship_server.hub.game_log import no_such_game
+from battleship_server.hub.game_log import Damaged, fold_stored, no_such_game
 from battleship_server.hub.presence import total
 from battleship_server.hub.services import Services
 from battleship_server.hub.thinking import Thinking
@@ -13,9 +13,8 @@ from battleship_shared.protocol import views
 from battleship_shared.protocol.game_code import check_game_code
 from battleship_shared.protocol.listings import GameSummary, LiveGames
 from battleship_shared.protocol.messages import Invited, PastGames, Snapshot
-from battleship_shared.record.entries import decode_entry
 from battleship_shared.record.record import Record
-from battleship_shared.record.state import GameState, fold
+from battleship_shared.record.state import GameState
 
 PAGE_SIZE = 20
 
@@ -48,7 +47,10 @@ class Directory:
         """A list may name games that do not belong on it, so a page can be short without being the last."""
 
         async def summary(game: str) -> GameSummary | None:
-            state = await self._read(game)
+            try:
+                state = await self._read(game)
+            except Damaged:
+                return None
             if state is None or state.game is None or not belongs(state):
                 return None
             return views.summary(state, await self._attendance(state))
@@ -65,7 +67,7 @@ class Directory:
     async def _read(self, game: str) -> GameState | None:
         entries = await self._store.logs.read(game)
         async with self._thinking.turn():
-            return fold(map(decode_entry, entries)) if entries else None
+            return fold_stored(game, entries) if entries else None
 
     async def _attendance(self, state: GameState) -> views.Attendance:
         holders = await self._store.logs.holders(state.id)

@@ -1,6 +1,7 @@
 """This node's copy of one game: the fold of its log, and the only way to add to that log."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 
 from battleship_server.hub.services import Services
@@ -11,12 +12,29 @@ from battleship_shared import ErrorCode, Refusal
 from battleship_shared.record.entries import Entry, decode_entry, encode_entry
 from battleship_shared.record.state import GameState, fold
 
+log = logging.getLogger(__name__)
+
 Decision = Callable[[GameState], Entry | None]
 """Looks at a game and gives the entry to add, or None for nothing, or raises a Refusal."""
 
 
 def no_such_game(game: str) -> Refusal:
     return Refusal(ErrorCode.NO_SUCH_GAME, f"There is no game {game}: check the code. Old games expire.")
+
+
+class Damaged(Refusal):
+    """A stored log makes no sense. It stays as it is, on its lists too, so that it can be mended."""
+
+    def __init__(self, game: str) -> None:
+        super().__init__(ErrorCode.NO_SUCH_GAME, f"Game {game} cannot be read: its stored log is damaged.")
+
+
+def fold_stored(game: str, entries: list[bytes]) -> GameState:
+    try:
+        return fold(map(decode_entry, entries))
+    except (ValueError, Refusal) as fault:
+        log.error("Game %s cannot be read, and is left as it is: %s", game, fault)
+        raise Damaged(game) from None
 
 
 class GameLog:
@@ -117,7 +135,7 @@ class GameLog:
                 raise no_such_game(self.game)
             if self.loaded and self.state.over and self.state.game:
                 self.lost_ending = self.state
-            self.state = fold(map(decode_entry, entries))
+            self.state = fold_stored(self.game, entries)
             self._tail = Tail(len(entries), entries[-1])
             self.on_change(None)
         self.confirmed_at = self._services.node.now()

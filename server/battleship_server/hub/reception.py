@@ -1,11 +1,11 @@
 """`hello`: who a socket is, and which games it comes back to."""
 
-import logging
 import random
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 
 from battleship_server.hub.client import Client
+from battleship_server.hub.game_log import Damaged
 from battleship_server.hub.games import Games
 from battleship_server.hub.room import Room
 from battleship_server.hub.rooms import Rooms
@@ -17,8 +17,6 @@ from battleship_shared.game.player import check_name
 from battleship_shared.protocol.codec import unsupported_version
 from battleship_shared.protocol.commands import VERSION, Hello
 from battleship_shared.protocol.messages import Welcome
-
-log = logging.getLogger(__name__)
 
 _TRAITS = "Bold Brave Brisk Calm Daring Eager Jolly Keen Lucky Merry Nimble Quiet Salty Sly Steady Swift"
 _CREATURES = (
@@ -64,11 +62,10 @@ class Reception:
                 room = await visits.enter_async_context(self._rooms.visit(game))
             except Unavailable:
                 raise
+            except Damaged:
+                continue
             except Refusal:
                 room = None
-            except ValueError as fault:
-                log.error("Game %s cannot be read, and is left as it is: %s", game, fault)
-                continue
             if room and room.log.state.seat_of(player.id) is not None:
                 rooms.append(room)
                 if room.log.state.over:

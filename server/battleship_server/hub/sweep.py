@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 
+from battleship_server.hub.game_log import Damaged
 from battleship_server.hub.games import Games
 from battleship_server.hub.moves import entry_id
 from battleship_server.hub.room import Room
@@ -57,10 +58,12 @@ class Sweep:
                     await self._indexes.check_again(game, self._next_look(state))
         except Unavailable:
             raise
+        except Damaged:
+            pass
         except Refusal:
             await self._indexes.remove(game)
         except Exception:
-            log.exception("The sweep could not read game %s, and leaves it as it is", game)
+            log.exception("The sweep failed at game %s, and leaves it as it is", game)
 
     def _next_look(self, state: GameState) -> int:
         now = self._node.now()
