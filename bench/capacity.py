@@ -209,10 +209,14 @@ async def growth(rounds: int = 7) -> None:
         print(f"{live} live, {stored} stored: {', '.join(shown)}")
 
 
-async def _game_cost(store: rig.Running, nodes: list[rig.Running], games: int) -> str:
+async def _game_cost(
+    store: rig.Running, nodes: list[rig.Running], games: int, *, resign: bool = False
+) -> str:
     async def whole_game() -> int:
         pair, shots = await playing([node.port for node in nodes]), 0
-        while pair.turn is not None:
+        if resign:
+            await pair.resign()
+        while not resign and pair.turn is not None:
             await pair.shoot()
             shots += 1
         pair.close()
@@ -239,11 +243,12 @@ async def _game_cost(store: rig.Running, nodes: list[rig.Running], games: int) -
     return line.format(shots, *each)
 
 
-async def game_cost(games: int = 400) -> None:
+async def game_cost(games: int = 1000) -> None:
     with rig.redis() as store, rig.server(store) as node:
         print("A game on one node,", await _game_cost(store, [node], games))
     with rig.redis() as store, rig.server(store) as one, rig.server(store) as other:
         print("A game across two nodes,", await _game_cost(store, [one, other], games))
+        print("One resigned at once,", await _game_cost(store, [one, other], games, resign=True))
 
 
 def main() -> None:
