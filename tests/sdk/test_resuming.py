@@ -82,6 +82,17 @@ async def test_a_pairing_that_went_unheard_is_found_and_beats_a_cancel(proxy, co
     assert list(ada.games) == [theirs.game]
 
 
+async def test_a_seek_goes_on_if_its_game_is_lost_before_it_is_heard_of(proxy, connect, pool, redis):
+    ada, bob, eve = await connect(proxy.url), await connect(), await connect()
+    seek = asyncio.create_task(ada.seek(pool=pool))
+    await next_event(ada, Seeking)
+    proxy.lose_replies()
+    lost = await bob.seek(pool=pool)
+    redis.call("DEL", f"battleship:game:{{{lost.game}}}")
+    ada.drop()
+    assert (await eve.seek(pool=pool)).game == (await seek).game != lost.game
+
+
 async def test_a_seek_can_be_cancelled_across_a_reconnect(proxy, connect, pool):
     ada = await connect(proxy.url)
     seek = asyncio.create_task(ada.seek(pool=pool))
@@ -173,6 +184,21 @@ async def test_a_shot_and_an_invite_wait_out_an_outage_of_redis(connect, start_s
     returned = await connect(server.url, token=bob.token)
     assert list(returned.invites) == [invite.game]
     assert moves_by(returned.games[ours.game], ours.seat) == ["A1"]
+
+
+async def test_a_shot_is_sent_again_as_soon_as_the_server_shows_that_redis_is_back(
+    connect, start_server, start_redis, monkeypatch
+):
+    monkeypatch.setattr("battleship_client.sdk.requests.backoff", lambda _: 3600)
+    redis = start_redis()
+    server = start_server(redis_url=redis.url)
+    ada, bob = await connect(server.url), await connect(server.url)
+    ours, _ = await begin(ada, bob)
+    redis.kill()
+    firing = asyncio.create_task(ada.fire(ours, "A1"))
+    await next_event(ada, Error)
+    await asyncio.to_thread(redis.start)
+    assert [shot.result for shot in await firing] == ["hit"]
 
 
 async def test_a_client_gives_up_when_told_to_and_when_its_token_is_forgotten(connect, server, start_server):

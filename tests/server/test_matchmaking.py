@@ -104,6 +104,16 @@ async def test_repeating_a_seek_id_returns_the_game_that_came_of_it_even_once_it
     assert (await again.expect("snapshot", game=table.game))["outcome"]["reason"] == "resigned"
 
 
+async def test_a_seek_whose_game_redis_has_lost_is_cancelled_and_not_left_waiting(
+    guest, ada, bo, server, redis
+):
+    table = await match(ada, bo, seek_id="s")
+    redis.call("DEL", f"battleship:game:{{{table.game}}}")
+    again = await guest(server, token=ada.token)
+    await again.ask("seek", "seeking", pool=new_pool(), seek_id="s")
+    await again.expect("cancelled", seek_id="s")
+
+
 async def test_cancelling_a_shared_seek_ends_it_on_both_sockets(guest, ada, other_server):
     pool, again = new_pool(), await guest(other_server, token=ada.token)
     for wire in (ada, again):

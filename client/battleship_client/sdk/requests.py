@@ -9,9 +9,11 @@ from msgspec.structs import replace
 from battleship_client.sdk.backoff import backoff
 from battleship_shared import ErrorCode, Refusal
 from battleship_shared.protocol.commands import Command, Fire, Say
-from battleship_shared.protocol.messages import Error, Message
+from battleship_shared.protocol.messages import Error, Message, Snapshot
 
 Test = Callable[[Message], bool]
+_LONGEST_BACKOFF = 5
+"""About a second: a refusal costs the server much less than a new connection does."""
 
 
 class Request:
@@ -72,6 +74,9 @@ class Requests:
                     request.answer.set_result(message)
             else:
                 self._test(request, request.until, message)
+            if request.retry and isinstance(message, Snapshot) and _game_of(request) == message.game:
+                # After `unavailable`, this is how the server says that it is back. A clock may be running.
+                self.send(request)
 
     def pause(self) -> None:
         self._send = None
@@ -109,4 +114,9 @@ class Requests:
         if not (unknown or too_fast):
             request.answer.set_exception(Refusal(error.code, error.message))
         elif request.retry is None:
-            request.retry = asyncio.get_running_loop().call_later(backoff(request.sends), self.send, request)
+            pause = backoff(min(request.sends, _LONGEST_BACKOFF))
+            request.retry = asyncio.get_running_loop().call_later(pause, self.send, request)
+
+
+def _game_of(request: Request) -> str | None:
+    return getattr(request.command, "game", None)

@@ -11,7 +11,7 @@ from battleship_client.sdk.errors import SeekCancelled
 from battleship_client.sdk.requests import Request, Requests
 from battleship_shared import ErrorCode, Refusal
 from battleship_shared.protocol.commands import Cancel, Seek
-from battleship_shared.protocol.messages import Message, Snapshot
+from battleship_shared.protocol.messages import Cancelled, Message, Snapshot
 
 
 class Seeker:
@@ -25,26 +25,36 @@ class Seeker:
             await asyncio.wait([self._withdrawal])
         if self._seek is not None and not self._seek.answer.done():
             raise Refusal(ErrorCode.ALREADY_SEEKING, "You are already looking for an opponent.")
-        seek_id = secrets.token_urlsafe(12)
         self._withdrawal = None
-        self._seek = seek = self._requests.open(
-            replace(command, seek_id=seek_id),
-            until=lambda message: isinstance(message, Snapshot) and message.seek_id == seek_id,
-        )
-        try:
-            await asyncio.wait([seek.answer])
-        except asyncio.CancelledError:
-            # Left standing, the seek would put a stranger into a game against nobody.
-            seek.answer.add_done_callback(lambda answer: answer.exception())
-            if seek is self._seek:
-                self._start_withdrawal(seek)
-            raise
-        return seek.answer.result()
+        while True:
+            self._seek = seek = self._open(command)
+            try:
+                await asyncio.wait([seek.answer])
+            except asyncio.CancelledError:
+                # Left standing, the seek would put a stranger into a game against nobody.
+                seek.answer.add_done_callback(lambda answer: answer.exception())
+                if seek is self._seek:
+                    self._start_withdrawal(seek)
+                raise
+            # If it was the server that ended the seek, the caller still wants a game.
+            still_wanted = seek is self._seek and self._withdrawal is None
+            if not (still_wanted and isinstance(seek.answer.exception(), SeekCancelled)):
+                return seek.answer.result()
 
     async def cancel(self) -> bool:
         if self._seek is None or (self._seek.answer.done() and self._withdrawal is None):
             return False
         return await asyncio.shield(self._start_withdrawal(self._seek))
+
+    def _open(self, command: Seek) -> Request:
+        seek_id = secrets.token_urlsafe(12)
+
+        def brings_the_game(message: Message) -> bool:
+            if isinstance(message, Cancelled) and message.seek_id == seek_id:
+                raise SeekCancelled("The seek was cancelled.")
+            return isinstance(message, Snapshot) and message.seek_id == seek_id
+
+        return self._requests.open(replace(command, seek_id=seek_id), brings_the_game)
 
     def _start_withdrawal(self, seek: Request) -> "asyncio.Task[bool]":
         if self._withdrawal is None:

@@ -6,6 +6,7 @@ declare namespace Wire {
   };
   type Cancelled = {
     type: "cancelled";
+    seek_id?: string | null;
     ref?: string | null;
   };
   type Command = Hello | Seek | Cancel | Invite | Join | Computer | Fire | Resign | Rematch | Watch | Unwatch | Say | History | Ping;

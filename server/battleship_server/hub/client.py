@@ -11,7 +11,7 @@ from battleship_server.hub.services import Services
 from battleship_server.store.link import Unavailable
 from battleship_shared import ErrorCode, Player, Refusal
 from battleship_shared.protocol.codec import encode
-from battleship_shared.protocol.messages import Error, Message
+from battleship_shared.protocol.messages import Cancelled, Error, Message
 
 FINISHED_GAMES_FOLLOWED = 8
 """A finished game is followed for the sake of a rematch. A socket that plays all day drops the older ones."""
@@ -92,6 +92,7 @@ class Client:
                 await asyncio.sleep(_RETRY_SECONDS)
                 continue
             except Refusal as refusal:
-                self.tell(Error(refusal.code, refusal.message, game))
+                # A failover can take a seek's game away before the seeker has heard of it.
+                self.tell(Cancelled(seek_id) if seek_id else Error(refusal.code, refusal.message, game))
             self._awaited.discard(game)
             return

@@ -127,7 +127,7 @@ class Matchmaker:
             seek.client.lead_to(outcome.game, seek.ticket.seek_id)
         else:
             # Another socket of this player has cancelled the seek, or begun a new one after it lapsed.
-            seek.client.tell(messages.Cancelled())
+            seek.client.tell(messages.Cancelled(seek.ticket.seek_id))
 
     async def _withdraw(self, seek: _Seek) -> None:
         # If this fails the lease lapses; if the seek was just paired, the other side creates the game.

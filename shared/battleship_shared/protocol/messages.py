@@ -42,7 +42,9 @@ class Seeking(_Reply, frozen=True):
 
 
 class Cancelled(_Reply, frozen=True):
-    """No game will come of the seek."""
+    """No game will come of the seek. It has a `seek_id` when it does not answer `cancel`."""
+
+    seek_id: str | None = None
 
 
 class Invited(_Reply, frozen=True):

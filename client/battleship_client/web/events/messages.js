@@ -21,6 +21,8 @@ export function onMessage(message) {
       onWelcome(message);
       break;
     case "cancelled":
+      if (message.seek_id && message.seek_id !== state.seek?.command.seek_id) break;
+      if (message.seek_id) notify("The search ended without a game. You can start another.");
       setSeek(null);
       break;
     case "invited":
