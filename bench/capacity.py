@@ -115,7 +115,7 @@ def _spectate(port: int, game: str, count: int, line: Connection) -> None:
     uvloop.run(run())
 
 
-async def crowd(spectators: int = 2000, per_second: int = 5, games: int = 2) -> None:
+async def _watched_games(spectators: int, per_second: int = 5, games: int = 2) -> None:
     players: list[float] = []
     everyone: list[float] = []
     with rig.redis() as store, rig.server(store, *_NO_CLOCK) as node:
@@ -139,8 +139,14 @@ async def crowd(spectators: int = 2000, per_second: int = 5, games: int = 2) -> 
             assert arrivals == len(sent) * spectators, "a spectator missed a shot"
             everyone += [last_arrival[seq] - at for seq, at in enumerate(sent, start=1)]
             watchers.join()
-    print(f"{len(players)} shots. Both players have each: {percentiles(players)}")
-    print(f"All {spectators} spectators have each: {percentiles(everyone)}")
+    print(f"{spectators} watching {len(players)} shots. Both players have each: {percentiles(players)}")
+    print(f"All who watch have each: {percentiles(everyone)}")
+
+
+async def crowd() -> None:
+    """The run with one spectator shows what the machine's disk and scheduler cost by themselves."""
+    for spectators in (1, 2000):
+        await _watched_games(spectators)
 
 
 async def _unit_costs(store: rig.Running, node: rig.Running) -> list[float]:
