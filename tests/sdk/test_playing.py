@@ -165,6 +165,19 @@ async def test_unread_events_and_finished_games_do_not_pile_up(connect):
     assert [json.loads(frame)["type"] for frame in frames].count("unwatched") == 3
 
 
+async def test_a_rematch_is_not_awaited_once_its_game_is_no_longer_followed(connect):
+    ada, bob = await connect(), await connect()
+    first, _ = await begin(ada, bob)
+    await ada.resign(first)
+    asking = asyncio.create_task(ada.rematch(first))
+    for _ in range(FINISHED_GAMES_KEPT):
+        await ada.resign((await begin(ada, bob))[0])
+    with pytest.raises(Refusal, match="no longer followed"):
+        await asking
+    ours, theirs = await asyncio.gather(ada.rematch(first), bob.rematch(first))
+    assert ours.game == theirs.game != first.game
+
+
 async def test_an_unwatched_game_sends_no_more(connect):
     ada, bob, eve = await connect(), await connect(), await connect()
     ours, _ = await begin(ada, bob)

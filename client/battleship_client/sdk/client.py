@@ -17,7 +17,7 @@ from battleship_shared.game.rules import DEFAULT_RULE_SET
 from battleship_shared.protocol import commands
 from battleship_shared.protocol.commands import Command, Level, Opponent, Phrase
 from battleship_shared.protocol.listings import LiveGames
-from battleship_shared.protocol.messages import Invited, Message, PastGames, Pong, Said, Snapshot
+from battleship_shared.protocol.messages import Invited, Message, PastGames, Pong, Said, Snapshot, Unwatched
 from battleship_shared.protocol.review import Review
 from battleship_shared.record.record import Record
 
@@ -264,10 +264,17 @@ class Client:
     async def rematch(self, game: GameLike, *, fleet: Ships = None) -> Picture:
         """Ask, and wait until the opponent asks too. The offer stands if the call is cancelled."""
         code = _code(game)
-        answer = await self._ask(
-            commands.Rematch(code, _fleet(fleet)),
-            lambda message: isinstance(message, Snapshot) and message.rematch_of == code,
-        )
+
+        def settles(message: Message) -> bool:
+            if isinstance(message, Snapshot) and message.rematch_of == code:
+                return True
+            if isinstance(message, Unwatched) and message.game == code:
+                raise _not_followed(code)
+            return False
+
+        if code not in self._games:
+            await self.watch(code)
+        answer = await self._ask(commands.Rematch(code, _fleet(fleet)), settles)
         return self._picture_of(answer)
 
     async def say(self, game: GameLike, phrase: Phrase) -> None:
@@ -316,7 +323,7 @@ class Client:
         """True when it is this player's turn; False when the game is over, which is all a spectator gets."""
         await self.wait_until(lambda: game.my_turn or game.outcome or self.games.get(game.game) is not game)
         if game.outcome is None and self.games.get(game.game) is not game:
-            raise Refusal(ErrorCode.NO_SUCH_GAME, f"Game {game.game} is gone, or no longer followed.")
+            raise _not_followed(game.game)
         return game.my_turn
 
     async def _ask(self, command: Command | None, until: Test | None = None) -> Message:
@@ -341,6 +348,10 @@ class Client:
 
 def _code(game: GameLike) -> str:
     return parse_game(game)[1] if isinstance(game, str) else game.game
+
+
+def _not_followed(code: str) -> Refusal:
+    return Refusal(ErrorCode.NO_SUCH_GAME, f"Game {code} is gone, or no longer followed.")
 
 
 def _fleet(ships: Ships) -> tuple[Placement, ...] | None:

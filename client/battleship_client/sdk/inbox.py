@@ -26,6 +26,7 @@ from battleship_shared.record.record import Outcome
 
 _REFRESH = "refresh:"
 _EVICT = "evict"
+_GONE = (ErrorCode.NO_SUCH_GAME, ErrorCode.GAME_OVER)
 _WITHDRAWN = Outcome(winner=None, reason=Reason.ABORTED, fleets=((), ()), salts=())
 
 
@@ -74,6 +75,8 @@ class Inbox:
     def _note(self, error: Error) -> None:
         if error.ref is not None and error.ref.startswith(_REFRESH):
             self._refresh_refused(error.ref.removeprefix(_REFRESH), error)
+        elif error.ref is None and error.game is not None and error.code in _GONE:
+            self._lose(error.game, error)
         elif error.ref is None or error.code == ErrorCode.UNAVAILABLE:
             # Any other error is raised by the call that caused it.
             self.events.put(error)
@@ -89,7 +92,10 @@ class Inbox:
     def _refresh_refused(self, game: str, error: Error) -> None:
         if error.code in (ErrorCode.UNAVAILABLE, ErrorCode.RATE_LIMITED):
             asyncio.get_running_loop().call_later(backoff(self._refreshes[game]), self._refresh_again, game)
-            return
+        else:
+            self._lose(game, error)
+
+    def _lose(self, game: str, error: Error) -> None:
         self._refreshes.pop(game, None)
         if error.code == ErrorCode.GAME_OVER and game in self.games.invites:
             self._apply(Ended(game, 1, _WITHDRAWN))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from battleship_client.sdk.backoff import backoff
 from battleship_shared import ErrorCode, Refusal
-from battleship_shared.protocol.commands import Command, Fire, Say
+from battleship_shared.protocol.commands import Command, Fire, Rematch, Say
 from battleship_shared.protocol.messages import Error, Message, Snapshot
 
 Test = Callable[[Message], bool]
@@ -77,6 +77,8 @@ class Requests:
             if request.retry and isinstance(message, Snapshot) and _game_of(request) == message.game:
                 # After `unavailable`, this is how the server says that it is back. A clock may be running.
                 self.send(request)
+            elif isinstance(request.command, Rematch) and _offer_in_doubt(request.command.game, message):
+                self.send(request)
 
     def pause(self) -> None:
         self._send = None
@@ -120,3 +122,10 @@ class Requests:
 
 def _game_of(request: Request) -> str | None:
     return getattr(request.command, "game", None)
+
+
+def _offer_in_doubt(game: str, message: Message) -> bool:
+    """A failover can take back a rematch offer, its game or the next one. Asking again shows which."""
+    if isinstance(message, Snapshot) and message.game == game and message.seat is not None:
+        return not message.rematch_asked[message.seat]
+    return isinstance(message, Error) and message.ref is None and message.code == ErrorCode.NO_SUCH_GAME

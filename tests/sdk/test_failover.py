@@ -1,0 +1,83 @@
+"""No call waits for ever on something that a failover of Redis has taken back."""
+
+import asyncio
+
+import pytest
+
+from battleship_client import Ended, Refusal, RematchOffered
+from tests.sdk.table import FLEET, begin, next_event
+
+
+def log_of(game):
+    return f"battleship:game:{{{game}}}"
+
+
+async def notice(client, game):
+    """Make the server read the log now, as it would by itself after five quiet seconds."""
+    await asyncio.gather(client.watch(game), return_exceptions=True)
+
+
+@pytest.fixture
+async def offer(connect):
+    """Ada waits for Bob to accept her rematch."""
+    ada, bob = await connect(), await connect()
+    ours, _ = await begin(ada, bob)
+    await ada.resign(ours)
+    await next_event(bob, Ended)
+    asking = asyncio.create_task(ada.rematch(ours, fleet=FLEET))
+    await next_event(bob, RematchOffered)
+    yield asking, bob, ours.game
+    asking.cancel()
+
+
+async def test_a_rematch_offer_that_is_taken_back_is_made_again(offer, redis):
+    asking, bob, game = offer
+    redis.call("RPOP", log_of(game))
+    await notice(bob, game)
+    again = await bob.rematch(game)
+    assert ((await asking).game, (await asking).fleet) == (again.game, FLEET)
+
+
+async def test_a_rematch_of_a_game_that_is_gone_is_refused(offer, redis):
+    asking, bob, game = offer
+    redis.call("DEL", log_of(game))
+    await notice(bob, game)
+    with pytest.raises(Refusal) as refusal:
+        await asking
+    assert refusal.value.code == "no_such_game"
+
+
+async def test_a_rematch_whose_new_game_is_gone_is_refused(proxy, connect, redis):
+    ada, bob = await connect(proxy.url), await connect()
+    ours, _ = await begin(ada, bob)
+    await ada.resign(ours)
+    proxy.lose_replies()
+    asking = asyncio.create_task(ada.rematch(ours))
+    again = await bob.rematch(ours.game)
+    redis.call("DEL", log_of(again.game))
+    ada.drop()
+    with pytest.raises(Refusal) as refusal:
+        await asking
+    assert refusal.value.code == "no_such_game"
+
+
+async def test_waiting_for_a_turn_in_a_game_that_is_gone_is_refused(connect, redis):
+    ada, bob = await connect(), await connect()
+    ours, theirs = await begin(ada, bob)
+    waiting = asyncio.create_task(bob.wait_for_turn(theirs))
+    redis.call("DEL", log_of(ours.game))
+    await notice(ada, ours)
+    with pytest.raises(Refusal) as refusal:
+        await waiting
+    assert refusal.value.code == "no_such_game"
+
+
+async def test_waiting_for_an_invite_that_is_gone_is_refused(connect, redis):
+    ada, bob = await connect(), await connect()
+    invite = await ada.invite()
+    waiting = asyncio.create_task(ada.wait_for_start(invite))
+    redis.call("DEL", log_of(invite.game))
+    await notice(bob, invite)
+    with pytest.raises(Refusal) as refusal:
+        await waiting
+    assert refusal.value.code == "no_such_game"
