@@ -6,6 +6,7 @@ import json
 
 import pytest
 import websockets
+from msgspec.structs import replace
 from websockets.asyncio.server import serve
 
 from battleship_client import (
@@ -18,9 +19,13 @@ from battleship_client import (
     Reconnected,
     Refusal,
     Said,
+    game_record,
+    look_up,
 )
 from battleship_client.cli import fairness, wording
+from battleship_shared.record.verify import verify
 from tests.sdk.table import begin, next_event
+from tests.support.proxy import Proxy
 
 
 class Relay:
@@ -120,3 +125,20 @@ async def test_a_reason_from_a_later_version_ends_the_game_and_is_told_as_it_cam
     while not (past := (await ada.history()).games):
         pass
     assert [game.reason for game in past] == ["mutiny"]
+
+
+async def test_a_reason_from_a_later_version_is_read_over_http_too(connect, server):
+    class Mutinous(Proxy):
+        async def _pump(self, reader, writer):
+            if writer in self._to_clients:
+                writer.write((await reader.read()).replace(b'"resigned"', b'"mutinied"'))
+            await super()._pump(reader, writer)
+
+    ada, bob = await connect(), await connect()
+    ours, _ = await begin(ada, bob)
+    await ada.resign(ours)
+    async with Mutinous(server.port) as later:
+        assert (await look_up(ours.game, later.url)).outcome.reason == "mutinied"
+        record = await game_record(ours.game, later.url)
+    assert (record.outcome.reason, verify(record)) == ("mutinied", [])
+    assert verify(replace(record, outcome=replace(record.outcome, winner=None))) == []

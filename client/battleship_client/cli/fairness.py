@@ -1,8 +1,6 @@
 """Checking a game's ending against what the server promised, and saying so."""
 
-from msgspec.structs import replace
-
-from battleship_client import Outcome, Picture, Reason
+from battleship_client import Picture
 from battleship_shared import verify_ending
 
 
@@ -10,7 +8,7 @@ def faults(game: Picture) -> list[str]:
     """What is untrue in a finished game, going by the commitments that this picture saw first."""
     if game.outcome is None:
         raise ValueError(f"Game {game.game} is not over, so there is nothing to check yet.")
-    found = verify_ending(game.rules, game.commitments, game.turns, _checkable(game.outcome))
+    found = verify_ending(game.rules, game.commitments, game.turns, game.outcome)
     revealed = dict(enumerate(game.outcome.fleets))
     if game.seat is not None and game.fleet is not None and revealed.get(game.seat) != game.fleet:
         found.append("The fleet revealed as yours is not the one that you played with.")
@@ -26,10 +24,3 @@ def verdict(game: Picture, *, seen_live: bool = True) -> str:
         return "The record adds up: both fleets match their commitments, and every answer was true."
     when = "when you began watching" if game.seat is None else "at the start"
     return f"Fair play checked: both fleets match the commitments seen {when}, and every answer was true."
-
-
-def _checkable(outcome: Outcome) -> Outcome:
-    """A reason that a later version has added is taken on trust, as a resignation is."""
-    if isinstance(outcome.reason, Reason):
-        return outcome
-    return replace(outcome, reason=Reason.ABANDONED if outcome.winner is None else Reason.RESIGNED)

@@ -1,21 +1,26 @@
-"""Frames with a phrase, or a reason for an ending, that a later version has added."""
+"""Frames and HTTP bodies with a phrase, or a reason for an ending, that a later version has added."""
+
+from collections.abc import Callable
+from typing import TypeVar
 
 import msgspec
 from msgspec.structs import force_setattr
 
-from battleship_shared.protocol.codec import decode_message, encode
 from battleship_shared.protocol.commands import Phrase
-from battleship_shared.protocol.messages import Ended, Message, PastGames, Snapshot
+from battleship_shared.protocol.messages import Ended, PastGames, Snapshot
 from battleship_shared.record.entries import Reason
+from battleship_shared.record.record import Record
+
+_Read = TypeVar("_Read")
 
 
-def decode_with_novelties(frame: str | bytes) -> Message | None:
+def decode_with_novelties(frame: str | bytes, decode: Callable[[str | bytes], _Read]) -> _Read | None:
     """A new phrase is passed over, as a new type is. A new reason is kept as text, for the game is over.
 
     The types themselves stay closed, since the server relies on them to refuse free chat.
     """
     try:
-        return decode_message(frame)
+        return decode(frame)
     except msgspec.ValidationError:
         fields = msgspec.json.decode(frame)
         match fields:
@@ -27,9 +32,9 @@ def decode_with_novelties(frame: str | bytes) -> Message | None:
                 reasons = [_take_new_reason(game) for game in games]
             case _:
                 raise
-    message = decode_message(encode(fields))
+    message = decode(msgspec.json.encode(fields))
     endings: list[msgspec.Struct | None] = []
-    if isinstance(message, Ended | Snapshot):
+    if isinstance(message, Ended | Snapshot | Record):
         endings.append(message.outcome)
     elif isinstance(message, PastGames):
         endings.extend(message.games)

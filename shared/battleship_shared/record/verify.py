@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 import msgspec
+from msgspec.structs import replace
 
 from battleship_shared.errors import ErrorCode, Refusal, quoted
 from battleship_shared.game.fleet import check_fleet
@@ -71,7 +72,14 @@ def verify_ending(
     faults = list(_commitment_faults(commitments, outcome))
     if illegal := list(_fleet_faults(rules, outcome)):
         return faults + illegal
-    return faults + list(_play_faults(rules, turns, outcome))
+    return faults + list(_play_faults(rules, turns, _checkable(outcome)))
+
+
+def _checkable(outcome: Outcome) -> Outcome:
+    """A reason that a later version has added is taken on trust, as a resignation is."""
+    if isinstance(outcome.reason, Reason):
+        return outcome
+    return replace(outcome, reason=Reason.ABANDONED if outcome.winner is None else Reason.RESIGNED)
 
 
 def _rule_faults(rules: Rules) -> Iterator[str]:
