@@ -17,6 +17,12 @@ async def notice(client, game):
     await asyncio.gather(client.watch(game), return_exceptions=True)
 
 
+async def refused(call):
+    with pytest.raises(Refusal) as refusal:
+        await call
+    return refusal.value.code
+
+
 @pytest.fixture
 async def offer(connect):
     """Ada waits for Bob to accept her rematch."""
@@ -42,9 +48,7 @@ async def test_a_rematch_of_a_game_that_is_gone_is_refused(offer, redis):
     asking, bob, game = offer
     redis.call("DEL", log_of(game))
     await notice(bob, game)
-    with pytest.raises(Refusal) as refusal:
-        await asking
-    assert refusal.value.code == "no_such_game"
+    assert await refused(asking) == "no_such_game"
 
 
 async def test_a_rematch_whose_new_game_is_gone_is_refused(proxy, connect, redis):
@@ -56,9 +60,7 @@ async def test_a_rematch_whose_new_game_is_gone_is_refused(proxy, connect, redis
     again = await bob.rematch(ours.game)
     redis.call("DEL", log_of(again.game))
     ada.drop()
-    with pytest.raises(Refusal) as refusal:
-        await asking
-    assert refusal.value.code == "no_such_game"
+    assert await refused(asking) == "no_such_game"
 
 
 async def test_waiting_for_a_turn_in_a_game_that_is_gone_is_refused(connect, redis):
@@ -67,9 +69,7 @@ async def test_waiting_for_a_turn_in_a_game_that_is_gone_is_refused(connect, red
     waiting = asyncio.create_task(bob.wait_for_turn(theirs))
     redis.call("DEL", log_of(ours.game))
     await notice(ada, ours)
-    with pytest.raises(Refusal) as refusal:
-        await waiting
-    assert refusal.value.code == "no_such_game"
+    assert await refused(waiting) == "no_such_game"
 
 
 async def test_waiting_for_an_invite_that_is_gone_is_refused(connect, redis):
@@ -78,6 +78,4 @@ async def test_waiting_for_an_invite_that_is_gone_is_refused(connect, redis):
     waiting = asyncio.create_task(ada.wait_for_start(invite))
     redis.call("DEL", log_of(invite.game))
     await notice(bob, invite)
-    with pytest.raises(Refusal) as refusal:
-        await waiting
-    assert refusal.value.code == "no_such_game"
+    assert await refused(waiting) == "no_such_game"

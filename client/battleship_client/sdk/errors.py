@@ -1,4 +1,9 @@
-"""What the SDK raises besides `Refusal`."""
+"""What the SDK raises besides `Refusal`, and the refusals that end the following of a game."""
+
+from battleship_shared import ErrorCode
+
+GAME_GONE = (ErrorCode.NO_SUCH_GAME, ErrorCode.GAME_OVER)
+"""There is nothing left to follow: the game is lost or expired, or its invite was withdrawn."""
 
 
 class ConnectionFailed(ConnectionError):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Container
 
 from battleship_client.sdk.backoff import backoff
+from battleship_client.sdk.errors import GAME_GONE
 from battleship_client.sdk.events import EventQueue
 from battleship_client.sdk.games import Games
 from battleship_client.sdk.requests import Requests
@@ -26,7 +27,6 @@ from battleship_shared.record.record import Outcome
 
 _REFRESH = "refresh:"
 _EVICT = "evict"
-_GONE = (ErrorCode.NO_SUCH_GAME, ErrorCode.GAME_OVER)
 _WITHDRAWN = Outcome(winner=None, reason=Reason.ABORTED, fleets=((), ()), salts=())
 
 
@@ -75,7 +75,7 @@ class Inbox:
     def _note(self, error: Error) -> None:
         if error.ref is not None and error.ref.startswith(_REFRESH):
             self._refresh_refused(error.ref.removeprefix(_REFRESH), error)
-        elif error.ref is None and error.game is not None and error.code in _GONE:
+        elif error.ref is None and error.game is not None and error.code in GAME_GONE:
             self._lose(error.game, error)
         elif error.ref is None or error.code == ErrorCode.UNAVAILABLE:
             # Any other error is raised by the call that caused it.

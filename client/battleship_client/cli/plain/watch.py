@@ -6,7 +6,6 @@ from collections import deque
 from battleship_client import (
     Address,
     Client,
-    ErrorCode,
     Invited,
     Picture,
     Refusal,
@@ -17,9 +16,9 @@ from battleship_client.cli.plain.boards import LEGEND
 from battleship_client.cli.plain.console import Console
 from battleship_client.cli.plain.stage import ABSENCE_SECONDS, SCRIPT_PATIENCE_SECONDS, Stage, run_command
 from battleship_client.cli.waiting import first, holds_for
+from battleship_client.sdk.errors import GAME_GONE
 
 _POLL_SECONDS = 1
-_GONE = (ErrorCode.NO_SUCH_GAME, ErrorCode.GAME_OVER)
 
 
 def run(server: Address, game: str | None) -> None:
@@ -74,7 +73,7 @@ async def _tour(stage: Stage) -> None:
         try:
             game = await client.wait_for_start(code)
         except Refusal as refusal:
-            if refusal.code not in _GONE:
+            if refusal.code not in GAME_GONE:
                 raise
             finished.append(code)
             code = None

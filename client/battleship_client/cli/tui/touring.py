@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections import deque
 
-from battleship_client import Client, ConnectionFailed, ErrorCode, Invited, Picture, Refusal
+from battleship_client import Client, ConnectionFailed, Invited, Picture, Refusal
 from battleship_client.cli import lobby, wording
 from battleship_client.cli.errors import Problem
 from battleship_client.cli.tui import words
@@ -13,11 +13,11 @@ from battleship_client.cli.tui.pages.game import Watching
 from battleship_client.cli.tui.pages.page import Wish
 from battleship_client.cli.tui.pages.waiting import Message
 from battleship_client.cli.waiting import first
+from battleship_client.sdk.errors import GAME_GONE
 
 LINGER_SECONDS = 6
 """How long an ending stays on the screen before the next game replaces it."""
 _POLL_SECONDS = 1
-_GONE = (ErrorCode.NO_SUCH_GAME, ErrorCode.GAME_OVER)
 
 
 class Tour:
@@ -38,7 +38,7 @@ class Tour:
                 if not await self._watch(code):
                     return
             except Refusal as refusal:
-                if refusal.code not in _GONE or not self._roaming:
+                if refusal.code not in GAME_GONE or not self._roaming:
                     raise
             finally:
                 self._seen.append(code)
