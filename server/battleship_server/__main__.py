@@ -1,4 +1,4 @@
-from battleship_server.main import main
+from battleship_server.process.main import main
 
 if __name__ == "__main__":
     main()

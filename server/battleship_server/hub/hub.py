@@ -10,22 +10,22 @@ from msgspec.structs import replace
 from battleship_server import metrics
 from battleship_server.background import Background
 from battleship_server.errors import StartupError
-from battleship_server.hub.client import Client
-from battleship_server.hub.directory import Directory
-from battleship_server.hub.games import Games
-from battleship_server.hub.gate import Gate
-from battleship_server.hub.matchmaker import Matchmaker
+from battleship_server.hub.commands.in_game import Play
+from battleship_server.hub.cpu_queue import Thinking
+from battleship_server.hub.games.create import Games
+from battleship_server.hub.lobby.listings import Directory
+from battleship_server.hub.lobby.matchmaker import Matchmaker
+from battleship_server.hub.lobby.reviews import Reviews
 from battleship_server.hub.node import Node
-from battleship_server.hub.play import Play
-from battleship_server.hub.reception import Reception
-from battleship_server.hub.referee import Referee
-from battleship_server.hub.reviews import Reviews
-from battleship_server.hub.rooms import Rooms
+from battleship_server.hub.players.hello import Reception
+from battleship_server.hub.rooms.registry import Rooms
+from battleship_server.hub.rooms.subscriber import Client
+from battleship_server.hub.scheduler.auto_moves import Referee
+from battleship_server.hub.scheduler.sweep import Sweep
 from battleship_server.hub.services import Services
-from battleship_server.hub.sweep import Sweep
-from battleship_server.hub.thinking import Thinking
+from battleship_server.hub.sockets.limits import Gate
 from battleship_server.settings import Settings
-from battleship_server.store.link import Unavailable
+from battleship_server.store.redis.router import Unavailable
 from battleship_server.store.store import open_store
 from battleship_shared.protocol import commands, messages
 

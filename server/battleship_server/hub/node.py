@@ -6,7 +6,7 @@ import time
 
 from battleship_server.settings import MAX_TURN_SECONDS, SECOND
 from battleship_server.store.leases import Lease
-from battleship_server.store.link import Unavailable
+from battleship_server.store.redis.router import Unavailable
 from battleship_server.store.store import Store
 
 BEAT_SECONDS = 1

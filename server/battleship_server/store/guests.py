@@ -5,8 +5,8 @@ import re
 import secrets
 
 from battleship_server.store import keys
-from battleship_server.store.link import Link
-from battleship_server.store.script import Script
+from battleship_server.store.redis.router import Link
+from battleship_server.store.redis.script import Script
 from battleship_shared import Player
 
 _CREATE = Script("guest_create")

@@ -7,8 +7,8 @@ log and cleaned after it: a list may name a game that is over or never began, bu
 from typing import NamedTuple
 
 from battleship_server.store import keys
-from battleship_server.store.link import Link
-from battleship_server.store.script import Script
+from battleship_server.store.redis.router import Link
+from battleship_server.store.redis.script import Script
 
 GAMES_KEPT_PER_PLAYER = 1000
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from battleship_server.store import keys
-from battleship_server.store.link import Link
-from battleship_server.store.script import Script
+from battleship_server.store.redis.router import Link
+from battleship_server.store.redis.script import Script
 
 _BEAT = Script("beat")
 

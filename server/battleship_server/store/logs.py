@@ -6,9 +6,9 @@ from typing import Protocol
 from msgspec import Struct
 
 from battleship_server.store import keys
-from battleship_server.store.channels import Channels
-from battleship_server.store.link import Link
-from battleship_server.store.script import Script
+from battleship_server.store.redis.pubsub import Channels
+from battleship_server.store.redis.router import Link
+from battleship_server.store.redis.script import Script
 from battleship_shared.protocol.views import Attendance
 
 _APPEND = Script("append")

@@ -6,9 +6,9 @@ from enum import Enum
 from typing import Any
 
 from battleship_server.store import keys
-from battleship_server.store.channels import Channels
-from battleship_server.store.link import Link
-from battleship_server.store.script import Script
+from battleship_server.store.redis.pubsub import Channels
+from battleship_server.store.redis.router import Link
+from battleship_server.store.redis.script import Script
 
 LEASE = 6_000
 """How many milliseconds a seek lasts unless its node renews it."""

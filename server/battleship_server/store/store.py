@@ -6,15 +6,15 @@ from contextlib import asynccontextmanager
 
 from battleship_server.background import Background
 from battleship_server.settings import Retention
-from battleship_server.store.channels import Channels
-from battleship_server.store.endpoint import Endpoint
 from battleship_server.store.guests import Guests
 from battleship_server.store.indexes import Indexes
-from battleship_server.store.inspection import inspect
 from battleship_server.store.leases import Leases
-from battleship_server.store.link import Link
 from battleship_server.store.logs import Logs
+from battleship_server.store.redis.endpoint import Endpoint
+from battleship_server.store.redis.pubsub import Channels
+from battleship_server.store.redis.router import Link
 from battleship_server.store.seeks import Seeks
+from battleship_server.store.startup_checks import inspect
 
 
 class Store:

@@ -7,7 +7,7 @@ from starlette.routing import WebSocketRoute
 from battleship_server.hub.hub import Hub
 from battleship_server.web import api, pages
 from battleship_server.web.middleware import Prefix, RequestRate
-from battleship_server.web.socket import serve_socket
+from battleship_server.web.socket.endpoint import serve_socket
 from battleship_shared import Refusal
 
 

@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from battleship_server.hub.gate import Gate
+from battleship_server.hub.sockets.limits import Gate
 from battleship_server.web import api
 from battleship_shared import Refusal
 

@@ -8,8 +8,8 @@ import uvicorn
 
 from battleship_server.hub.hub import Hub
 from battleship_server.web.app import create_app
-from battleship_server.web.connection import bounded_connection
-from battleship_server.web.transport import bounded_transport
+from battleship_server.web.http_limits import bounded_connection
+from battleship_server.web.socket.transport import bounded_transport
 
 
 class Server(uvicorn.Server):

@@ -1,0 +1,1 @@
+"""The commands that start, play and watch games."""

@@ -1,0 +1,44 @@
+"""What happens when a turn's deadline passes. Nobody loses a turn to the server's own downtime."""
+
+from collections.abc import Mapping
+
+from battleship_server.hub.games.moves import DICE, entry_id
+from battleship_server.hub.node import LEASE, Node
+from battleship_shared.game.rules import MISSED_TURNS_TO_FORFEIT
+from battleship_shared.protocol.views import Attendance
+from battleship_shared.record import entries
+from battleship_shared.record.entries import Reason
+from battleship_shared.record.state import GameState
+
+
+def overdue(
+    state: GameState, node: Node, elsewhere: Mapping[str, Attendance], here: Attendance
+) -> entries.Entry | None:
+    """An extension, or the missed turn's entry; None while it is too early to say which."""
+    began, deadline, now = state.clock_set_at, state.deadline, node.now()
+    seat = state.started_game().turn
+    if began is None or deadline is None or seat is None or now < deadline:
+        return None
+    hosts = [name for name, attendance in elsewhere.items() if attendance.online[seat]]
+    # A player who is connected nowhere may have tried this node, and found it down.
+    if here.online[seat] or node.alive.isdisjoint(hosts):
+        hosts.append(node.id)
+    too_early = False
+    for name in hosts:
+        lease = node.lease(name)
+        died_this_turn = name not in node.alive and lease.beat + LEASE > began
+        if died_this_turn or lease.steady_since > began:
+            return entries.ClockSet(entry_id(), now)
+        too_early |= name in node.alive and lease.beat < deadline
+    return None if too_early else _missed_turn(state, seat, now)
+
+
+def _missed_turn(state: GameState, seat: int, now: int) -> entries.Entry:
+    game = state.started_game()
+    target = game.fields[1 - seat]
+    if not target.shots:
+        return entries.GameEnded(entry_id(), now, None, Reason.ABORTED)
+    if state.missed_turns[seat] + 1 >= MISSED_TURNS_TO_FORFEIT:
+        return entries.GameEnded(entry_id(), now, 1 - seat, Reason.TIMEOUT)
+    squares = tuple(DICE.sample(target.unshot, game.shots_due))
+    return entries.ShotsFired(entry_id(), now, seat, squares, auto=True)

@@ -1,0 +1,1 @@
+"""Finding an opponent, and looking games up without following them."""

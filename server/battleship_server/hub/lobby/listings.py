@@ -1,0 +1,82 @@
+"""Looking games up without following them."""
+
+import asyncio
+from collections.abc import Callable
+
+from battleship_server.hub.cpu_queue import Thinking
+from battleship_server.hub.games.log import Damaged, fold_stored, no_such_game
+from battleship_server.hub.rooms.presence import total
+from battleship_server.hub.services import Services
+from battleship_server.store.indexes import Page
+from battleship_shared import ErrorCode, Player, Refusal
+from battleship_shared.protocol import views
+from battleship_shared.protocol.game_code import check_game_code
+from battleship_shared.protocol.listings import GameSummary, LiveGames
+from battleship_shared.protocol.messages import Invited, PastGames, Snapshot
+from battleship_shared.record.record import Record
+from battleship_shared.record.state import GameState
+
+PAGE_SIZE = 20
+
+
+class Directory:
+    def __init__(self, services: Services, thinking: Thinking) -> None:
+        self._thinking = thinking
+        self._services = services
+        self._store = services.store
+
+    async def public_view(self, code: str) -> Snapshot | Invited:
+        state = await self._find(code)
+        return views.view(state, None, await self._attendance(state), self._services.settings.public_url)
+
+    async def record(self, code: str) -> Record:
+        return views.record(await self._find(code))
+
+    async def live(self, cursor: str | None) -> LiveGames:
+        page = await self._store.indexes.live(_position(cursor), PAGE_SIZE)
+        return LiveGames(
+            await self._summaries(page, lambda state: state.terms.listed and not state.over), page.next
+        )
+
+    async def past(self, player: Player, cursor: str | None) -> PastGames:
+        page = await self._store.indexes.games_of(player.id, _position(cursor), PAGE_SIZE)
+        games = await self._summaries(page, lambda state: state.over and state.seat_of(player.id) is not None)
+        return PastGames(games, page.next)
+
+    async def _summaries(self, page: Page, belongs: Callable[[GameState], bool]) -> tuple[GameSummary, ...]:
+        """A list may name games that do not belong on it, so a page can be short without being the last."""
+
+        async def summary(game: str) -> GameSummary | None:
+            try:
+                state = await self._read(game)
+            except Damaged:
+                return None
+            if state is None or state.game is None or not belongs(state):
+                return None
+            return views.summary(state, await self._attendance(state))
+
+        return tuple(filter(None, await asyncio.gather(*map(summary, page.games))))
+
+    async def _find(self, code: str) -> GameState:
+        game = check_game_code(code)
+        state = await self._read(game)
+        if state is None:
+            raise no_such_game(game)
+        return state
+
+    async def _read(self, game: str) -> GameState | None:
+        entries = await self._store.logs.read(game)
+        async with self._thinking.turn():
+            return fold_stored(game, entries) if entries else None
+
+    async def _attendance(self, state: GameState) -> views.Attendance:
+        holders = await self._store.logs.holders(state.id)
+        return total(state, (record for node, record in holders.items() if node in self._services.node.alive))
+
+
+def _position(cursor: str | None) -> int | None:
+    if cursor is None:
+        return None
+    if not (cursor.isascii() and cursor.isdigit() and len(cursor) <= 18):
+        raise Refusal(ErrorCode.BAD_MESSAGE, "That is not a cursor: give the `next` of the page before.")
+    return int(cursor)

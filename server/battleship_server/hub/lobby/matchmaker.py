@@ -1,0 +1,156 @@
+"""Seeks, from the command to the game that comes of it."""
+
+import asyncio
+import contextlib
+import secrets
+import time
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from battleship_server import metrics
+from battleship_server.hub.games import moves
+from battleship_server.hub.games.create import Games
+from battleship_server.hub.rooms.subscriber import Client
+from battleship_server.hub.services import Services
+from battleship_server.settings import SECOND
+from battleship_server.store.redis.router import Unavailable
+from battleship_server.store.seeks import LEASE, Outcome, Pairing, Settled, Status, Ticket
+from battleship_shared import ErrorCode, Refusal, rules_named
+from battleship_shared.protocol import commands, messages
+from battleship_shared.record.entries import GameOpened, Terms, decode_entry, encode_entry
+
+_RENEW_SECONDS = LEASE / SECOND / 4
+
+
+@dataclass(eq=False, slots=True)
+class _Seek:
+    client: Client
+    ticket: Ticket
+    since: float = field(default_factory=time.monotonic)
+    news: asyncio.Event = field(default_factory=asyncio.Event)
+    # One call to Redis at a time, so that a renewal cannot overtake a cancellation.
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class Matchmaker:
+    def __init__(self, services: Services, games: Games) -> None:
+        self._services = services
+        self._store = services.store.seeks
+        self._games = games
+        self._seeks: dict[str, dict[Client, _Seek]] = {}
+        """By player, then by socket: one that took a seek over shares it with the socket that began it."""
+        self._store.listen(self._wake)
+
+    def __len__(self) -> int:
+        return len(self._seeks)
+
+    async def seek(self, client: Client, command: commands.Seek) -> None:
+        seek = self._find(client)
+        if seek and seek.ticket.seek_id != command.seek_id:
+            raise _already_seeking()
+        if seek is None:
+            ticket = self._ticket(client, command)
+            await self._games.check_room_for(client.player)
+            outcome = await self._store.seek(ticket, renewal=False)
+            if outcome is Status.BUSY:
+                raise _already_seeking()
+            seek = self._seeks.setdefault(ticket.player, {})[client] = _Seek(client, ticket)
+            self._services.background.spawn(self._wait(seek, outcome))
+        client.tell(messages.Seeking(seek.ticket.seek_id, ref=command.ref))
+
+    async def cancel(self, client: Client, command: commands.Cancel) -> None:
+        seek = self._find(client)
+        if seek is None:
+            raise Refusal(ErrorCode.NOT_SEEKING, "You are not waiting for a game.")
+        async with seek.lock:
+            if await self._store.withdraw(seek.ticket, for_good=True) is not Status.CANCELLED:
+                raise Refusal(ErrorCode.NOT_SEEKING, "Too late to cancel: you have been matched.")
+            self._forget(seek)
+        client.tell(messages.Cancelled(ref=command.ref))
+
+    def drop(self, client: Client) -> None:
+        """A seek ends with its socket."""
+        if seek := self._find(client):
+            self._forget(seek)
+            self._services.background.spawn(self._withdraw(seek))
+
+    def _ticket(self, client: Client, command: commands.Seek) -> Ticket:
+        player, rules = client.player, rules_named(command.ruleset)
+        terms = Terms(rules, self._services.settings.turn_seconds, listed=not command.pool, invited=False)
+        draft = moves.opening(terms, (moves.side(player, rules, command.fleet),), self._services.node.now())
+        return Ticket(
+            player=player.id,
+            seek_id=command.seek_id or secrets.token_hex(8),
+            socket=client.id,
+            ruleset=rules.name,
+            pool=command.pool or "",
+            kind="bot" if player.bot else "human",
+            wants=command.opponent or ("anyone" if player.bot else "human"),
+            draft=encode_entry(draft),
+        )
+
+    async def _wait(self, seek: _Seek, outcome: Outcome) -> None:
+        """Renew the seek until something comes of it."""
+        while True:
+            if isinstance(outcome, Pairing):
+                with contextlib.suppress(Unavailable):
+                    outcome = Settled(await self._create(seek.ticket, outcome))
+            if self._find(seek.client) is not seek:
+                return
+            if isinstance(outcome, Settled) or outcome in (Status.CANCELLED, Status.BUSY):
+                self._conclude(seek, outcome)
+                return
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_RENEW_SECONDS):
+                    await seek.news.wait()
+            seek.news.clear()
+            async with seek.lock:
+                if self._find(seek.client) is seek:
+                    with contextlib.suppress(Unavailable):
+                        outcome = await self._store.seek(seek.ticket, renewal=True)
+
+    async def _create(self, ticket: Ticket, pairing: Pairing) -> str:
+        first, second = map(decode_entry, pairing.drafts)
+        assert isinstance(first, GameOpened)
+        assert isinstance(second, GameOpened)
+        game = await self._games.create(
+            replace(first, at=self._services.node.now(), sides=first.sides + second.sides)
+        )
+        await self._store.settle(ticket, game)
+        return game
+
+    def _conclude(self, seek: _Seek, outcome: Outcome) -> None:
+        self._forget(seek)
+        if isinstance(outcome, Settled):
+            metrics.QUEUE_WAIT.observe(time.monotonic() - seek.since)
+            seek.client.lead_to(outcome.game, seek.ticket.seek_id)
+        else:
+            # Another socket of this player has cancelled the seek, or begun a new one after it lapsed.
+            seek.client.tell(messages.Cancelled(seek.ticket.seek_id))
+
+    async def _withdraw(self, seek: _Seek) -> None:
+        # If this fails the lease lapses; if the seek was just paired, the other side creates the game.
+        async with seek.lock:
+            with contextlib.suppress(Unavailable):
+                await self._store.withdraw(seek.ticket, for_good=False)
+
+    def _find(self, client: Client) -> _Seek | None:
+        return self._seeks.get(client.player_id, {}).get(client)
+
+    def _forget(self, seek: _Seek) -> None:
+        seek.news.set()
+        if self._find(seek.client) is seek:
+            del self._seeks[seek.ticket.player][seek.client]
+            if not self._seeks[seek.ticket.player]:
+                del self._seeks[seek.ticket.player]
+
+    def _wake(self, player: str) -> None:
+        for seek in self._seeks.get(player, {}).values():
+            seek.news.set()
+
+
+def _already_seeking() -> Refusal:
+    return Refusal(
+        ErrorCode.ALREADY_SEEKING, "You are already waiting for a game, here or in another window."
+    )

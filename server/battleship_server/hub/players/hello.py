@@ -1,0 +1,80 @@
+"""`hello`: who a socket is, and which games it comes back to."""
+
+import random
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+
+from battleship_server.hub.games.create import Games
+from battleship_server.hub.games.log import Damaged
+from battleship_server.hub.rooms.registry import Rooms
+from battleship_server.hub.rooms.room import Room
+from battleship_server.hub.rooms.subscriber import Client
+from battleship_server.hub.services import Services
+from battleship_server.settings import MINUTE
+from battleship_server.store.redis.router import Unavailable
+from battleship_shared import ErrorCode, Player, Refusal
+from battleship_shared.game.player import check_name
+from battleship_shared.protocol.codec import unsupported_version
+from battleship_shared.protocol.commands import VERSION, Hello
+from battleship_shared.protocol.messages import Welcome
+
+_TRAITS = "Bold Brave Brisk Calm Daring Eager Jolly Keen Lucky Merry Nimble Quiet Salty Sly Steady Swift"
+_CREATURES = (
+    "Crab Dolphin Gannet Heron Marlin Narwhal Orca Otter Pelican Petrel Puffin Seal Squid Tern Walrus"
+)
+
+
+class Reception:
+    def __init__(self, services: Services, rooms: Rooms, games: Games) -> None:
+        self._services = services
+        self._store = services.store
+        self._rooms = rooms
+        self._games = games
+
+    async def greet(self, hello: Hello, send: Callable[[bytes], None]) -> Client:
+        if hello.version != VERSION:
+            raise unsupported_version()
+        player, token = await self._identify(hello)
+        client = Client(self._services, self._rooms, player, send)
+        async with AsyncExitStack() as visits:
+            rooms = await self._open_games(player, visits) if hello.token else []
+            rooms = [room for room in rooms if not room.log.state.over]
+            games = tuple(room.game for room in rooms)
+            client.tell(Welcome(player, token, games, self._services.node.now(), ref=hello.ref))
+            for room in rooms:
+                client.follow(room)
+        return client
+
+    async def _identify(self, hello: Hello) -> tuple[Player, str]:
+        name = None if hello.name is None else check_name(hello.name)
+        if hello.token is None:
+            return await self._store.guests.create(name or _made_up_name(), hello.bot)
+        player = await self._store.guests.resume(hello.token, name)
+        if player is None:
+            raise Refusal(ErrorCode.BAD_TOKEN, "This server does not know that token. Say hello without one.")
+        return player, hello.token
+
+    async def _open_games(self, player: Player, visits: AsyncExitStack) -> list[Room]:
+        """The games that the player's list names, which is mended wherever a crash left it wrong."""
+        rooms = []
+        for game, listed_at in (await self._store.indexes.open_games(player.id)).items():
+            try:
+                room = await visits.enter_async_context(self._rooms.visit(game))
+            except Unavailable:
+                raise
+            except Damaged:
+                continue
+            except Refusal:
+                room = None
+            if room and room.log.state.seat_of(player.id) is not None:
+                rooms.append(room)
+                if room.log.state.over:
+                    self._games.file_away_soon(room.log.state)
+            # A fresh entry may belong to a game that is being created this instant.
+            elif self._services.node.now() - listed_at > MINUTE:
+                await self._store.indexes.forget_for_player(player.id, game)
+        return rooms
+
+
+def _made_up_name() -> str:
+    return f"{random.choice(_TRAITS.split())} {random.choice(_CREATURES.split())}"

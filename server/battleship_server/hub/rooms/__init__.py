@@ -1,0 +1,1 @@
+"""The games that this node has sockets on, and what those sockets are sent."""

@@ -1,0 +1,100 @@
+"""Who is at one game, on all nodes together."""
+
+import contextlib
+from collections.abc import Iterable
+
+from battleship_server.hub.games import computer
+from battleship_server.hub.rooms.audience import Audience
+from battleship_server.hub.services import Services
+from battleship_server.settings import SECOND
+from battleship_server.store.redis.router import Unavailable
+from battleship_shared.protocol import messages
+from battleship_shared.protocol.codec import encode
+from battleship_shared.protocol.views import Attendance
+from battleship_shared.record.state import GameState
+
+_ARRIVAL = 2 * SECOND
+
+
+def total(state: GameState, records: Iterable[Attendance]) -> Attendance:
+    """The computer is always there."""
+    first, second, watchers = False, computer.seat_of(state) is not None, 0
+    for record in records:
+        first, second = first or record.online[0], second or record.online[1]
+        watchers += record.watchers
+    return Attendance((first, second), watchers)
+
+
+class Presence:
+    def __init__(self, services: Services, game: str, audience: Audience) -> None:
+        self.elsewhere: dict[str, Attendance] = {}
+        """The other nodes' records, those of dead nodes included."""
+        self._services = services
+        self._game = game
+        self._audience = audience
+        self._report_due = self._reporting = False
+        self._shown: set[Attendance] = set()
+        """What the followers were last told, which may differ between them."""
+        self._announced_at = 0
+        self.in_flux = False
+
+    def show(self, state: GameState) -> Attendance:
+        """The attendance for a snapshot."""
+        attendance = self._count(state)
+        self._shown.add(attendance)
+        self.in_flux = True
+        return attendance
+
+    def announce(self, state: GameState, now: int) -> None:
+        """Tell the followers of a change, at most once a second."""
+        if now - self._announced_at < SECOND:
+            return
+        attendance = self._count(state)
+        # Another node's players go offline when its lease lapses, and no message marks that.
+        self.in_flux = bool(self.elsewhere) or self._arriving(state)
+        if self._shown != {attendance} and state.game is not None:
+            self._shown, self._announced_at = {attendance}, now
+            self._audience.tell_all(encode(messages.Presence(self._game, *attendance)))
+
+    def connected(self, state: GameState) -> Attendance:
+        alive = self._services.node.alive
+        return total(
+            state, [self._audience.attendance, *(at for node, at in self.elsewhere.items() if node in alive)]
+        )
+
+    def changed(self) -> None:
+        """Somebody came or went, here or elsewhere."""
+        self.in_flux = self._report_due = True
+        if not self._reporting:
+            self._reporting = True
+            self._services.background.spawn(self._report_until_current())
+
+    async def report(self) -> None:
+        """Store this node's record and read the others'."""
+        services = self._services
+        self._report_due = False
+        # A stopping node leaves its record as it was: its players did not leave on their own.
+        if not services.node.stopping:
+            life = services.settings.retention.unfinished
+            self.elsewhere = await services.store.logs.attend(self._game, self._audience.attendance, life)
+            del self.elsewhere[services.node.id]
+            self.in_flux = True
+
+    def stop(self) -> None:
+        self._report_due = False
+
+    async def _report_until_current(self) -> None:
+        # After a failure, the room's next check reports again.
+        with contextlib.suppress(Unavailable):
+            while self._report_due:
+                await self.report()
+        self._reporting = False
+
+    def _count(self, state: GameState) -> Attendance:
+        attendance = self.connected(state)
+        return Attendance((True, True), attendance.watchers) if self._arriving(state) else attendance
+
+    def _arriving(self, state: GameState) -> bool:
+        """Both players asked for this game a moment ago, so one who is not here yet is on the way."""
+        just_matched = len(state.opening.sides) == 2 and not state.over
+        return just_matched and self._services.node.now() - state.started_at < _ARRIVAL

@@ -1,0 +1,1 @@
+"""What the server does unasked: timeouts, the computer's moves and the sweep."""

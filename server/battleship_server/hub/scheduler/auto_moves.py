@@ -1,0 +1,126 @@
+"""The moves that no player makes. Every node that holds a game tries them, and the log lets one through."""
+
+import contextlib
+from collections.abc import Awaitable, Callable
+
+from battleship_server.hub.cpu_queue import Thinking
+from battleship_server.hub.games import clock, computer, moves
+from battleship_server.hub.games.create import Games
+from battleship_server.hub.games.moves import entry_id
+from battleship_server.hub.rooms.room import Room
+from battleship_server.hub.services import Services
+from battleship_shared import Refusal
+from battleship_shared.record import entries
+from battleship_shared.record.entries import Reason
+from battleship_shared.record.state import GameState
+
+Duty = Callable[[Room], Awaitable[object]]
+
+
+class Referee:
+    def __init__(self, services: Services, games: Games, thinking: Thinking) -> None:
+        self._thinking = thinking
+        self._services = services
+        self._node = services.node
+        self._games = games
+
+    def consider(self, room: Room) -> None:
+        """Start on whatever is due. This runs after every entry and on every tick."""
+        if not room.refereeing and room.audience and (duty := self._due(room)):
+            room.refereeing = True
+            self._services.background.spawn(self._perform(duty, room))
+
+    def _due(self, room: Room) -> Duty | None:
+        state = room.log.state
+        if self._node.stopping:
+            return None
+        if room.log.lost_ending and not state.over:
+            return self._end_again
+        if (deadline := state.deadline) is not None:
+            return self._judge_the_deadline if self._node.now() >= deadline else None
+        if len(state.rematch_asks) == 2 and state.next_game is None:
+            return self._open_the_rematch
+        if (seat := computer.seat_of(state)) is not None:
+            if state.started_game().turn == seat:
+                return self._fire_for_the_computer
+            return self._accept_for_the_computer if len(state.rematch_asks) == 1 else None
+        if _clock_waits(state) and all(room.presence.connected(state).online):
+            return self._start_the_clock
+        return None
+
+    async def _perform(self, duty: Duty, room: Room) -> None:
+        length = room.log.length
+        try:
+            # What fails is still due at the next tick.
+            with contextlib.suppress(Refusal):
+                await duty(room)
+        finally:
+            room.refereeing = False
+        if room.log.length != length:
+            self.consider(room)
+
+    async def _fire_for_the_computer(self, room: Room) -> None:
+        async with self._thinking.turn():
+            seen = room.log.state
+            seq, seat = seen.seq, seen.started_game().turn
+            if seat is None or seat != computer.seat_of(seen):
+                return
+            entry = entries.ShotsFired(entry_id(), self._node.now(), seat, computer.aim(seen, seat))
+        await room.log.commit(lambda state: entry if state is seen and state.seq == seq else None)
+
+    async def _accept_for_the_computer(self, room: Room) -> None:
+        async with self._thinking.turn():
+            side = computer.side(computer.level_of(room.log.state, 1), room.log.state.terms.rules)
+        await room.log.commit(lambda state: moves.rematch(state, side, self._node.now()))
+
+    async def _judge_the_deadline(self, room: Room) -> None:
+        # A beat after the deadline proves that this node was alive through it. While it is on its way, any
+        # shot that waited in a socket gets to the log first.
+        await self._node.beat(unless_since=room.log.state.deadline)
+        if await self._still_followed(room):
+            await room.log.commit(
+                lambda state: clock.overdue(
+                    state, self._node, room.presence.elsewhere, room.audience.attendance
+                ),
+            )
+
+    async def _still_followed(self, room: Room) -> bool:
+        if room.audience:
+            await room.presence.report()
+        return bool(room.audience) and not self._node.stopping
+
+    async def _end_again(self, room: Room) -> None:
+        """Both fleets have been shown, so the game cannot go on. A win needs shots that may be gone."""
+        lost = room.log.lost_ending
+        resigned_to = lost.started_game().winner if lost and lost.reason is Reason.RESIGNED else None
+
+        def ending(state: GameState) -> entries.GameEnded | None:
+            winner = resigned_to if state.game else None
+            reason = Reason.ABANDONED if winner is None else Reason.RESIGNED
+            return None if state.over else entries.GameEnded(entry_id(), self._node.now(), winner, reason)
+
+        await room.log.commit(ending)
+
+    async def _start_the_clock(self, room: Room) -> None:
+        await room.log.commit(
+            lambda state: entries.ClockSet(entry_id(), self._node.now()) if _clock_waits(state) else None
+        )
+
+    async def _open_the_rematch(self, room: Room) -> None:
+        before = room.log.state
+        agreed = before.rematch_asks[-1]
+        sides = tuple(ask.side for ask in sorted(before.rematch_asks, key=lambda ask: ask.seat))
+        now = self._node.now()
+        game = await self._games.create(
+            entries.GameOpened(
+                agreed.id, now, entries.FORMAT, agreed.next_game, before.terms, sides, agreed.first, before.id
+            )
+        )
+        await room.log.commit(
+            lambda state: None if state.next_game else entries.RematchOpened(entry_id(), now, game)
+        )
+
+
+def _clock_waits(state: GameState) -> bool:
+    clocked_and_on = state.terms.turn_seconds is not None and state.game is not None and not state.over
+    return clocked_and_on and state.clock_set_at is None

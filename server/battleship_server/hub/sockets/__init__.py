@@ -1,0 +1,1 @@
+"""What comes in on a socket: limits, decoding and dispatch."""

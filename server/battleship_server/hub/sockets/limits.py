@@ -1,0 +1,99 @@
+"""The limits on each network address, and on the node as a whole. They are counted in this process alone."""
+
+import asyncio
+import ipaddress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+from battleship_server.hub.token_bucket import Allowance
+from battleship_server.settings import Limits, Settings
+from battleship_shared import ErrorCode, Refusal
+
+_REQUEST_BURST_SECONDS = 10
+_FORGET_SECONDS = 30
+
+
+class Visitors:
+    """Everybody at one address."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.sockets = 0
+        self._guests = Allowance(limits.max_guests_per_minute / 60, limits.max_guests_per_minute)
+        self._games = Allowance(limits.max_games_per_minute / 60, limits.max_games_per_minute)
+        rate = limits.max_requests_per_second
+        self._requests = Allowance(rate, rate * _REQUEST_BURST_SECONDS)
+
+    @property
+    def idle(self) -> bool:
+        return not self.sockets and self._guests.full and self._games.full and self._requests.full
+
+    def new_guest(self) -> AbstractContextManager[None]:
+        return _spending(self._guests, "Too many new guests from your address. Try again in a minute.")
+
+    def new_game(self) -> AbstractContextManager[None]:
+        return _spending(self._games, "Too many new games from your address. Try again in a minute.")
+
+    def count_request(self, cost: int) -> None:
+        if not self._requests.take(cost):
+            raise Refusal(ErrorCode.RATE_LIMITED, "Too many requests from your address. Try again shortly.")
+
+
+@contextmanager
+def _spending(allowance: Allowance, excuse: str) -> Iterator[None]:
+    """What is refused does not count, or retries in an outage would use the allowance up."""
+    if not allowance.take():
+        raise Refusal(ErrorCode.RATE_LIMITED, excuse)
+    try:
+        yield
+    except Refusal:
+        allowance.earn(1)
+        raise
+
+
+class Gate:
+    def __init__(self, settings: Settings) -> None:
+        self.sockets = 0
+        self._limits = settings.limits
+        self._unlimited = settings.unlimited_addresses
+        self._by_address: dict[object, Visitors] = {}
+
+    def visitors(self, host: str) -> Visitors | None:
+        """None for an address that has no limits."""
+        key: object = None
+        try:
+            address = ipaddress.ip_address(host)
+        except ValueError:
+            pass
+        else:
+            address = getattr(address, "ipv4_mapped", None) or address
+            if any(address in network for network in self._unlimited):
+                return None
+            # One subscriber is given a whole /64 of IPv6.
+            key = address if address.version == 4 else address.packed[:8]
+        if key not in self._by_address:
+            self._by_address[key] = Visitors(self._limits)
+        return self._by_address[key]
+
+    @contextmanager
+    def admit(self, host: str) -> Iterator[Visitors | None]:
+        """Hold a place for one socket."""
+        visitors = self.visitors(host)
+        if self.sockets >= self._limits.max_sockets:
+            raise Refusal(ErrorCode.LIMIT_REACHED, "This server is full. Try again soon.")
+        if visitors and visitors.sockets >= (most := self._limits.max_sockets_per_address):
+            raise Refusal(ErrorCode.LIMIT_REACHED, f"Your address has {most} connections, the most allowed.")
+        counters: list[Gate | Visitors] = [self, visitors] if visitors else [self]
+        for counter in counters:
+            counter.sockets += 1
+        try:
+            yield visitors
+        finally:
+            for counter in counters:
+                counter.sockets -= 1
+
+    async def keep_forgetting(self) -> None:
+        while True:
+            await asyncio.sleep(_FORGET_SECONDS)
+            self._by_address = {
+                key: visitors for key, visitors in self._by_address.items() if not visitors.idle
+            }

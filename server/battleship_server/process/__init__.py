@@ -1,0 +1,1 @@
+"""Starting and stopping: the command, its flags and its workers."""

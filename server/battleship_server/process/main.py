@@ -1,0 +1,133 @@
+"""The `battleship-server` command."""
+
+import contextlib
+import logging
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from battleship_server.errors import StartupError
+from battleship_server.process import address, flags
+from battleship_server.process.banner import banner
+from battleship_server.process.log_format import set_up_logging
+from battleship_server.process.stdin_watch import stop_when_stdin_closes
+from battleship_server.process.supervisor import Job, supervise
+from battleship_server.process.worker import run_worker
+from battleship_server.settings import LOOPBACK, MAX_TURN_SECONDS, Limits, Network, Retention, Settings
+from battleship_server.store.embedded.embedded_redis import EmbeddedRedis, default_data_dir
+from battleship_server.store.redis.endpoint import Endpoint
+
+log = logging.getLogger(__name__)
+
+_LOOPBACK = ",".join(map(str, LOOPBACK))
+_CONTEXT = {"auto_envvar_prefix": "BATTLESHIP", "help_option_names": ["-h", "--help"], "show_default": True}
+
+
+@click.command(context_settings=_CONTEXT)
+@click.version_option(package_name="battleship")
+@click.option("--host", metavar="ADDRESS", help="The address to listen on.  [default: 127.0.0.1]")
+@click.option("--lan", is_flag=True, help="Let friends on the same network in.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="0 picks a free one.")
+@click.option("--public-url", type=flags.public_url, metavar="URL", help="What invite links start with.")
+@click.option(
+    "--root-path", type=flags.root_path, metavar="PATH", help="Serve under a path, such as /battleship."
+)
+@click.option("--redis-url", metavar="URL", help="A Redis or Valkey 7+, or any node of a cluster.")
+@click.option("--data-dir", type=Path, metavar="FOLDER", help="Where the embedded Redis keeps its data.")
+@click.option("--workers", type=click.IntRange(1, 256), default=1, metavar="N", help="Processes that serve.")
+@click.option(
+    "--turn-seconds",
+    type=click.IntRange(1, MAX_TURN_SECONDS),
+    default=30,
+    metavar="N",
+    help="A matched game's clock.",
+)
+@click.option("--log-format", type=click.Choice(["plain", "json"]), default="plain", help="One event a line.")
+@click.option("--stop-with-stdin", is_flag=True, help="Stop when standard input closes, as a child should.")
+@click.option(
+    "--allow-origin",
+    type=flags.origin,
+    multiple=True,
+    metavar="URL",
+    help="Another site whose pages may connect.",
+)
+@click.option(
+    "--trusted-proxies",
+    type=flags.networks,
+    default=_LOOPBACK,
+    metavar="RANGES",
+    help="Whose X-Forwarded-For is believed; or `none`.",
+)
+@click.option(
+    "--unlimited-addresses",
+    type=flags.networks,
+    default=_LOOPBACK,
+    metavar="RANGES",
+    help="Who is exempt from the limits for each address; or `none`.",
+)
+@flags.flags_for(Retention)
+@flags.flags_for(Limits)
+def serve(
+    host: str | None,
+    lan: bool,
+    port: int,
+    public_url: str | None,
+    root_path: str | None,
+    redis_url: str | None,
+    data_dir: Path | None,
+    workers: int,
+    turn_seconds: int,
+    log_format: str,
+    stop_with_stdin: bool,
+    allow_origin: tuple[str, ...],
+    trusted_proxies: tuple[Network, ...],
+    unlimited_addresses: tuple[Network, ...],
+    **grouped: Any,
+) -> None:
+    """Run a Battleship server. Without --redis-url it starts a Redis of its own.
+
+    Each flag can also be given as a variable: --redis-url is BATTLESHIP_REDIS_URL.
+    """
+    set_up_logging(log_format)
+    if stop_with_stdin:
+        stop_when_stdin_closes()
+    reach, root_path = address.choose_reach(host, lan), root_path or ""
+    with contextlib.ExitStack() as stack:
+        listener = stack.enter_context(address.listen(reach.host, port))
+        port = listener.getsockname()[1]
+        if redis_url:
+            storage = f"Redis at {Endpoint(redis_url).address}"
+        else:
+            folder = data_dir or default_data_dir()
+            storage, redis_url = str(folder), stack.enter_context(EmbeddedRedis(folder)).url
+        local_url, lan_url = reach.local_url(port) + root_path, reach.lan_url(port)
+        settings = Settings(
+            turn_seconds=turn_seconds,
+            public_url=public_url or (lan_url and lan_url + root_path),
+            root_path=root_path,
+            allowed_origins=allow_origin,
+            trusted_proxies=trusted_proxies,
+            unlimited_addresses=unlimited_addresses,
+            retention=flags.group_from(Retention, grouped),
+            limits=flags.group_from(Limits, grouped),
+        )
+
+        def greet(*_: object) -> None:
+            if log_format == "json":
+                log.info("Battleship is running at %s. Games are kept in %s.", local_url, storage)
+            else:
+                print(banner(local_url, settings.public_url, storage), flush=True)
+
+        if workers == 1:
+            run_worker(listener, redis_url, settings, greet)
+        else:
+            supervise(Job(listener, redis_url, settings, log_format), workers, greet)
+
+
+def main() -> None:
+    try:
+        serve(prog_name="battleship-server")
+    except StartupError as fault:
+        sys.exit(str(fault))

@@ -1,0 +1,1 @@
+"""A Redis of the server's own, as a child process."""

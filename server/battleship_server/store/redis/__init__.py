@@ -1,0 +1,1 @@
+"""Connections to Redis. Nothing here knows of games."""

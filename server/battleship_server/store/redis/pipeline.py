@@ -1,0 +1,156 @@
+"""The connection that carries a node's commands to one Redis primary."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from hiredis import pack_command
+from redis.exceptions import ReadOnlyError, ResponseError
+
+from battleship_server import metrics
+from battleship_server.store.redis.endpoint import FAILURES, TIMEOUT, Address, Endpoint, describe
+from battleship_server.store.redis.script import Script
+
+log = logging.getLogger(__name__)
+
+Words = tuple[str | bytes | int, ...]
+_RETRY_SECONDS = 0.1
+_DEMOTED_SECONDS = 1
+_MOST_SHARERS = 200
+"""A script holds Redis for as long as it runs."""
+_BUSY = 5
+_LINGER_SECONDS = 0.001
+"""When several moves are waiting, more are on their way. Half as many fsyncs are worth a short wait."""
+
+
+class _Command(NamedTuple):
+    words: Words
+    reply: asyncio.Future[Any]
+
+    def settle(self, result: object) -> None:
+        if not self.reply.done():
+            self.reply.set_result(result)
+
+
+class _SharedCall:
+    """Several callers' keys and arguments in one call of a script, which returns a result for each."""
+
+    def __init__(self, script: Script) -> None:
+        self.script = script
+        self.keys: list[str] = []
+        self.arguments: list[str | bytes | int] = []
+        self.replies: list[asyncio.Future[Any]] = []
+
+    @property
+    def words(self) -> Words:
+        return (b"EVALSHA", self.script.sha, len(self.keys), *self.keys, *self.arguments)
+
+    def settle(self, result: object) -> None:
+        for index, reply in enumerate(self.replies):
+            if not reply.done():
+                reply.set_result([result[index]] if isinstance(result, list) else result)
+
+
+class Lane:
+    """Commands that arrive while a batch is in flight go out together in the next, and share one fsync.
+
+    Once a batch fails, commands fail at once until Redis is back, so that nothing piles up.
+    """
+
+    def __init__(self, endpoint: Endpoint, address: Address) -> None:
+        self.down = False
+        self._address = address
+        self._connection = endpoint.connection(address)
+        self._waiting: list[_Command | _SharedCall] = []
+        self._in_flight: list[_Command | _SharedCall] = []
+        self._shared: _SharedCall | None = None
+        self._wake = asyncio.Event()
+        self._loop = asyncio.get_running_loop()
+
+    def send(self, words: Words) -> asyncio.Future[Any]:
+        """The future's result is Redis's reply, or an exception that stands in its place."""
+        command = _Command(words, self._loop.create_future())
+        if self.down:
+            command.settle(ConnectionError())
+        else:
+            self._waiting.append(command)
+            self._wake.set()
+        return command.reply
+
+    def share(self, script: Script, keys: Sequence[str], arguments: Words) -> asyncio.Future[Any]:
+        """Like sending the script by itself, but it joins the batch's other calls of that script."""
+        reply = self._loop.create_future()
+        if self.down:
+            reply.set_result(ConnectionError())
+            return reply
+        call = self._shared
+        if call is None or call.script is not script or len(call.replies) >= _MOST_SHARERS:
+            call = self._shared = _SharedCall(script)
+            self._waiting.append(call)
+            self._wake.set()
+        call.keys += keys
+        call.arguments += arguments
+        call.replies.append(reply)
+        return reply
+
+    async def run(self) -> None:
+        try:
+            while True:
+                await self._wake.wait()
+                if self._shared and len(self._shared.replies) >= _BUSY:
+                    await asyncio.sleep(_LINGER_SECONDS)
+                self._wake.clear()
+                self._in_flight, self._waiting, self._shared = self._waiting, [], None
+                try:
+                    await self._exchange()
+                except FAILURES as fault:
+                    log.warning("Lost Redis at %s: %s", self._address, describe(fault))
+                    await self._fail()
+                    if isinstance(fault, ReadOnlyError):
+                        # A replica answers a ping, so without a pause this would spin.
+                        await asyncio.sleep(_DEMOTED_SECONDS)
+                    await self._reconnect()
+                    log.info("Redis at %s is back", self._address)
+        finally:
+            await self._fail()
+
+    async def _exchange(self) -> None:
+        if not self._in_flight:
+            return
+        connection = self._connection
+        # hiredis's stubs say that a command is one word long.
+        packed = b"".join(pack_command(each.words) for each in self._in_flight)  # type: ignore[arg-type]
+        started = time.perf_counter()
+        async with asyncio.timeout(TIMEOUT):
+            await connection.send_packed_command(packed)
+            for command in self._in_flight:
+                try:
+                    command.settle(await connection.read_response())
+                except ReadOnlyError:
+                    # This primary has been demoted, and its name may lead to the new one by now.
+                    raise
+                except ResponseError as refusal:
+                    command.settle(refusal.with_traceback(None))
+        self._in_flight = []
+        metrics.COMMIT.observe(time.perf_counter() - started)
+
+    async def _fail(self) -> None:
+        self.down = True
+        for command in self._in_flight + self._waiting:
+            command.settle(ConnectionError())
+        self._in_flight, self._waiting, self._shared = [], [], None
+        await self._connection.disconnect(nowait=True)
+
+    async def _reconnect(self) -> None:
+        while self.down:
+            with contextlib.suppress(*FAILURES):
+                async with asyncio.timeout(TIMEOUT):
+                    await self._connection.send_command("PING")
+                    await self._connection.read_response()
+                self.down = False
+                return
+            await self._connection.disconnect(nowait=True)
+            await asyncio.sleep(_RETRY_SECONDS)

@@ -1,0 +1,141 @@
+"""Sharded pub/sub, with one connection to each primary. A message is a hint: any of them may be lost."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from redis.exceptions import ResponseError
+
+from battleship_server.background import Background
+from battleship_server.store.redis.endpoint import FAILURES, TIMEOUT, Address, Endpoint
+from battleship_server.store.redis.topology import Topology
+
+_HEARTBEAT_SECONDS = 1
+_RETRY_SECONDS = 0.2
+
+
+@dataclass(slots=True)
+class _Subscription:
+    on_message: Callable[[bytes], None]
+    on_subscribed: Callable[[], None]
+    feed: "_Feed | None" = None
+    confirmed: bool = False
+
+
+@dataclass(slots=True)
+class _Feed:
+    """What is still to be sent on one connection."""
+
+    address: Address
+    commands: list[tuple[str, ...]] = field(default_factory=list)
+    wake: asyncio.Event = field(default_factory=asyncio.Event)
+    heard_at: float = field(default_factory=time.monotonic)
+
+    def send(self, *words: str) -> None:
+        self.commands.append(words)
+        self.wake.set()
+
+
+class Channels:
+    def __init__(self, endpoint: Endpoint, topology: Topology, background: Background) -> None:
+        self._endpoint = endpoint
+        self._topology = topology
+        self._background = background
+        self._subscriptions: dict[str, _Subscription] = {}
+        self._feeds: dict[Address, _Feed] = {}
+        self._lost: set[str] = set()
+        background.spawn(self._restore_the_lost())
+
+    def subscribe(
+        self, channel: str, on_message: Callable[[bytes], None], on_subscribed: Callable[[], None]
+    ) -> None:
+        """`on_subscribed` is called whenever the subscription starts: what came before may be lost."""
+        self._subscriptions[channel] = _Subscription(on_message, on_subscribed)
+        self._place(channel)
+
+    def unsubscribe(self, channel: str) -> None:
+        self._lost.discard(channel)
+        if feed := self._subscriptions.pop(channel).feed:
+            feed.send("SUNSUBSCRIBE", channel)
+
+    def _place(self, channel: str) -> None:
+        address = self._topology.primary_of(channel)
+        feed = self._feeds.get(address)
+        if feed is None:
+            feed = self._feeds[address] = _Feed(address)
+            self._background.spawn(self._run(feed))
+        self._subscriptions[channel].feed = feed
+        feed.send("SSUBSCRIBE", channel)
+
+    def _lose(self, channel: str) -> None:
+        subscription = self._subscriptions[channel]
+        subscription.feed, subscription.confirmed = None, False
+        self._lost.add(channel)
+        self._topology.in_doubt = True
+
+    async def _restore_the_lost(self) -> None:
+        while True:
+            await asyncio.sleep(_RETRY_SECONDS)
+            while self._lost:
+                self._place(self._lost.pop())
+
+    async def _run(self, feed: _Feed) -> None:
+        connection = self._endpoint.connection(feed.address)
+
+        async def read() -> None:
+            while True:
+                try:
+                    self._hear(feed, await connection.read_response())
+                except ResponseError:
+                    # A slot has moved, and Redis does not say which request that refuses.
+                    self._lose_all(feed, confirmed_too=False)
+
+        async def write() -> None:
+            while time.monotonic() - feed.heard_at < _HEARTBEAT_SECONDS + TIMEOUT:
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(_HEARTBEAT_SECONDS):
+                        await feed.wake.wait()
+                feed.wake.clear()
+                # Only a missing reply shows that Redis is frozen.
+                commands, feed.commands = feed.commands or [("PING",)], []
+                async with asyncio.timeout(TIMEOUT):
+                    await connection.send_packed_command(connection.pack_commands(commands))
+            raise TimeoutError
+
+        try:
+            async with asyncio.timeout(TIMEOUT):
+                await connection.connect_check_health(retry_socket_connect=False)
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(read())
+                tasks.create_task(write())
+        except* FAILURES:
+            pass
+        finally:
+            del self._feeds[feed.address]
+            self._lose_all(feed, confirmed_too=True)
+            await connection.disconnect(nowait=True)
+
+    def _lose_all(self, feed: _Feed, *, confirmed_too: bool) -> None:
+        for channel, subscription in self._subscriptions.items():
+            if subscription.feed is feed and (confirmed_too or not subscription.confirmed):
+                self._lose(channel)
+
+    def _hear(self, feed: _Feed, reply: list[bytes] | bytes) -> None:
+        feed.heard_at = time.monotonic()
+        if isinstance(reply, bytes) or reply[0] == b"pong":
+            return
+        kind, channel = reply[0], reply[1].decode()
+        subscription = self._subscriptions.get(channel)
+        if subscription is None or subscription.feed is not feed:
+            if kind == b"ssubscribe":
+                feed.send("SUNSUBSCRIBE", channel)
+        elif kind == b"smessage":
+            subscription.on_message(reply[2])
+        elif kind == b"ssubscribe":
+            subscription.confirmed = True
+            subscription.on_subscribed()
+        elif subscription.confirmed:
+            # Redis ends a subscription unasked when its slot moves away.
+            self._lose(channel)

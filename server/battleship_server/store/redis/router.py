@@ -1,0 +1,122 @@
+"""Commands to Redis, each sent to the primary that holds its key.
+
+redis-py's own clients are not used for this: they repeat a command without saying so, and the cluster client
+lets one dead shard hold up the others. Its connections, parser and key hashing are.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from redis.exceptions import AskError, MovedError, NoScriptError, ResponseError, TryAgainError
+
+from battleship_server.background import Background
+from battleship_server.store.redis.endpoint import TIMEOUT, Address, Endpoint, describe
+from battleship_server.store.redis.pipeline import Lane, Words
+from battleship_server.store.redis.script import Script
+from battleship_server.store.redis.topology import Topology
+from battleship_shared import ErrorCode, Refusal
+
+log = logging.getLogger(__name__)
+
+_MAP_CHECK_SECONDS = 0.25
+_SLOT_MOVE_WAIT_SECONDS = 0.02
+_COMPLAINT_SECONDS = 10
+
+
+class Unavailable(Refusal):
+    """Redis did not answer. A write may or may not have happened."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            ErrorCode.UNAVAILABLE, "The server cannot reach its storage just now. Try again soon."
+        )
+
+
+class Link:
+    def __init__(self, endpoint: Endpoint, topology: Topology, background: Background) -> None:
+        self.failures = 0
+        """How many commands have gone unanswered so far."""
+        self._endpoint = endpoint
+        self._topology = topology
+        self._background = background
+        self._lanes: dict[Address, Lane] = {}
+        self._runners: dict[Address, asyncio.Task[None]] = {}
+        self._quiet_until = 0.0
+        if topology.clustered:
+            background.spawn(self._follow_the_cluster())
+
+    async def call(self, command: str, key: str, *arguments: str | int) -> Any:
+        return await self._send(key, (command, key, *arguments), None)
+
+    async def run(self, script: Script, keys: Sequence[str], *arguments: str | bytes | int) -> Any:
+        return await self._send(keys[0], (b"EVALSHA", script.sha, len(keys), *keys, *arguments), script)
+
+    async def run_shared(self, script: Script, keys: Sequence[str], arguments: Words) -> Any:
+        """Run a script that takes any number of jobs, in one call with the others that are waiting.
+
+        On a cluster a script is confined to one slot, so there each job has its own call.
+        """
+        if not self._topology.clustered:
+            reply = await self._lane(self._endpoint.address).share(script, keys, arguments)
+            if not isinstance(reply, Exception):
+                return reply[0]
+            if not isinstance(reply, NoScriptError):
+                raise self._unavailable(reply)
+        return (await self.run(script, keys, *arguments))[0]
+
+    async def all_answer(self) -> bool:
+        pings = [self._lane(address).send(("PING",)) for address in self._topology.primaries]
+        return not any(isinstance(reply, Exception) for reply in await asyncio.gather(*pings))
+
+    async def _send(self, key: str, words: Words, script: Script | None) -> Any:
+        """Send a command again only where Redis says that it did not run it."""
+        lane, asking = self._lane(self._topology.primary_of(key)), False
+        give_up = time.monotonic() + TIMEOUT
+        while True:
+            if asking:
+                lane.send(("ASKING",))
+            reply = await lane.send(words)
+            if not isinstance(reply, Exception):
+                return reply
+            if time.monotonic() > give_up:
+                raise self._unavailable(reply)
+            if isinstance(reply, NoScriptError) and script:
+                words = (b"EVAL", script.source, *words[2:])
+            elif isinstance(reply, AskError):
+                address = Address(reply.host or self._endpoint.address.host, reply.port)
+                lane, asking = self._lane(address), not isinstance(reply, MovedError)
+                if not asking:
+                    self._topology.moved(reply.slot_id, address)
+            elif isinstance(reply, TryAgainError):
+                await asyncio.sleep(_SLOT_MOVE_WAIT_SECONDS)
+                lane, asking = self._lane(self._topology.primary_of(key)), False
+            else:
+                raise self._unavailable(reply)
+
+    def _unavailable(self, fault: Exception) -> Unavailable:
+        self.failures += 1
+        self._topology.in_doubt = True
+        if isinstance(fault, ResponseError) and time.monotonic() > self._quiet_until:
+            self._quiet_until = time.monotonic() + _COMPLAINT_SECONDS
+            log.warning("Redis refused a command: %s", describe(fault))
+        return Unavailable()
+
+    def _lane(self, address: Address) -> Lane:
+        lane = self._lanes.get(address)
+        if lane is None:
+            lane = self._lanes[address] = Lane(self._endpoint, address)
+            self._runners[address] = self._background.spawn(lane.run())
+        return lane
+
+    async def _follow_the_cluster(self) -> None:
+        while True:
+            await asyncio.sleep(_MAP_CHECK_SECONDS)
+            silent = {address for address, lane in self._lanes.items() if lane.down}
+            if silent or self._topology.in_doubt:
+                await self._topology.refresh(silent)
+                for address in silent - self._topology.primaries:
+                    del self._lanes[address]
+                    self._runners.pop(address).cancel()

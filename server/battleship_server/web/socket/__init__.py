@@ -1,0 +1,1 @@
+"""The websocket, from its frames to the hub."""

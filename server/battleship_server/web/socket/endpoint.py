@@ -1,0 +1,57 @@
+"""The websocket at `/ws`."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import closing, suppress
+
+from starlette import status
+from starlette.types import Message
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from battleship_server.hub.hub import Hub
+from battleship_server.hub.sockets.dispatch import Flood, Session, refusal_frame
+from battleship_server.web.socket.origins import check_origin
+from battleship_server.web.socket.transport import SEND_NOW
+from battleship_shared import ErrorCode, Refusal
+
+
+async def serve_socket(websocket: WebSocket) -> None:
+    with suppress(WebSocketDisconnect, OSError):
+        hub: Hub = websocket.app.state.hub
+        if not check_origin(websocket.headers, hub.services.settings):
+            await websocket.close()
+            return
+        await websocket.accept()
+        # In a task of its own, or every message would wake it through each layer of middleware and routing.
+        await asyncio.create_task(_admit(websocket, hub, websocket.scope["extensions"][SEND_NOW]["send"]))
+
+
+async def _admit(websocket: WebSocket, hub: Hub, send: Callable[[bytes], None]) -> None:
+    host = websocket.client.host if websocket.client else ""
+    try:
+        with hub.gate.admit(host) as visitors, closing(Session(hub, send, visitors)) as session:
+            await _wait_for_hello(websocket, session, hub.services.settings.limits.max_hello_seconds)
+            while True:
+                await session.receive(_text_of(await websocket.receive()))
+    except Refusal as refusal:
+        send(refusal_frame(refusal))
+        await websocket.close(status.WS_1013_TRY_AGAIN_LATER, refusal.message)
+    except Flood:
+        await websocket.close(status.WS_1008_POLICY_VIOLATION, "Far too many messages.")
+
+
+async def _wait_for_hello(websocket: WebSocket, session: Session, seconds: float) -> None:
+    deadline = asyncio.get_running_loop().time() + seconds
+    while session.client is None:
+        try:
+            async with asyncio.timeout_at(deadline):
+                frame = _text_of(await websocket.receive())
+        except TimeoutError:
+            raise Refusal(ErrorCode.HELLO_FIRST, f"No hello was accepted within {seconds:g} s.") from None
+        await session.receive(frame)
+
+
+def _text_of(event: Message) -> str | None:
+    if event["type"] != "websocket.receive":
+        raise WebSocketDisconnect
+    return event.get("text")

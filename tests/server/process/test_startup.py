@@ -1,0 +1,121 @@
+import dataclasses
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from ifaddr import IP, Adapter
+
+from battleship_server.errors import StartupError
+from battleship_server.process.address import choose_reach
+from battleship_server.process.banner import banner
+from battleship_server.process.main import serve
+from battleship_server.settings import Limits, Retention
+from tests.support.processes import clean_environment, free_port, wait_until
+
+
+def failure(*flags, **variables):
+    """What a server that cannot start says."""
+    command = [sys.executable, "-m", "battleship_server", *map(str, flags)]
+    environment = clean_environment(**{"BATTLESHIP_PORT": "0"} | variables)
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=30)
+    assert result.returncode != 0
+    assert "Traceback" not in result.stderr
+    return result.stderr
+
+
+def test_the_server_prints_its_address_and_how_to_play_and_listens_on_loopback_only(server):
+    wait_until(lambda: "Ctrl-C" in server.output, "the banner is printed")
+    assert f"running at http://127.0.0.1:{server.port}" in server.output
+    assert f" play --server {server.url}" in server.output
+    assert choose_reach(None, lan=False).host == "127.0.0.1"
+
+
+def test_a_busy_port(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"Port {port} is in use" in failure("--data-dir", tmp_path, BATTLESHIP_PORT=str(port))
+
+
+def test_an_unreachable_redis_is_named_without_its_password():
+    port = free_port()
+    message = failure("--redis-url", f"redis://:hunter2@127.0.0.1:{port}")
+    assert f"Cannot use Redis at 127.0.0.1:{port}" in message
+    assert "hunter2" not in message
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--redis-url", "localhost:6379"], "Redis URL is not valid"),
+        (["--redis-url", "redis://127.0.0.1:port"], "Redis URL is not valid"),
+        (["--public-url", "example.org"], "--public-url"),
+        (["--turn-seconds", "0"], "--turn-seconds"),
+        (["--keep-games-days", "nan"], "--keep-games-days"),
+        (["--max-sockets", "0"], "--max-sockets"),
+        (["--trusted-proxies", "proxy.example"], "--trusted-proxies"),
+        (["--allow-origin", "https://example.org/page"], "--allow-origin"),
+        (["--root-path", "/a b"], "--root-path"),
+        (["--lan", "--host", "127.0.0.1"], "leave --host out"),
+    ],
+)
+def test_a_bad_flag(flags, cause, tmp_path):
+    assert cause in failure(*flags, "--data-dir", tmp_path)
+
+
+def test_a_data_folder_that_another_server_is_using(start_server):
+    folder = start_server().folder / "data"
+    assert str(folder) in failure(BATTLESHIP_DATA_DIR=str(folder))
+
+
+def test_a_redis_with_a_password(start_redis, start_server):
+    redis = start_redis("--requirepass", "hunter2")
+    assert "password" in failure("--redis-url", redis.url)
+    assert "hunter2" not in start_server(redis_url=f"redis://:hunter2@127.0.0.1:{redis.port}").output
+
+
+def test_data_in_a_later_format_is_left_alone(start_redis):
+    redis = start_redis()
+    redis.call("SET", "battleship:format", "2")
+    assert "format '2'" in failure(BATTLESHIP_REDIS_URL=redis.url)
+    assert redis.call("KEYS", "*") == [b"battleship:format"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "advice"),
+    [
+        (["--appendonly", "no"], "appendonly yes"),
+        (["--appendfsync", "everysec"], "appendfsync always"),
+        (["--maxmemory-policy", "allkeys-lru"], "maxmemory-policy noeviction"),
+    ],
+)
+def test_a_redis_that_could_lose_games_gets_a_warning(start_redis, start_server, flags, advice):
+    assert advice in start_server(redis_url=start_redis(*flags).url).output
+
+
+def test_a_durable_redis_gets_no_warning(start_server):
+    assert "WARNING" not in start_server().output
+
+
+def adapters(**addresses):
+    return [Adapter(name, name, [IP(address, 24, name)]) for name, address in addresses.items()]
+
+
+def test_lan_would_bind_every_address_and_print_the_one_on_the_real_network():
+    reach = choose_reach(None, True, adapters(lo="127.0.0.1", docker0="172.17.0.1", wlan0="192.168.1.20"))
+    assert (reach.host, reach.local_url(8000)) == ("0.0.0.0", "http://127.0.0.1:8000")
+    assert "http://192.168.1.20:8000" in banner(reach.local_url(8000), reach.lan_url(8000), "a folder")
+
+
+def test_lan_without_a_network():
+    with pytest.raises(StartupError, match="no network"):
+        choose_reach(None, True, adapters(lo="127.0.0.1", eth0="169.254.3.4"))
+
+
+def test_the_manual_has_every_flag_and_the_default_of_each_limit():
+    manual = (Path(__file__).parents[3] / "docs" / "operating.md").read_text()
+    flags = [option.opts[0] for option in serve.params if not option.hidden and option.name != "version"]
+    assert [flag for flag in flags if f"`{flag}`" not in manual] == []
+    for field in (*dataclasses.fields(Limits), *dataclasses.fields(Retention)):
+        assert f"| `--{field.name.replace('_', '-')}` | {field.default:.10g} |" in manual
