@@ -5,10 +5,10 @@ import pytest
 
 from battleship_client import Address
 from battleship_client.bots import load_bot
-from battleship_client.loadtest.load import Load
 from battleship_client.loadtest.plan import Plan
-from battleship_client.loadtest.tally import Count
-from tests.loadtest.meddler import Meddler
+from battleship_client.loadtest.report.stats import Count
+from battleship_client.loadtest.run.generator import Load
+from tests.loadtest.tampering_proxy import Meddler
 
 
 class Trial:

@@ -10,7 +10,7 @@ from urllib.parse import quote
 import msgspec
 
 from battleship_client.sdk.address import DEFAULT_SERVER, Address
-from battleship_client.sdk.novelties import decode_with_novelties
+from battleship_client.sdk.forward_compat import decode_with_novelties
 from battleship_client.sdk.transport import (
     NOT_BATTLESHIP,
     OPEN_SECONDS,

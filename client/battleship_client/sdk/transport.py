@@ -13,7 +13,7 @@ from websockets.frames import CloseCode
 
 from battleship_client.sdk.address import Address
 from battleship_client.sdk.errors import ConnectionFailed
-from battleship_client.sdk.novelties import decode_with_novelties
+from battleship_client.sdk.forward_compat import decode_with_novelties
 from battleship_shared import ErrorCode
 from battleship_shared.protocol.codec import decode_message, encode
 from battleship_shared.protocol.commands import Command

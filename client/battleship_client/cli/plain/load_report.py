@@ -3,7 +3,7 @@
 import textwrap
 
 from battleship_client.cli.text import table
-from battleship_client.loadtest.report import PERCENTILES, Json
+from battleship_client.loadtest.report.summary import PERCENTILES, Json
 
 _BAR = 14
 _COLUMNS = 100

@@ -9,11 +9,11 @@ import typer
 from battleship_client.cli.errors import BadOption
 from battleship_client.cli.plain.load_report import describe
 from battleship_client.cli.text import printable
-from battleship_client.loadtest.open_files import make_room_for
 from battleship_client.loadtest.plan import Plan
-from battleship_client.loadtest.report import Json, corrected, report
-from battleship_client.loadtest.run import Phase, Run
-from battleship_client.loadtest.tally import Count, Role
+from battleship_client.loadtest.report.stats import Count, Role
+from battleship_client.loadtest.report.summary import Json, corrected, report
+from battleship_client.loadtest.run.coordinator import Phase, Run
+from battleship_client.loadtest.run.open_files import make_room_for
 
 
 def run(plan: Plan, *, as_json: bool) -> None:

@@ -3,7 +3,7 @@
 import pytest
 
 from battleship_client.bots import Bot, load_bot
-from battleship_client.loadtest.tally import Count
+from battleship_client.loadtest.report.stats import Count
 from battleship_shared import Square
 
 SHORT = 1.5

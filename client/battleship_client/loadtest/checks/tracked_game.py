@@ -4,8 +4,8 @@ import asyncio
 from array import array
 from typing import Protocol
 
-from battleship_client.loadtest.case import Case
-from battleship_client.loadtest.view import View
+from battleship_client.loadtest.checks.game_checker import Case
+from battleship_client.loadtest.checks.view import View
 from battleship_client.sdk.address import Address
 
 _UNTIMED = 0.0

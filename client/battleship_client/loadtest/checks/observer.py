@@ -3,11 +3,11 @@
 from abc import ABC, abstractmethod
 from time import perf_counter
 
-from battleship_client.loadtest.frames import Reading, read
-from battleship_client.loadtest.referee import Referee
-from battleship_client.loadtest.table import Table
-from battleship_client.loadtest.tally import Count, Fault, count_name
-from battleship_client.loadtest.view import View
+from battleship_client.loadtest.checks.frames import Reading, read
+from battleship_client.loadtest.checks.tracked_game import Table
+from battleship_client.loadtest.checks.tracker import Referee
+from battleship_client.loadtest.checks.view import View
+from battleship_client.loadtest.report.stats import Count, Fault, count_name
 from battleship_client.sdk.address import Address
 from battleship_shared import ErrorCode, Fleet, Square
 from battleship_shared.protocol.messages import Ended, Error, Fired, Snapshot, Unwatched, Welcome

@@ -5,9 +5,9 @@ import math
 from typing import Any
 
 from battleship_client.loadtest.plan import Plan
-from battleship_client.loadtest.run import Run
-from battleship_client.loadtest.tally import Count, Fault, Role, Tally, Window
-from battleship_client.loadtest.timings import BOUNDS, Timings
+from battleship_client.loadtest.report.stats import Count, Fault, Role, Tally, Window
+from battleship_client.loadtest.report.timings import BOUNDS, Timings
+from battleship_client.loadtest.run.coordinator import Run
 from battleship_shared.record.entries import Reason
 
 Json = dict[str, Any]

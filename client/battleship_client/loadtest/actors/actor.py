@@ -6,10 +6,10 @@ import itertools
 from abc import abstractmethod
 
 from battleship_client import Address, Client, Refusal
-from battleship_client.loadtest.referee import Referee
-from battleship_client.loadtest.table import Table
-from battleship_client.loadtest.tally import Count, count_name
-from battleship_client.loadtest.witness import Witness
+from battleship_client.loadtest.checks.observer import Witness
+from battleship_client.loadtest.checks.tracked_game import Table
+from battleship_client.loadtest.checks.tracker import Referee
+from battleship_client.loadtest.report.stats import Count, count_name
 from battleship_client.sdk.backoff import backoff
 from battleship_shared import ErrorCode
 

@@ -4,9 +4,9 @@ import asyncio
 import random
 
 from battleship_client import Client
-from battleship_client.loadtest.guest import Guest
-from battleship_client.loadtest.referee import Referee
-from battleship_client.loadtest.table import Table
+from battleship_client.loadtest.actors.actor import Guest
+from battleship_client.loadtest.checks.tracked_game import Table
+from battleship_client.loadtest.checks.tracker import Referee
 
 _GAMES_COMPARED = 16
 

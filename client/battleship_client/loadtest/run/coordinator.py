@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from enum import StrEnum, auto
 
 from battleship_client.loadtest.plan import Plan
-from battleship_client.loadtest.tally import Tally
-from battleship_client.loadtest.worker import Order, work
+from battleship_client.loadtest.report.stats import Tally
+from battleship_client.loadtest.run.worker import Order, work
 
 _POLL_SECONDS = 0.05
 _PROGRESS_SECONDS = 1

@@ -12,9 +12,9 @@ from enum import Enum, auto
 from typing import Any, Protocol
 
 from battleship_client.bots import load_bot
-from battleship_client.loadtest.load import Load, describe
 from battleship_client.loadtest.plan import Plan
-from battleship_client.loadtest.tally import Tally
+from battleship_client.loadtest.report.stats import Tally
+from battleship_client.loadtest.run.generator import Load, describe
 
 _POLL_SECONDS = 0.05
 _REPORT_SECONDS = 0.2

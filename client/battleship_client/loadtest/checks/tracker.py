@@ -5,13 +5,13 @@ import random
 from collections import deque
 from collections.abc import Callable, Coroutine
 
-from battleship_client.loadtest.case import Case
-from battleship_client.loadtest.clerk import Clerk
+from battleship_client.loadtest.checks.game_checker import Case
+from battleship_client.loadtest.checks.latency import Stopwatch
+from battleship_client.loadtest.checks.record_fetcher import Clerk
+from battleship_client.loadtest.checks.tracked_game import Attendant, Table
+from battleship_client.loadtest.checks.view import View
 from battleship_client.loadtest.plan import Plan
-from battleship_client.loadtest.stopwatch import Stopwatch
-from battleship_client.loadtest.table import Attendant, Table
-from battleship_client.loadtest.tally import Count, Fault, Tally
-from battleship_client.loadtest.view import View
+from battleship_client.loadtest.report.stats import Count, Fault, Tally
 from battleship_shared import rules_named
 from battleship_shared.protocol.messages import Snapshot
 from battleship_shared.record.record import Record

@@ -8,12 +8,12 @@ from collections import deque
 from collections.abc import Coroutine
 
 from battleship_client.bots import Bot, BotError
+from battleship_client.loadtest.actors.player import Player, Pool
+from battleship_client.loadtest.actors.spectator import Spectator
+from battleship_client.loadtest.checks.tracked_game import Table
+from battleship_client.loadtest.checks.tracker import Referee
 from battleship_client.loadtest.plan import Plan
-from battleship_client.loadtest.player import Player, Pool
-from battleship_client.loadtest.referee import Referee
-from battleship_client.loadtest.spectator import Spectator
-from battleship_client.loadtest.table import Table
-from battleship_client.loadtest.tally import Count, Fault, Tally, Window
+from battleship_client.loadtest.report.stats import Count, Fault, Tally, Window
 
 _BEAT = 0.02
 _CHECK_SECONDS = 0.2

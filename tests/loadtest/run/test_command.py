@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from battleship_client.cli.plain.load_report import describe
-from battleship_client.loadtest.timings import Timings
+from battleship_client.loadtest.report.timings import Timings
 from tests.support.processes import clean_environment, free_port
 
 DOCS = Path(__file__).parents[2] / "docs" / "load-testing.md"

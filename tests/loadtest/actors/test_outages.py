@@ -7,9 +7,9 @@ import pytest
 
 from battleship_client import Client
 from battleship_client.bots import load_bot
-from battleship_client.loadtest.report import corrected
-from battleship_client.loadtest.tally import Count, Role
-from tests.loadtest.meddler import Meddler
+from battleship_client.loadtest.report.stats import Count, Role
+from battleship_client.loadtest.report.summary import corrected
+from tests.loadtest.tampering_proxy import Meddler
 from tests.support.processes import free_port
 
 UNAVAILABLE = {"type": "error", "code": "unavailable", "message": "Redis is away.", "game": None}

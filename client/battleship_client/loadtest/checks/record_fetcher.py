@@ -4,8 +4,8 @@ import asyncio
 import itertools
 from collections.abc import Sequence
 
-from battleship_client.loadtest.table import Table
-from battleship_client.loadtest.tally import Tally, count_name
+from battleship_client.loadtest.checks.tracked_game import Table
+from battleship_client.loadtest.report.stats import Tally, count_name
 from battleship_client.sdk import http
 from battleship_client.sdk.address import Address
 from battleship_client.sdk.backoff import backoff

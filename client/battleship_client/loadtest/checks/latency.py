@@ -2,9 +2,9 @@
 
 from time import perf_counter
 
-from battleship_client.loadtest.table import Table
-from battleship_client.loadtest.tally import Role, Tally
-from battleship_client.loadtest.view import View
+from battleship_client.loadtest.checks.tracked_game import Table
+from battleship_client.loadtest.checks.view import View
+from battleship_client.loadtest.report.stats import Role, Tally
 
 _SHORTEST_PACE = 0.001
 _SHORTEST_FREEZE = 0.1

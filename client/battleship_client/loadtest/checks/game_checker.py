@@ -6,8 +6,8 @@ A move's number is the `seq` of its event: the shot sent with `seq` 0 is move 1.
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 
-from battleship_client.loadtest.frames import Clue, shared
-from battleship_client.loadtest.tally import Count, Fault, Tally
+from battleship_client.loadtest.checks.frames import Clue, shared
+from battleship_client.loadtest.report.stats import Count, Fault, Tally
 from battleship_shared import Fleet, Placement, Result, Rules, Shot, Square
 from battleship_shared.protocol.messages import Snapshot
 from battleship_shared.record.record import Record, Turn

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from battleship_client.loadtest.case import Case, aim_of, shot_by
-from battleship_client.loadtest.frames import Clue, Reading
-from battleship_client.loadtest.tally import Fault
+from battleship_client.loadtest.checks.frames import Clue, Reading
+from battleship_client.loadtest.checks.game_checker import Case, aim_of, shot_by
+from battleship_client.loadtest.report.stats import Fault
 from battleship_shared import Square
 from battleship_shared.protocol.messages import Ended, Fired, Snapshot
 from battleship_shared.record.record import Outcome, Turn

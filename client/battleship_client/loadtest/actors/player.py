@@ -8,9 +8,9 @@ from time import perf_counter
 
 from battleship_client import Client, Refusal, SeekCancelled
 from battleship_client.bots import Bot, BotError
-from battleship_client.loadtest.guest import Guest
-from battleship_client.loadtest.referee import Referee
-from battleship_client.loadtest.table import Table
+from battleship_client.loadtest.actors.actor import Guest
+from battleship_client.loadtest.checks.tracked_game import Table
+from battleship_client.loadtest.checks.tracker import Referee
 from battleship_client.sdk.backoff import backoff
 from battleship_shared import Picture
 

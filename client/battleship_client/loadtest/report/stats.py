@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
-from battleship_client.loadtest.timings import Timings
+from battleship_client.loadtest.report.timings import Timings
 
 _EXAMPLES_OF_A_KIND = 5
 _MOST_NAMES = 50

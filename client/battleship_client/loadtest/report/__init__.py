@@ -1,0 +1,1 @@
+"""What a run counts and times, and its summary."""
