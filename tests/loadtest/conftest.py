@@ -7,8 +7,8 @@ from battleship_client import Address
 from battleship_client.bots import load_bot
 from battleship_client.loadtest.plan import Plan
 from battleship_client.loadtest.report.stats import Count
-from battleship_client.loadtest.run.generator import Load
-from tests.loadtest.tampering_proxy import Meddler
+from battleship_client.loadtest.run.generator import LoadGenerator
+from tests.loadtest.tampering_proxy import TamperingProxy
 
 
 class Trial:
@@ -18,22 +18,22 @@ class Trial:
         plan = Plan(tuple(map(Address.parse, urls)), **{"games": 1, "duration": 0} | options)
         bot = bot or load_bot("random")
         bot.seed(1)
-        self.load = Load(plan, bot)
-        self.tally = self.load.tally
+        self.load = LoadGenerator(plan, bot)
+        self.stats = self.load.stats
         self.running = asyncio.create_task(self.load.run())
 
     @property
     def faults(self):
-        return {str(fault): count for fault, count in self.tally.faults.items()}
+        return {str(fault): count for fault, count in self.stats.faults.items()}
 
     @property
     def shots(self):
-        return self.tally.counts[Count.SHOTS_ANNOUNCED]
+        return self.stats.counts[Count.SHOTS_ANNOUNCED]
 
     async def until(self, condition):
         async with asyncio.timeout(30):
             while not condition():
-                assert not self.tally.own_fault
+                assert not self.stats.own_fault
                 await asyncio.sleep(0.005)
 
     async def play(self, shots):
@@ -45,7 +45,7 @@ class Trial:
         self.load.stop()
         async with asyncio.timeout(30):
             await self.running
-        assert not self.tally.own_fault
+        assert not self.stats.own_fault
         return self.faults
 
     async def close(self):
@@ -56,8 +56,8 @@ class Trial:
 
 @pytest.fixture
 async def proxy(server):
-    async with Meddler(server) as meddler:
-        yield meddler
+    async with TamperingProxy(server) as tampering:
+        yield tampering
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ class Link:
         broadcast([self.client], json.dumps(message))
 
 
-class Meddler:
+class TamperingProxy:
     """`up` and `down` take a link and a message, and give the messages to pass on instead, or None."""
 
     def __init__(self, server):
@@ -75,11 +75,11 @@ class Meddler:
             self.fleets[message["game"], link.seat] = message["fleet"]
         return self.down(link, message)
 
-    async def _pump(self, source, sink, meddle):
+    async def _pump(self, source, sink, tamper):
         with contextlib.suppress(ConnectionClosed):
             async for frame in source:
                 await self.flowing.wait()
-                instead = meddle(json.loads(frame))
+                instead = tamper(json.loads(frame))
                 for each in [frame] if instead is None else map(json.dumps, instead):
                     await sink.send(each)
         sink.transport.abort()

@@ -1,1 +1,1 @@
-"""The load tester: bots that play many games at once, and a referee that checks all that they are told."""
+"""The load tester: bots that play many games at once, and checks on all that they are told."""

@@ -31,7 +31,7 @@ class Plan:
         return 2 * self.games + self.spectators
 
     def shares(self) -> "list[Plan]":
-        """One plan for each process. A game's sockets share a process, and so a clock and a referee."""
+        """One plan for each process. A game's sockets share a process, and so a clock and a tracker."""
         count = self.processes
         return [
             replace(

@@ -9,7 +9,7 @@ from battleship_client import Client
 from battleship_client.bots import load_bot
 from battleship_client.loadtest.report.stats import Count, Role
 from battleship_client.loadtest.report.summary import corrected
-from tests.loadtest.tampering_proxy import Meddler
+from tests.loadtest.tampering_proxy import TamperingProxy
 from tests.support.processes import free_port
 
 UNAVAILABLE = {"type": "error", "code": "unavailable", "message": "Redis is away.", "game": None}
@@ -23,10 +23,10 @@ def forget_last(entries, game, redis):
 async def hold_at(trial, proxy, seq):
     """Let the game reach that seq on every socket, and go no further until its sockets are cut."""
     proxy.up = lambda _, command: [] if command["type"] == "fire" and command["seq"] == seq else None
-    await trial.until(lambda: trial.tally.arrived == trial.load.plan.sockets)
-    (table,) = trial.load.referee.open.values()
-    await trial.until(lambda: all(view.seq == seq for view in table.views.values()))
-    return table.case.game
+    await trial.until(lambda: trial.stats.arrived == trial.load.plan.sockets)
+    (tracked,) = trial.load.tracker.open.values()
+    await trial.until(lambda: all(view.seq == seq for view in tracked.views.values()))
+    return tracked.checker.game
 
 
 @pytest.mark.parametrize("bot", ["random", "hard"])
@@ -36,40 +36,40 @@ async def test_shots_that_a_snapshot_takes_back_are_lost_once_and_the_game_goes_
     forget_last(7, game, redis)
     proxy.cut()
     proxy.up = lambda *_: None
-    await trial.until(lambda: trial.tally.endings["sunk"])
+    await trial.until(lambda: trial.stats.endings["sunk"])
     assert await trial.finish() == {"lost_shots": 7}
-    assert trial.tally.counts[Count.REWINDS] == 1
+    assert trial.stats.counts[Count.REWINDS] == 1
 
 
 async def test_an_ending_taken_back_after_the_verdict_is_played_again(begin, proxy, redis):
     trial = begin(spectators=1, bot=load_bot("hard"))
     await trial.play(1)
-    (game,) = trial.load.referee.open
+    (game,) = trial.load.tracker.open
     proxy.up = lambda _, command: [] if command["type"] == "seek" else None
-    await trial.until(lambda: trial.tally.endings["sunk"])
+    await trial.until(lambda: trial.stats.endings["sunk"])
     forget_last(3, game, redis)
     proxy.cut()
     proxy.up = lambda *_: None
-    await trial.until(lambda: trial.faults and game not in trial.load.referee.open)
+    await trial.until(lambda: trial.faults and game not in trial.load.tracker.open)
     assert await trial.finish() == {"lost_shots": 3}
-    assert trial.tally.counts[Count.GAMES_REFEREED] == trial.tally.counts[Count.GAMES_STARTED]
+    assert trial.stats.counts[Count.GAMES_REFEREED] == trial.stats.counts[Count.GAMES_STARTED]
 
 
 async def test_players_come_back_to_a_game_long_left_if_its_ending_is_taken_back(begin, proxy, redis):
     trial = begin(bot=load_bot("hard"))
     await trial.play(1)
-    (table,) = trial.load.referee.open.values()
-    player = table.seated[0]
-    await trial.until(lambda: not table.views)
-    forget_last(4, table.case.game, redis)
+    (tracked,) = trial.load.tracker.open.values()
+    player = tracked.seated[0]
+    await trial.until(lambda: not tracked.views)
+    forget_last(4, tracked.checker.game, redis)
     proxy.up = lambda _, command: (
-        [] if command["type"] == "fire" and command["game"] == table.case.game else None
+        [] if command["type"] == "fire" and command["game"] == tracked.checker.game else None
     )
-    player.recall(table.case.game)
-    await trial.until(lambda: len(table.seated) == 2)
-    trial.load.referee.end(table)
+    player.watch_again(tracked.checker.game)
+    await trial.until(lambda: len(tracked.seated) == 2)
+    trial.load.tracker.end(tracked)
     assert await trial.finish() == {"lost_shots": 4}
-    assert trial.tally.counts[Count.GAMES_REFEREED] == trial.tally.counts[Count.GAMES_STARTED]
+    assert trial.stats.counts[Count.GAMES_REFEREED] == trial.stats.counts[Count.GAMES_STARTED]
 
 
 async def test_a_game_that_the_server_forgets_has_vanished_and_its_players_move_on(begin, proxy, redis):
@@ -88,9 +88,9 @@ async def test_a_player_whom_the_server_forgets_is_replaced(begin, proxy):
     victim = next(iter(proxy.links))
     proxy.up = lambda _, command: [command | {"token": "x" * 40}] if command.get("token") else None
     victim.client.transport.abort()
-    await trial.until(lambda: trial.tally.counts[Count.GAMES_STARTED] == 2)
+    await trial.until(lambda: trial.stats.counts[Count.GAMES_STARTED] == 2)
     assert await trial.finish() == {}
-    assert trial.tally.counts[Count.GUESTS_LOST] == 1
+    assert trial.stats.counts[Count.GUESTS_LOST] == 1
 
 
 async def test_unavailable_is_ridden_out_at_every_step(begin, proxy):
@@ -108,9 +108,9 @@ async def test_unavailable_is_ridden_out_at_every_step(begin, proxy):
 
     proxy.up, proxy.http = up, lambda *_: (503, UNAVAILABLE) if refuse("record") else None
     trial = begin(spectators=1, think=0.02)
-    await trial.until(lambda: trial.tally.arrived == 3 and trial.shots > 3)
+    await trial.until(lambda: trial.stats.arrived == 3 and trial.shots > 3)
     assert await trial.finish() == {}
-    assert trial.tally.errors == {"unavailable": 17, "record_unavailable": 2}
+    assert trial.stats.errors == {"unavailable": 17, "record_unavailable": 2}
 
 
 async def test_resuming_after_an_outage_is_timed_apart_from_the_testers_own_drops(begin, proxy):
@@ -118,21 +118,21 @@ async def test_resuming_after_an_outage_is_timed_apart_from_the_testers_own_drop
     await hold_at(trial, proxy, 5)
     proxy.refusing = True
     proxy.cut()
-    await trial.until(lambda: trial.tally.counts[Count.OTHER_DROPS] == 3)
+    await trial.until(lambda: trial.stats.counts[Count.OTHER_DROPS] == 3)
     # This is the outage's length, and not a wait for anything.
     await asyncio.sleep(0.4)
     proxy.refusing, proxy.up = False, lambda *_: None
-    await trial.until(lambda: trial.tally.other_resume.count == 3)
+    await trial.until(lambda: trial.stats.other_resume.count == 3)
     assert await trial.finish() == {}
-    assert trial.tally.other_resume.percentile(1) >= 390
-    assert (trial.tally.own_resume.count, trial.tally.counts[Count.RECONNECTS]) == (0, 3)
+    assert trial.stats.other_resume.percentile(1) >= 390
+    assert (trial.stats.own_resume.count, trial.stats.counts[Count.RECONNECTS]) == (0, 3)
 
 
 async def test_every_bot_and_the_record_fetch_go_past_a_dead_server(begin, server):
     trial = begin([f"127.0.0.1:{free_port()}", server.url], games=2)
-    await trial.until(lambda: trial.tally.arrived == 4)
+    await trial.until(lambda: trial.stats.arrived == 4)
     assert await trial.finish() == {}
-    assert trial.tally.counts[Count.GAMES_REFEREED] >= 2
+    assert trial.stats.counts[Count.GAMES_REFEREED] >= 2
 
 
 async def test_one_freeze_among_hundreds_of_quick_shots_shows_in_the_percentiles(begin, proxy):
@@ -143,7 +143,7 @@ async def test_one_freeze_among_hundreds_of_quick_shots_shows_in_the_percentiles
     proxy.flowing.set()
     await trial.play(4)
     assert await trial.finish() == {}
-    window = trial.tally.window
+    window = trial.stats.window
     assert corrected(window, Role.SHOOTER).percentile(99) > 500 > window.latency[Role.SHOOTER].percentile(99)
 
 
@@ -153,16 +153,16 @@ async def test_a_tester_that_is_held_up_does_not_call_that_a_stall(begin, server
     time.sleep(1.5)  # noqa: ASYNC251 - blocking the tester is the fault under test
     await trial.play(4)
     assert await trial.finish() == {}
-    assert trial.tally.window.lag.longest > 1400
+    assert trial.stats.window.lag.longest > 1400
 
 
 async def test_what_the_clock_does_is_counted_and_is_no_fault(start_server, redis, begin):
-    async with Meddler(start_server("--turn-seconds", "1", redis_url=redis.url)) as proxy:
+    async with TamperingProxy(start_server("--turn-seconds", "1", redis_url=redis.url)) as proxy:
         proxy.up = lambda _, command: [] if command["type"] == "fire" and command["seq"] == 4 else None
         trial = begin([proxy.url], bot=load_bot("hard"))
-        await trial.until(lambda: trial.tally.counts[Count.CLOCK_SHOTS])
+        await trial.until(lambda: trial.stats.counts[Count.CLOCK_SHOTS])
         proxy.up = lambda _, command: [] if command["type"] == "fire" and command["seq"] == 0 else None
-        await trial.until(lambda: trial.tally.endings["aborted"])
+        await trial.until(lambda: trial.stats.endings["aborted"])
         proxy.up = lambda *_: None
         assert await trial.finish() == {}
         await trial.close()
@@ -181,4 +181,4 @@ async def test_a_listed_run_plays_a_stranger_and_vouches_only_for_its_own_shots(
             await stranger.fire(game, game.target.unshot[0])
         assert await trial.finish() == {}
         assert game.outcome.winner == game.seat
-    assert trial.tally.counts[Count.GAMES_WITH_STRANGERS] == trial.tally.counts[Count.GAMES_REFEREED] == 1
+    assert trial.stats.counts[Count.GAMES_WITH_STRANGERS] == trial.stats.counts[Count.GAMES_REFEREED] == 1

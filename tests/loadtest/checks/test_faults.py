@@ -22,16 +22,16 @@ class InOrder(Bot):
 
 
 def once(matches, change):
-    """Meddle with the first message that matches. `done` says whether one has."""
+    """Tamper with the first message that matches. `done` says whether one has."""
 
-    def meddle(link, message):
-        if not meddle.done and matches(link, message):
-            meddle.done = True
+    def tamper(link, message):
+        if not tamper.done and matches(link, message):
+            tamper.done = True
             return change(link, message)
         return None
 
-    meddle.done = False
-    return meddle
+    tamper.done = False
+    return tamper
 
 
 def shot_for_spectator(result=None):
@@ -44,8 +44,8 @@ def with_shot(message, **changes):
     return message | {"shots": [message["shots"][0] | changes]}
 
 
-async def faults_after(trial, meddle):
-    await trial.until(lambda: meddle.done)
+async def faults_after(trial, tamper):
+    await trial.until(lambda: tamper.done)
     await trial.play(4)
     return await trial.finish()
 
@@ -60,14 +60,14 @@ async def test_a_sound_server_trips_nothing_though_sockets_drop(begin, server, o
         rules=rules,
         bot=load_bot("medium"),
     )
-    counts = trial.tally.counts
-    await trial.until(lambda: trial.tally.endings["sunk"] and trial.tally.own_resume.count)
+    counts = trial.stats.counts
+    await trial.until(lambda: trial.stats.endings["sunk"] and trial.stats.own_resume.count)
     assert await trial.finish() == {}
     assert counts[Count.GAMES_REFEREED] == counts[Count.GAMES_STARTED]
     assert counts[Count.SHOTS_REFEREED] == counts[Count.SHOTS_ANNOUNCED]
     assert counts[Count.CLIENTS_CHECKED] > 2 * counts[Count.GAMES_REFEREED]
-    assert (counts[Count.OTHER_DROPS], trial.tally.other_resume.count) == (0, 0)
-    assert not trial.tally.unknown_fields
+    assert (counts[Count.OTHER_DROPS], trial.stats.other_resume.count) == (0, 0)
+    assert not trial.stats.unknown_fields
 
 
 async def test_a_miss_called_a_hit_is_a_wrong_shot(begin, proxy):
@@ -88,7 +88,7 @@ async def test_a_lie_told_to_everyone_is_caught_by_the_fleet_and_counted_once(be
     proxy.down = lie
     trial = begin()
     await trial.until(lambda: trial.faults)
-    assert trial.tally.counts[Count.GAMES_REFEREED] == 0
+    assert trial.stats.counts[Count.GAMES_REFEREED] == 0
     assert await trial.finish() == {"wrong_shots": 1, "disagreeing_clients": 2}
 
 
@@ -175,7 +175,7 @@ async def test_a_shot_that_one_socket_never_gets_is_undelivered(begin, proxy):
 async def test_a_spectator_who_never_hears_the_end_disagrees_with_the_record(begin, proxy):
     proxy.down = lambda link, message: [] if link.watching and message["type"] == "ended" else None
     trial = begin(spectators=1, stall=SHORT, think=0.01)
-    await trial.until(lambda: trial.tally.arrived == 3)
+    await trial.until(lambda: trial.stats.arrived == 3)
     assert await trial.finish() == {"disagreeing_clients": 1}
 
 
@@ -215,7 +215,7 @@ async def test_a_hidden_square_in_an_error_is_a_leak(begin, proxy):
     proxy.down = once(shot_for_spectator(), gossip)
     trial = begin(spectators=1, think=0.02)
     assert set(await faults_after(trial, proxy.down)) == {"leaked_ships"}
-    assert trial.tally.errors == {"oops": 1}
+    assert trial.stats.errors == {"oops": 1}
 
 
 async def test_a_spectator_given_a_players_snapshot_sees_five_leaked_ships(begin, proxy):
@@ -243,7 +243,7 @@ async def test_a_harmless_new_field_is_named_but_is_no_leak(begin, proxy):
     trial = begin()
     await trial.play(60)
     assert await trial.finish() == {}
-    assert set(trial.tally.unknown_fields) == {"fired.last", "fired.yours"}
+    assert set(trial.stats.unknown_fields) == {"fired.last", "fired.yours"}
 
 
 async def test_a_frame_that_breaks_the_protocol_is_bad(begin, proxy):
@@ -288,8 +288,8 @@ async def test_a_shot_that_is_never_answered_stalls_its_game_even_as_the_run_end
     trial = begin(stall=SHORT)
     await trial.until(lambda: proxy.up.done)
     assert await trial.finish() == {"stalled_games": 1}
-    assert trial.tally.counts[Count.GAMES_REFEREED] == 1
-    assert trial.tally.window.latency["shooter"].longest >= SHORT * 1000
+    assert trial.stats.counts[Count.GAMES_REFEREED] == 1
+    assert trial.stats.window.latency["shooter"].longest >= SHORT * 1000
 
 
 async def test_seeks_that_are_never_answered_stall(begin, proxy):

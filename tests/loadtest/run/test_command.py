@@ -14,7 +14,7 @@ from battleship_client.cli.plain.load_report import describe
 from battleship_client.loadtest.report.timings import Timings
 from tests.support.processes import clean_environment, free_port
 
-DOCS = Path(__file__).parents[2] / "docs" / "load-testing.md"
+DOCS = Path(__file__).parents[3] / "docs" / "load-testing.md"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and ulimit")
 
 

@@ -6,9 +6,9 @@ import itertools
 from abc import abstractmethod
 
 from battleship_client import Address, Client, Refusal
-from battleship_client.loadtest.checks.observer import Witness
-from battleship_client.loadtest.checks.tracked_game import Table
-from battleship_client.loadtest.checks.tracker import Referee
+from battleship_client.loadtest.checks.observer import FrameObserver
+from battleship_client.loadtest.checks.tracked_game import TrackedGame
+from battleship_client.loadtest.checks.tracker import GameTracker
 from battleship_client.loadtest.report.stats import Count, count_name
 from battleship_client.sdk.backoff import backoff
 from battleship_shared import ErrorCode
@@ -16,17 +16,17 @@ from battleship_shared import ErrorCode
 _LONGEST_BACKOFF = 6
 
 
-class Guest(Witness):
-    def __init__(self, referee: Referee, name: str, number: int, door: asyncio.Semaphore) -> None:
-        super().__init__(referee)
-        self.plan = referee.plan
+class Actor(FrameObserver):
+    def __init__(self, tracker: GameTracker, name: str, number: int, handshakes: asyncio.Semaphore) -> None:
+        super().__init__(tracker)
+        self.plan = tracker.plan
         self.client: Client | None = None
         self.arrived = False
         self._name = name
-        self._door = door
+        self._handshakes = handshakes
         self._first_server = number
         self._token: str | None = None
-        self._stirred: asyncio.Future[None] | None = None
+        self._changed: asyncio.Future[None] | None = None
 
     @property
     def server(self) -> Address:
@@ -40,7 +40,7 @@ class Guest(Witness):
         while True:
             client = self.client = await self._connect()
             try:
-                await self._attend(client)
+                await self._run_client(client)
             finally:
                 self.client = None
                 client.drop()
@@ -48,43 +48,43 @@ class Guest(Witness):
             self.on_lost()
             await asyncio.sleep(backoff(_LONGEST_BACKOFF))
 
-    def cut(self) -> None:
+    def drop_socket(self) -> None:
         if self.client is not None and self.client.connected and not self.is_resuming:
             self.dropped_by_us = True
             self.on_lost()
             self.client.drop()
 
-    def wake(self, table: Table) -> None:
-        self.stir()
+    def wake(self, tracked: TrackedGame) -> None:
+        self._signal_change()
 
-    def recall(self, game: str) -> None:
+    def watch_again(self, game: str) -> None:
         if self.client is not None:
-            self.referee.spawn(_watch(self.client, game))
+            self.tracker.spawn(_watch(self.client, game))
 
-    def stir(self) -> None:
-        if self._stirred is not None and not self._stirred.done():
-            self._stirred.set_result(None)
+    def _signal_change(self) -> None:
+        if self._changed is not None and not self._changed.done():
+            self._changed.set_result(None)
 
-    def on_snapshot(self, table: Table, rewound: bool) -> None:
-        self.tally.arrived += not self.arrived
+    def on_snapshot(self, tracked: TrackedGame, rewound: bool) -> None:
+        self.stats.arrived += not self.arrived
         self.arrived = True
 
-    def leave(self, table: Table) -> None:
-        super().leave(table)
+    def leave(self, tracked: TrackedGame) -> None:
+        super().leave(tracked)
         if self.client is not None:
-            self.referee.spawn(_unwatch(self.client, table.case.game))
-        self.stir()
+            self.tracker.spawn(_unwatch(self.client, tracked.checker.game))
+        self._signal_change()
 
     def on_connected(self, client: Client) -> None:
         """There is a new client, with no calls in progress."""
 
-    def start_afresh(self) -> None:
+    def replace_guest(self) -> None:
         """Give this guest up for a new one."""
-        self.tally.counts[Count.GUESTS_LOST] += 1
-        self.referee.deserters.add(self.id)
+        self.stats.counts[Count.GUESTS_LOST] += 1
+        self.tracker.lost_players.add(self.id)
         self._token = None
-        for table in list(self.tables.values()):
-            self.leave(table)
+        for tracked in list(self.tracked_games.values()):
+            self.leave(tracked)
 
     async def _connect(self) -> Client:
         servers = self.plan.servers
@@ -102,66 +102,66 @@ class Guest(Witness):
             )
             try:
                 # A crowd of handshakes would time each other out in this process, not in the server.
-                async with self._door:
+                async with self._handshakes:
                     await client.connect()
                 break
             except Exception as fault:
-                self.tally.trouble = str(fault)
+                self.stats.trouble = str(fault)
                 if not isinstance(fault, Refusal):
-                    count_name(self.tally.errors, "connection_failed")
+                    count_name(self.stats.errors, "connection_failed")
                 elif fault.code == ErrorCode.BAD_TOKEN:
-                    self.start_afresh()
+                    self.replace_guest()
             await asyncio.sleep(backoff(min(tries, _LONGEST_BACKOFF)))
         self._token = client.token
         return client
 
-    async def _attend(self, client: Client) -> None:
+    async def _run_client(self, client: Client) -> None:
         """Go from game to game, until the SDK gives up."""
         self.on_connected(client)
-        visits = self.referee.spawn(self._visit_games(client))
+        finding = self.tracker.spawn(self._find_games(client))
         try:
             await client.wait_closed()
         except Exception as fault:
             # Beside a refusal, this can be the SDK's picture choking on a shot that cannot be true.
-            self.tally.trouble = str(fault)
-            count_name(self.tally.errors, "client_failed")
+            self.stats.trouble = str(fault)
+            count_name(self.stats.errors, "client_failed")
         finally:
-            visits.cancel()
+            finding.cancel()
 
-    async def _visit_games(self, client: Client) -> None:
-        for game in self.tables:
+    async def _find_games(self, client: Client) -> None:
+        for game in self.tracked_games:
             if game not in client.games:
-                self.recall(game)
+                self.watch_again(game)
         refusals = 0
         while True:
             while not self._is_free():
-                self._stirred = asyncio.get_running_loop().create_future()
-                await self._stirred
+                self._changed = asyncio.get_running_loop().create_future()
+                await self._changed
             try:
                 await self.find_game(client)
                 refusals = 0
             except Exception as fault:
                 if not (isinstance(fault, Refusal) or client.closed):
                     raise
-                self.tally.trouble = str(fault)
+                self.stats.trouble = str(fault)
                 refusals += 1
                 await asyncio.sleep(backoff(min(refusals, _LONGEST_BACKOFF)))
 
     def _is_free(self) -> bool:
         """The last game is followed all through the next, in case a failover takes its ending back."""
-        if self._in_a_game() or self.referee.stopping:
+        if self._in_a_game() or self.tracker.stopping:
             return False
-        for table in list(self.tables.values())[:-1]:
-            if table.case.game not in self.referee.open:
-                self.leave(table)
-        return len(self.tables) <= 1
+        for tracked in list(self.tracked_games.values())[:-1]:
+            if tracked.checker.game not in self.tracker.open:
+                self.leave(tracked)
+        return len(self.tracked_games) <= 1
 
     def _on_frame(self, frame: str | bytes) -> None:
         try:
             self.on_frame(frame)
         except Exception as fault:
-            # Raised into the SDK, a fault of the referee's would pass for a lost connection.
-            self.referee.spawn(_raise(fault))
+            # Raised into the SDK, a fault of the checks would pass for a lost connection.
+            self.tracker.spawn(_raise(fault))
 
 
 async def _watch(client: Client, game: str) -> None:

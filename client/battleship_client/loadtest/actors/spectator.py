@@ -4,33 +4,33 @@ import asyncio
 import random
 
 from battleship_client import Client
-from battleship_client.loadtest.actors.actor import Guest
-from battleship_client.loadtest.checks.tracked_game import Table
-from battleship_client.loadtest.checks.tracker import Referee
+from battleship_client.loadtest.actors.actor import Actor
+from battleship_client.loadtest.checks.tracked_game import TrackedGame
+from battleship_client.loadtest.checks.tracker import GameTracker
 
 _GAMES_COMPARED = 16
 
 
-class Spectator(Guest):
-    def __init__(self, referee: Referee, number: int, door: asyncio.Semaphore) -> None:
-        super().__init__(referee, f"Onlooker {number + 1}", number, door)
+class Spectator(Actor):
+    def __init__(self, tracker: GameTracker, number: int, handshakes: asyncio.Semaphore) -> None:
+        super().__init__(tracker, f"Onlooker {number + 1}", number, handshakes)
 
     async def find_game(self, client: Client) -> None:
-        tables = list(self.referee.open.values())
-        running = [table for table in tables if not table.ended and self not in table.views]
+        tracked_games = list(self.tracker.open.values())
+        running = [tracked for tracked in tracked_games if not tracked.ended and self not in tracked.views]
         if not running:
-            await self.referee.opened.wait()
+            await self.tracker.opened.wait()
             return
-        table = min(random.sample(running, min(len(running), _GAMES_COMPARED)), key=_crowd)
-        table.heading_here += 1
+        tracked = min(random.sample(running, min(len(running), _GAMES_COMPARED)), key=_spectator_count)
+        tracked.pending_spectators += 1
         try:
-            await client.watch(table.case.game)
+            await client.watch(tracked.checker.game)
         finally:
-            table.heading_here -= 1
-        if table.case.game not in self.tables:
+            tracked.pending_spectators -= 1
+        if tracked.checker.game not in self.tracked_games:
             # It had its verdict before the snapshot came.
-            await client.unwatch(table.case.game)
+            await client.unwatch(tracked.checker.game)
 
 
-def _crowd(table: Table) -> int:
-    return len(table.views) - len(table.seated) + table.heading_here
+def _spectator_count(tracked: TrackedGame) -> int:
+    return len(tracked.views) - len(tracked.seated) + tracked.pending_spectators

@@ -1,6 +1,6 @@
 """Reading a raw frame: its message, and all in it that could give a ship away.
 
-The SDK drops the fields that it does not know, as a client should. A referee has to look there most of all.
+The SDK drops the fields that it does not know, as a client should. The checks have to look there most of all.
 """
 
 import re
@@ -25,7 +25,7 @@ _SHORT_FRAME = 400
 _SEATS = (0, 1)
 
 
-class Reading(NamedTuple):
+class ParsedFrame(NamedTuple):
     message: Message | None = None
     """None for a type that this version does not know."""
     turns: tuple[Turn, ...] = ()
@@ -39,32 +39,32 @@ class Reading(NamedTuple):
     """Why the frame breaks the protocol."""
 
 
-def read(frame: str | bytes) -> Reading:
+def read(frame: str | bytes) -> ParsedFrame:
     """An event is the same text on every socket of its game, so it is read only once."""
     return _read_short(frame) if len(frame) < _SHORT_FRAME else _read(frame)
 
 
 @lru_cache(maxsize=4096)
-def shared(turn: Turn) -> Turn:
+def interned_turn(turn: Turn) -> Turn:
     """One object for equal turns, so that a game's history costs little more than its pointers."""
     return turn
 
 
-def _read(frame: str | bytes) -> Reading:
+def _read(frame: str | bytes) -> ParsedFrame:
     try:
         message = decode_message(frame)
         turns = _turns(message)
         if isinstance(message, Fired) and _is_plain(message, frame):
-            return Reading(message, turns, game=message.game)
+            return ParsedFrame(message, turns, game=message.game)
         fields = msgspec.json.decode(frame)
         unknown = _unknown_fields(message, fields)
         _remove_what_is_allowed(message, fields)
         clues = frozenset(_clues(fields))
     except (ValueError, RecursionError) as flaw:
-        return Reading(flaw=str(flaw)[:160])
+        return ParsedFrame(flaw=str(flaw)[:160])
     named = tuple((1 - turn.by, shot.square) for turn in turns for shot in turn.shots if _says_more(shot))
     game = fields.get("game")
-    return Reading(message, turns, clues, named, unknown, game if isinstance(game, str) else None)
+    return ParsedFrame(message, turns, clues, named, unknown, game if isinstance(game, str) else None)
 
 
 _read_short = lru_cache(maxsize=1024)(_read)
@@ -84,7 +84,7 @@ def _turns(message: Message | None) -> tuple[Turn, ...]:
         return ()
     if not all(turn.by in _SEATS and turn.shots for turn in turns):
         raise ValueError("a move has no shots, or is by neither seat")
-    return tuple(map(shared, turns))
+    return tuple(map(interned_turn, turns))
 
 
 def _is_plain(fired: Fired, frame: str | bytes) -> bool:

@@ -6,8 +6,8 @@ A move's number is the `seq` of its event: the shot sent with `seq` 0 is move 1.
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 
-from battleship_client.loadtest.checks.frames import Clue, shared
-from battleship_client.loadtest.report.stats import Count, Fault, Tally
+from battleship_client.loadtest.checks.frames import Clue, interned_turn
+from battleship_client.loadtest.report.stats import Count, Fault, Stats
 from battleship_shared import Fleet, Placement, Result, Rules, Shot, Square
 from battleship_shared.protocol.messages import Snapshot
 from battleship_shared.record.record import Record, Turn
@@ -17,17 +17,17 @@ Aim = tuple[int, int, tuple[Square, ...]]
 """A move without its results: number, seat and squares."""
 
 
-class Case:
+class GameChecker:
     """Each fault is counted once, however many sockets see it."""
 
-    def __init__(self, first: Snapshot, rules: Rules, ours: Sequence[bool], tally: Tally) -> None:
+    def __init__(self, first: Snapshot, rules: Rules, ours: Sequence[bool], stats: Stats) -> None:
         self.game = first.game
         self.rules = rules
         self.ours = ours
         """For each seat, whether one of the tester's bots has it."""
         self.fleets: list[Fleet | None] = [None, None]
         self.rewound = False
-        self._tally = tally
+        self._stats = stats
         self._commitments = first.commitments
         self._unseen_moves = len(first.moves)
         self._ship_at: tuple[dict[Square, Placement], ...] = ({}, {})
@@ -35,15 +35,15 @@ class Case:
         self._announced: dict[tuple[int, Turn], None] = {}
         self._forged: set[Aim] = set()
         self._clues: set[tuple[int, Clue]] = set()
-        self._blamed: set[tuple[Fault, Hashable]] = set()
+        self._counted: set[tuple[Fault, Hashable]] = set()
 
-    def blame(self, fault: Fault, what: Hashable, text: str, count: int = 1) -> None:
-        if (fault, what) not in self._blamed:
-            self._blamed.add((fault, what))
-            self._tally.blame(fault, f"Game {self.game}: {text}.", count)
+    def add_fault(self, fault: Fault, what: Hashable, text: str, count: int = 1) -> None:
+        if (fault, what) not in self._counted:
+            self._counted.add((fault, what))
+            self._stats.add_fault(fault, f"Game {self.game}: {text}.", count)
 
     def note_sent(self, number: int, seat: int, squares: tuple[Square, ...]) -> None:
-        self._sent[_shared_aim((number, seat, squares))] = None
+        self._sent[_interned_aim((number, seat, squares))] = None
 
     def note_fleet(self, seat: int, fleet: Fleet) -> None:
         if self.fleets[seat] is None:
@@ -51,39 +51,39 @@ class Case:
             self._ship_at[seat].update(
                 (square, ship) for ship in fleet for square in ship.squares(self.rules)
             )
-            self._judge_clues()
+            self._check_clues()
 
-    def hear(self, number: int, turn: Turn, before: Sequence[Turn] | None) -> None:
-        """Judge a move as one socket was told it. `before` is the game until then, if that socket knows."""
+    def check_move(self, number: int, turn: Turn, before: Sequence[Turn] | None) -> None:
+        """Check a move as one socket was told it. `before` is the game until then, if that socket knows."""
         if (number, turn) in self._announced:
             return
-        self._announced[_numbered(number, turn)] = None
-        self._tally.counts[Count.SHOTS_ANNOUNCED] += len(turn.shots)
+        self._announced[_interned_move(number, turn)] = None
+        self._stats.counts[Count.SHOTS_ANNOUNCED] += len(turn.shots)
         if turn.auto and self.ours[turn.by]:
-            self._tally.counts[Count.CLOCK_SHOTS] += len(turn.shots)
+            self._stats.counts[Count.CLOCK_SHOTS] += len(turn.shots)
         if self._was_sent(number, turn, before or ()):
             self._check_results(number, turn, before)
 
-    def take_back(self, first: int, turns: Sequence[Turn]) -> None:
+    def note_rewind(self, first: int, turns: Sequence[Turn]) -> None:
         """A snapshot lacks these moves, which its socket had been told."""
         real = [aim for aim in _aims(turns, first) if aim not in self._forged]
         # Sockets learn of one rewind at different times, and so lose overlapping parts of the game.
         if real and not any(map(self._is_lost, real)):
             self.rewound = True
-            self._tally.counts[Count.REWINDS] += 1
-        self._lose(real, "a snapshot took it back")
+            self._stats.counts[Count.REWINDS] += 1
+        self._note_lost(real, "a snapshot took it back")
 
-    def vanish(self) -> None:
-        self.blame(Fault.VANISHED_GAMES, None, "the server no longer has it")
-        self._lose((aim_of(*told) for told in self._announced), "its game is gone")
+    def note_vanished(self) -> None:
+        self.add_fault(Fault.VANISHED_GAMES, None, "the server no longer has it")
+        self._note_lost((aim_of(*told) for told in self._announced), "its game is gone")
 
-    def expose(self, seat: int, clues: Iterable[Clue]) -> None:
+    def note_exposed(self, seat: int, clues: Iterable[Clue]) -> None:
         """Somebody who must not see that seat's fleet was sent these."""
         self._clues.update((seat, clue) for clue in clues)
-        self._judge_clues()
+        self._check_clues()
 
     def check_record(self, record: Record) -> bool:
-        """Hold all that was announced against the final record. False if that is unfit to judge by."""
+        """Hold all that was announced against the final record. False if that is unfit to check by."""
         flaws = verify(record)
         if (record.game, record.rules, record.commitments) != (self.game, self.rules, self._commitments):
             flaws.append("Its code, rules or commitments are not those of the first snapshot.")
@@ -91,20 +91,20 @@ class Case:
         if any(known is not None and set(known) != set(revealed) for known, revealed in pairs):
             flaws.append("A fleet is not the one that its player sent.")
         if flaws:
-            self.blame(Fault.FALSE_RECORDS, None, f"its record is false. {flaws[0].rstrip('.')}")
+            self.add_fault(Fault.FALSE_RECORDS, None, f"its record is false. {flaws[0].rstrip('.')}")
             return False
         for seat, fleet in enumerate(record.outcome.fleets):
             self.note_fleet(seat, fleet)
-        turns = list(map(shared, record.turns))
+        turns = list(map(interned_turn, record.turns))
         for number, turn in enumerate(turns, 1):
             if (number, turn) not in self._announced:
-                self.hear(number, turn, turns[: number - 1])
+                self.check_move(number, turn, turns[: number - 1])
         for number, turn in self._announced:
             kept = turns[number - 1] if 0 < number <= len(turns) else None
             if kept is turn:
                 continue
             if kept is None or aim_of(number, kept) != aim_of(number, turn):
-                self._lose([aim_of(number, turn)], "the record lacks it")
+                self._note_lost([aim_of(number, turn)], "the record lacks it")
             elif not self._is_lost(aim_of(number, turn)):
                 # Fired again after a rewind, a shot may rightly have another result.
                 for told, true in zip(turn.shots, kept.shots, strict=True):
@@ -125,7 +125,7 @@ class Case:
         else:
             fault, cause = Fault.WRONG_SHOTS, "is not what its shooter sent"
         self._forged.add(aim)
-        self.blame(fault, aim, f"{_name(aim)} {cause}", len(squares))
+        self.add_fault(fault, aim, f"{_name(aim)} {cause}", len(squares))
         return False
 
     def _check_results(self, number: int, turn: Turn, before: Sequence[Turn] | None) -> None:
@@ -144,37 +144,37 @@ class Case:
                     number, shot, sinking if struck.issuperset(squares) else Shot(shot.square, Result.HIT)
                 )
                 if not struck.issuperset(shot.squares):
-                    self.expose(1 - turn.by, set(shot.squares) - struck)
+                    self.note_exposed(1 - turn.by, set(shot.squares) - struck)
 
     def _compare(self, number: int, told: Shot, true: Shot) -> None:
         # A hit or a miss that says too much is a matter of leaks.
         if told.result is not true.result or (told.result is Result.SUNK and told != true):
             text = f"move {number} at {told.square} was called {_answer(told)}, but was {_answer(true)}"
-            self.blame(Fault.WRONG_SHOTS, (number, told.square), text)
+            self.add_fault(Fault.WRONG_SHOTS, (number, told.square), text)
 
     def _is_lost(self, aim: Aim) -> bool:
-        return (Fault.LOST_SHOTS, aim) in self._blamed
+        return (Fault.LOST_SHOTS, aim) in self._counted
 
-    def _lose(self, aims: Iterable[Aim], how: str) -> None:
+    def _note_lost(self, aims: Iterable[Aim], how: str) -> None:
         for aim in aims:
             if aim not in self._forged:
-                self.blame(Fault.LOST_SHOTS, aim, f"{_name(aim)} was announced, but {how}", len(aim[2]))
+                self.add_fault(Fault.LOST_SHOTS, aim, f"{_name(aim)} was announced, but {how}", len(aim[2]))
 
-    def _judge_clues(self) -> None:
+    def _check_clues(self) -> None:
         for seat, clue in self._clues:
             for ship in self.fleets[seat] or ():
                 if clue == ship or clue in ship.squares(self.rules):
-                    self.blame(Fault.LEAKED_SHIPS, (seat, ship), f"seat {seat}'s {ship} was given away")
+                    self.add_fault(Fault.LEAKED_SHIPS, (seat, ship), f"seat {seat}'s {ship} was given away")
 
 
 # Thousands of games have the same moves, and need not each keep a copy.
 @lru_cache(maxsize=2**16)
-def _shared_aim(aim: Aim) -> Aim:
+def _interned_aim(aim: Aim) -> Aim:
     return aim
 
 
 @lru_cache(maxsize=2**16)
-def _numbered(number: int, turn: Turn) -> tuple[int, Turn]:
+def _interned_move(number: int, turn: Turn) -> tuple[int, Turn]:
     return number, turn
 
 

@@ -2,43 +2,43 @@
 
 from time import perf_counter
 
-from battleship_client.loadtest.checks.tracked_game import Table
+from battleship_client.loadtest.checks.tracked_game import TrackedGame
 from battleship_client.loadtest.checks.view import View
-from battleship_client.loadtest.report.stats import Role, Tally
+from battleship_client.loadtest.report.stats import Role, Stats
 
 _SHORTEST_PACE = 0.001
 _SHORTEST_FREEZE = 0.1
 
 
-class Stopwatch:
-    def __init__(self, tally: Tally, think: float) -> None:
-        self._tally = tally
+class LatencyRecorder:
+    def __init__(self, stats: Stats, think: float) -> None:
+        self._stats = stats
         self._think = think
         self._pace: float | None = None
 
     def calibrate(self) -> None:
         """Learn how often a game fires when nothing holds it up."""
-        if (usual := self._tally.window.latency[Role.SHOOTER].percentile(50)) is not None:
+        if (usual := self._stats.window.latency[Role.SHOOTER].percentile(50)) is not None:
             self._pace = max(self._think + usual / 1000, _SHORTEST_PACE)
 
-    def time(self, table: Table, view: View, number: int, by: int | None, now: float) -> None:
+    def time(self, tracked: TrackedGame, view: View, number: int, by: int | None, now: float) -> None:
         """Move `number`, by that seat, has reached this view."""
-        sent_at = table.sent_at(number)
+        sent_at = tracked.sent_at(number)
         if sent_at is None:
             return
         seconds = now - sent_at
         if view.seat is None:
             # A game waits for its players only.
-            role, held = Role.SPECTATORS, min(seconds, table.held)
+            role, held = Role.SPECTATORS, min(seconds, tracked.held)
         else:
             role = Role.SHOOTER if view.seat == by else Role.OPPONENT
-            held = table.held = seconds
-        window = self._tally.window
+            held = tracked.held = seconds
+        window = self._stats.window
         window.latency[role].add(seconds)
         if self._pace is not None and held > max(2 * self._pace, _SHORTEST_FREEZE):
             window.held_back[role].add_held_back(seconds, held, self._pace)
 
-    def give_up(self, table: Table, view: View) -> None:
+    def give_up(self, tracked: TrackedGame, view: View) -> None:
         """A move that never arrived took at least this long, and must not be left out for being too slow."""
-        if view.seq == table.furthest:
-            self.time(table, view, view.seq + 1, table.turn, perf_counter())
+        if view.seq == tracked.last_seq:
+            self.time(tracked, view, view.seq + 1, tracked.turn, perf_counter())

@@ -4,54 +4,54 @@ import asyncio
 from array import array
 from typing import Protocol
 
-from battleship_client.loadtest.checks.game_checker import Case
+from battleship_client.loadtest.checks.game_checker import GameChecker
 from battleship_client.loadtest.checks.view import View
 from battleship_client.sdk.address import Address
 
 _UNTIMED = 0.0
 
 
-class Attendant(Protocol):
+class Participant(Protocol):
     """One of the tester's sockets."""
 
     @property
     def server(self) -> Address: ...
 
-    def cut(self) -> None:
+    def drop_socket(self) -> None:
         """Drop the socket on purpose."""
 
-    def wake(self, table: "Table") -> None:
+    def wake(self, tracked: "TrackedGame") -> None:
         """The game is to be ended now."""
 
-    def recall(self, game: str) -> None:
+    def watch_again(self, game: str) -> None:
         """Follow a game again."""
 
-    def leave(self, table: "Table") -> None:
+    def leave(self, tracked: "TrackedGame") -> None:
         """Stop following the game."""
 
 
-class Table:
-    def __init__(self, case: Case, players: tuple[str, ...]) -> None:
-        self.case = case
+class TrackedGame:
+    def __init__(self, checker: GameChecker, players: tuple[str, ...]) -> None:
+        self.checker = checker
         self.players = players
-        self.views: dict[Attendant, View] = {}
-        self.seated: dict[int, Attendant] = {}
+        self.views: dict[Participant, View] = {}
+        self.seated: dict[int, Participant] = {}
         self.playing = 0
         """How many of the views have not seen the end."""
-        self.heading_here = 0
+        self.pending_spectators = 0
         """Spectators who have asked to watch it, and have no view yet."""
         self.turn: int | None = None
         self.move_limit: int | None = None
         self.resigning = False
         self.thinking = 0
-        self.quiet = 0.0
+        self.idle_seconds = 0.0
         """For how many seconds the game has been waiting for the server."""
-        self.furthest = 0
+        self.last_seq = 0
         self.held = 0.0
         """How long the last move kept its players waiting."""
         self.verdict: tuple[int, int, str] | None = None
         """The shots, the clients and the ending that were counted for it."""
-        self.judging: asyncio.Task[None] | None = None
+        self.verifying: asyncio.Task[None] | None = None
         self.queued = False
         """Its record is waiting for its turn to be fetched."""
         self._sent_at = array("d")
@@ -63,7 +63,7 @@ class Table:
 
     @property
     def strangers(self) -> bool:
-        return not all(self.case.ours)
+        return not all(self.checker.ours)
 
     def start_clock(self, number: int, now: float) -> None:
         self._sent_at.extend([_UNTIMED] * (number + 1 - len(self._sent_at)))

@@ -5,13 +5,13 @@ import random
 from collections import deque
 from collections.abc import Callable, Coroutine
 
-from battleship_client.loadtest.checks.game_checker import Case
-from battleship_client.loadtest.checks.latency import Stopwatch
-from battleship_client.loadtest.checks.record_fetcher import Clerk
-from battleship_client.loadtest.checks.tracked_game import Attendant, Table
+from battleship_client.loadtest.checks.game_checker import GameChecker
+from battleship_client.loadtest.checks.latency import LatencyRecorder
+from battleship_client.loadtest.checks.record_fetcher import RecordFetcher
+from battleship_client.loadtest.checks.tracked_game import Participant, TrackedGame
 from battleship_client.loadtest.checks.view import View
 from battleship_client.loadtest.plan import Plan
-from battleship_client.loadtest.report.stats import Count, Fault, Tally
+from battleship_client.loadtest.report.stats import Count, Fault, Stats
 from battleship_shared import rules_named
 from battleship_shared.protocol.messages import Snapshot
 from battleship_shared.record.record import Record
@@ -23,183 +23,189 @@ _USUAL_MOVES = 180
 """About the length of a classic game between two random bots."""
 
 
-class Referee:
-    def __init__(self, plan: Plan, tally: Tally, spawn: Spawn) -> None:
+class GameTracker:
+    def __init__(self, plan: Plan, stats: Stats, spawn: Spawn) -> None:
         self.plan = plan
         self.rules = rules_named(plan.rules)
-        self.tally = tally
+        self.stats = stats
         self.spawn = spawn
-        self.stopwatch = Stopwatch(tally, plan.think)
-        self.tables: dict[str, Table] = {}
+        self.latency = LatencyRecorder(stats, plan.think)
+        self.tracked_games: dict[str, TrackedGame] = {}
         """Those followed, and those just left: a failover can bring back one that has had its verdict."""
-        self.open: dict[str, Table] = {}
+        self.open: dict[str, TrackedGame] = {}
         """Those that await a verdict."""
-        self.roster: dict[str, Attendant] = {}
+        self.own_players: dict[str, Participant] = {}
         """Our players, by id."""
-        self.deserters: set[str] = set()
+        self.lost_players: set[str] = set()
         """Our players whose tokens the server has forgotten."""
         self.given_up: set[str] = set()
         self.stopping = False
         self.opened = asyncio.Event()
-        self._clerk = Clerk(plan.servers, tally)
+        self._records = RecordFetcher(plan.servers, stats)
         self._served = 0
-        self._left: deque[Table] = deque()
+        self._left: deque[TrackedGame] = deque()
 
-    def admit(self, attendant: Attendant, snapshot: Snapshot, seat: int | None) -> Table:
-        table = self.tables.get(snapshot.game) or self._lay_table(snapshot)
-        table.views[attendant] = View(table.case, seat)
-        table.playing += 1
+    def add_view(self, participant: Participant, snapshot: Snapshot, seat: int | None) -> TrackedGame:
+        tracked = self.tracked_games.get(snapshot.game) or self._track(snapshot)
+        tracked.views[participant] = View(tracked.checker, seat)
+        tracked.playing += 1
         if seat is not None:
-            table.seated[seat] = attendant
-        self._reopen(table)
-        return table
+            tracked.seated[seat] = participant
+        self._reopen(tracked)
+        return tracked
 
-    def dismiss(self, attendant: Attendant, table: Table) -> None:
-        view = table.views.pop(attendant)
-        table.playing -= view.outcome is None
+    def remove_view(self, participant: Participant, tracked: TrackedGame) -> None:
+        view = tracked.views.pop(participant)
+        tracked.playing -= view.outcome is None
         if view.seat is not None:
-            table.seated.pop(view.seat, None)
-        if table.case.game not in self.open:
-            self._close(table)
-        elif self._is_settled(table):
-            self._judge_soon(table)
+            tracked.seated.pop(view.seat, None)
+        if tracked.checker.game not in self.open:
+            self._close(tracked)
+        elif self._is_settled(tracked):
+            self._verify_soon(tracked)
 
-    def note_change(self, table: Table, was_over: bool, is_over: bool) -> None:
+    def note_change(self, tracked: TrackedGame, was_over: bool, is_over: bool) -> None:
         """A view has seen the end, or a snapshot has taken the end back."""
-        table.playing += was_over - is_over
-        table.quiet = 0
+        tracked.playing += was_over - is_over
+        tracked.idle_seconds = 0
         if not is_over:
-            self._stop_judging(table)
-            self._reopen(table)
-        elif self._is_settled(table):
-            self._judge_soon(table)
+            self._stop_verifying(tracked)
+            self._reopen(tracked)
+        elif self._is_settled(tracked):
+            self._verify_soon(tracked)
 
     def tick(self, seconds: float) -> None:
         """Let time pass for the games that are waiting on the server."""
-        queue_moves, self._served = self._clerk.served > self._served, self._clerk.served
-        tables, stall = list(self.open.values()), self.plan.stall
+        queue_moves, self._served = self._records.served > self._served, self._records.served
+        tracked_games, stall = list(self.open.values()), self.plan.stall
         # Frames wait while this runs, so it does next to nothing for a game that is going well.
-        for table in tables:
-            table.quiet += seconds
-            if table.quiet > stall:
-                self._look_into(table, queue_moves)
-            elif self.deserters and not self.deserters.isdisjoint(table.players):
-                self.end(table)
-        self.tally.open_games = len(self.open)
-        self.tally.in_play = len([table for table in self.open.values() if table.judging is None])
+        for tracked in tracked_games:
+            tracked.idle_seconds += seconds
+            if tracked.idle_seconds > stall:
+                self._check_stalled(tracked, queue_moves)
+            elif self.lost_players and not self.lost_players.isdisjoint(tracked.players):
+                self.end(tracked)
+        self.stats.open_games = len(self.open)
+        self.stats.in_play = len([tracked for tracked in self.open.values() if tracked.verifying is None])
 
-    def end(self, table: Table) -> None:
+    def end(self, tracked: TrackedGame) -> None:
         """Have a player resign, whoever's turn it is."""
-        if not table.resigning:
-            table.resigning = True
-            for player in list(table.seated.values()):
-                player.wake(table)
+        if not tracked.resigning:
+            tracked.resigning = True
+            for player in list(tracked.seated.values()):
+                player.wake(tracked)
 
-    def vanish(self, table: Table) -> None:
-        table.case.vanish()
-        self._clear(table)
+    def note_vanished(self, tracked: TrackedGame) -> None:
+        tracked.checker.note_vanished()
+        self._clear(tracked)
 
-    def _lay_table(self, snapshot: Snapshot) -> Table:
+    def _track(self, snapshot: Snapshot) -> TrackedGame:
         players = tuple(player.id for player in snapshot.players)
-        ours = [player in self.roster for player in players]
-        table = Table(Case(snapshot, self.rules, ours, self.tally), players)
-        if self.plan.stagger and self.tally.counts[Count.GAMES_STARTED] < self.plan.games:
-            table.move_limit = random.randint(1, _USUAL_MOVES)
-        self.tally.counts[Count.GAMES_STARTED] += 1
-        self.tally.counts[Count.GAMES_WITH_STRANGERS] += table.strangers
-        self.tables[snapshot.game] = self.open[snapshot.game] = table
+        ours = [player in self.own_players for player in players]
+        tracked = TrackedGame(GameChecker(snapshot, self.rules, ours, self.stats), players)
+        if self.plan.stagger and self.stats.counts[Count.GAMES_STARTED] < self.plan.games:
+            tracked.move_limit = random.randint(1, _USUAL_MOVES)
+        self.stats.counts[Count.GAMES_STARTED] += 1
+        self.stats.counts[Count.GAMES_WITH_STRANGERS] += tracked.strangers
+        self.tracked_games[snapshot.game] = self.open[snapshot.game] = tracked
         self.opened.set()
         self.opened.clear()
-        return table
+        return tracked
 
-    def _is_settled(self, table: Table) -> bool:
-        expected = sum(table.case.ours) - len(self.deserters.intersection(table.players))
-        if table.playing or not table.views or len(table.seated) < expected:
+    def _is_settled(self, tracked: TrackedGame) -> bool:
+        expected = sum(tracked.checker.ours) - len(self.lost_players.intersection(tracked.players))
+        if tracked.playing or not tracked.views or len(tracked.seated) < expected:
             return False
         # After a rewind, a socket that is away may still believe in an ending that was taken back.
-        first, *others = table.views.values()
-        return not table.case.rewound or all(view.turns == first.turns for view in others)
+        first, *others = tracked.views.values()
+        return not tracked.checker.rewound or all(view.turns == first.turns for view in others)
 
-    def _look_into(self, table: Table, queue_moves: bool) -> None:
-        strangers_turn = table.turn is not None and not table.case.ours[table.turn] and not table.resigning
-        if table.thinking or (table.queued and queue_moves) or (strangers_turn and not table.ended):
-            table.quiet = 0
-        elif table.quiet > 2 * self.plan.stall:
-            self._give_up(table)
-        elif table.ended or table.judging is not None:
-            self._judge_soon(table)
+    def _check_stalled(self, tracked: TrackedGame, queue_moves: bool) -> None:
+        strangers_turn = (
+            tracked.turn is not None and not tracked.checker.ours[tracked.turn] and not tracked.resigning
+        )
+        if tracked.thinking or (tracked.queued and queue_moves) or (strangers_turn and not tracked.ended):
+            tracked.idle_seconds = 0
+        elif tracked.idle_seconds > 2 * self.plan.stall:
+            self._give_up(tracked)
+        elif tracked.ended or tracked.verifying is not None:
+            self._verify_soon(tracked)
         else:
-            text = f"nothing came for {self.plan.stall:g} s after event {table.furthest}"
-            table.case.blame(Fault.STALLED_GAMES, None, text)
-            self.end(table)
+            text = f"nothing came for {self.plan.stall:g} s after event {tracked.last_seq}"
+            tracked.checker.add_fault(Fault.STALLED_GAMES, None, text)
+            self.end(tracked)
 
-    def _give_up(self, table: Table) -> None:
-        cause = "its record could not be fetched" if table.ended else "it could not be brought to an end"
-        table.case.blame(Fault.UNREFEREED_GAMES, None, cause)
-        self.given_up.add(table.case.game)
-        for view in table.views.values():
+    def _give_up(self, tracked: TrackedGame) -> None:
+        cause = "its record could not be fetched" if tracked.ended else "it could not be brought to an end"
+        tracked.checker.add_fault(Fault.UNREFEREED_GAMES, None, cause)
+        self.given_up.add(tracked.checker.game)
+        for view in tracked.views.values():
             if view.outcome is None:
-                self.stopwatch.give_up(table, view)
-        self._clear(table)
+                self.latency.give_up(tracked, view)
+        self._clear(tracked)
 
-    def _clear(self, table: Table) -> None:
-        self._stop_judging(table)
-        self.open.pop(table.case.game, None)
-        for attendant in list(table.views):
-            attendant.leave(table)
-        self.tables.pop(table.case.game, None)
+    def _clear(self, tracked: TrackedGame) -> None:
+        self._stop_verifying(tracked)
+        self.open.pop(tracked.checker.game, None)
+        for participant in list(tracked.views):
+            participant.leave(tracked)
+        self.tracked_games.pop(tracked.checker.game, None)
 
-    def _close(self, table: Table) -> None:
-        self.open.pop(table.case.game, None)
-        if not table.views:
-            self._left.append(table)
+    def _close(self, tracked: TrackedGame) -> None:
+        self.open.pop(tracked.checker.game, None)
+        if not tracked.views:
+            self._left.append(tracked)
         if len(self._left) > _LEFT_GAMES_KEPT:
             oldest = self._left.popleft()
-            game = oldest.case.game
-            if self.tables.get(game) is oldest and not oldest.views and game not in self.open:
-                del self.tables[game]
+            game = oldest.checker.game
+            if self.tracked_games.get(game) is oldest and not oldest.views and game not in self.open:
+                del self.tracked_games[game]
 
-    def _reopen(self, table: Table) -> None:
+    def _reopen(self, tracked: TrackedGame) -> None:
         """A player who had left the game behind must come back, or the tester would stall it itself."""
-        game = table.case.game
+        game = tracked.checker.game
         if game not in self.open:
-            self.open[game] = table
-            table.quiet = 0
-            for seat, player in enumerate(table.players):
-                if seat not in table.seated and player in self.roster and player not in self.deserters:
-                    self.roster[player].recall(game)
+            self.open[game] = tracked
+            tracked.idle_seconds = 0
+            for seat, player in enumerate(tracked.players):
+                if (
+                    seat not in tracked.seated
+                    and player in self.own_players
+                    and player not in self.lost_players
+                ):
+                    self.own_players[player].watch_again(game)
 
-    def _judge_soon(self, table: Table) -> None:
-        if table.judging is None and table.case.game in self.open:
-            table.judging = self.spawn(self._judge(table))
+    def _verify_soon(self, tracked: TrackedGame) -> None:
+        if tracked.verifying is None and tracked.checker.game in self.open:
+            tracked.verifying = self.spawn(self._verify(tracked))
 
-    def _stop_judging(self, table: Table) -> None:
-        if table.judging is not None:
-            table.judging.cancel()
-            table.judging = None
+    def _stop_verifying(self, tracked: TrackedGame) -> None:
+        if tracked.verifying is not None:
+            tracked.verifying.cancel()
+            tracked.verifying = None
 
-    async def _judge(self, table: Table) -> None:
+    async def _verify(self, tracked: TrackedGame) -> None:
         # A node that has just sent the ending is likelier than the others to be up.
-        ended = (attendant for attendant, view in table.views.items() if view.outcome is not None)
-        nearest = next((attendant.server for attendant in ended), self.plan.servers[0])
-        record = await self._clerk.fetch(table, nearest)
-        table.judging = None
+        ended = (participant for participant, view in tracked.views.items() if view.outcome is not None)
+        nearest = next((participant.server for participant in ended), self.plan.servers[0])
+        record = await self._records.fetch(tracked, nearest)
+        tracked.verifying = None
         if record is None:
-            self.vanish(table)
+            self.note_vanished(tracked)
             return
-        if table.case.check_record(record):
-            self._compare_views(table, record)
-        self._count(table, record)
-        self._close(table)
-        for attendant, view in list(table.views.items()):
+        if tracked.checker.check_record(record):
+            self._compare_views(tracked, record)
+        self._count(tracked, record)
+        self._close(tracked)
+        for participant, view in list(tracked.views.items()):
             if view.outcome is None:
-                attendant.leave(table)
+                participant.leave(tracked)
             else:
-                attendant.wake(table)
+                participant.wake(tracked)
 
-    def _compare_views(self, table: Table, record: Record) -> None:
+    def _compare_views(self, tracked: TrackedGame, record: Record) -> None:
         turns = list(record.turns)
-        for attendant, view in table.views.items():
+        for participant, view in tracked.views.items():
             if view.turns == turns and view.outcome == record.outcome:
                 # Later comparisons are then of the same objects, and quick.
                 turns = view.turns
@@ -207,21 +213,23 @@ class Referee:
                 how = (
                     "never saw the end" if view.outcome is None else "ended with another game than the record"
                 )
-                table.case.blame(Fault.DISAGREEING_CLIENTS, id(attendant), f"{view} {how}")
+                tracked.checker.add_fault(Fault.DISAGREEING_CLIENTS, id(participant), f"{view} {how}")
         for seat in (0, 1):
-            absent = table.case.ours[seat] and seat not in table.seated
-            if absent and table.verdict is None and table.players[seat] not in self.deserters:
-                table.case.blame(Fault.DISAGREEING_CLIENTS, seat, f"seat {seat} was never told of the game")
+            absent = tracked.checker.ours[seat] and seat not in tracked.seated
+            if absent and tracked.verdict is None and tracked.players[seat] not in self.lost_players:
+                tracked.checker.add_fault(
+                    Fault.DISAGREEING_CLIENTS, seat, f"seat {seat} was never told of the game"
+                )
 
-    def _count(self, table: Table, record: Record) -> None:
+    def _count(self, tracked: TrackedGame, record: Record) -> None:
         """A second verdict replaces the first."""
         shots = sum(len(turn.shots) for turn in record.turns)
         # A stranger who lets the clock run out says nothing about the server.
-        ending = "" if table.strangers else str(record.outcome.reason)
-        for sign, verdict in ((-1, table.verdict), (1, (shots, len(table.views), ending))):
+        ending = "" if tracked.strangers else str(record.outcome.reason)
+        for sign, verdict in ((-1, tracked.verdict), (1, (shots, len(tracked.views), ending))):
             if verdict is not None:
-                self.tally.counts[Count.GAMES_REFEREED] += sign
-                self.tally.counts[Count.SHOTS_REFEREED] += sign * verdict[0]
-                self.tally.counts[Count.CLIENTS_CHECKED] += sign * verdict[1]
-                self.tally.endings[verdict[2]] += sign
-                table.verdict = verdict
+                self.stats.counts[Count.GAMES_REFEREED] += sign
+                self.stats.counts[Count.SHOTS_REFEREED] += sign * verdict[0]
+                self.stats.counts[Count.CLIENTS_CHECKED] += sign * verdict[1]
+                self.stats.endings[verdict[2]] += sign
+                tracked.verdict = verdict

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from battleship_client.loadtest.checks.frames import Clue, Reading
-from battleship_client.loadtest.checks.game_checker import Case, aim_of, shot_by
+from battleship_client.loadtest.checks.frames import Clue, ParsedFrame
+from battleship_client.loadtest.checks.game_checker import GameChecker, aim_of, shot_by
 from battleship_client.loadtest.report.stats import Fault
 from battleship_shared import Square
 from battleship_shared.protocol.messages import Ended, Fired, Snapshot
@@ -13,10 +13,10 @@ _SEATS = (0, 1)
 
 
 class View:
-    __slots__ = ("case", "outcome", "seat", "seq", "turns")
+    __slots__ = ("checker", "outcome", "seat", "seq", "turns")
 
-    def __init__(self, case: Case, seat: int | None) -> None:
-        self.case = case
+    def __init__(self, checker: GameChecker, seat: int | None) -> None:
+        self.checker = checker
         self.seat = seat
         self.seq = 0
         self.turns: list[Turn] = []
@@ -33,11 +33,11 @@ class View:
             if old is not new and aim_of(0, old) != aim_of(0, new):
                 break
             common += 1
-        self.case.take_back(common + 1, self.turns[common:])
+        self.checker.note_rewind(common + 1, self.turns[common:])
         known, self.turns = self.turns, []
         for index, turn in enumerate(turns):
             if index >= common or turn is not known[index]:
-                self.case.hear(index + 1, turn, self.turns)
+                self.checker.check_move(index + 1, turn, self.turns)
             self.turns.append(turn)
         self.seq = snapshot.seq
         self.outcome = snapshot.outcome if snapshot.turn is None else None
@@ -49,19 +49,21 @@ class View:
         if number <= self.seq:
             if self.turns[number - 1 : number] == [turn]:
                 text = f"{self} was told move {number} twice"
-                self.case.blame(Fault.DOUBLED_SHOTS, aim_of(number, turn), text, len(turn.shots))
+                self.checker.add_fault(Fault.DOUBLED_SHOTS, aim_of(number, turn), text, len(turn.shots))
             else:
-                self.case.hear(number, turn, self.turns[: number - 1] if number <= len(self.turns) else None)
+                self.checker.check_move(
+                    number, turn, self.turns[: number - 1] if number <= len(self.turns) else None
+                )
             return False
         if self.outcome is not None:
             # The game goes on after an ending that showed both fleets.
             for seat, fleet in zip(_SEATS, self.outcome.fleets, strict=False):
                 if seat != self.seat:
-                    self.case.expose(seat, fleet)
+                    self.checker.note_exposed(seat, fleet)
             self.outcome = None
         self._advance(number)
         follows = number == len(self.turns) + 1
-        self.case.hear(number, turn, self.turns if follows else None)
+        self.checker.check_move(number, turn, self.turns if follows else None)
         if follows:
             self.turns.append(turn)
         return True
@@ -73,19 +75,19 @@ class View:
             self.seq -= 1
         self.outcome = ended.outcome
 
-    def search(self, reading: Reading, aimed: Sequence[Square]) -> None:
+    def search(self, parsed: ParsedFrame, aimed: Sequence[Square]) -> None:
         """Look for ships in a frame. `aimed` is this socket's last move, which an error may repeat."""
         explained: set[Clue] = {*aimed, *shot_by(0, self.turns), *shot_by(1, self.turns)}
         if self.seat is not None:
-            for ship in self.case.fleets[self.seat] or ():
-                explained.update([ship, *ship.squares(self.case.rules)])
+            for ship in self.checker.fleets[self.seat] or ():
+                explained.update([ship, *ship.squares(self.checker.rules)])
         for seat in _SEATS:
             if seat != self.seat:
-                named = [square for struck, square in reading.named_hits if struck == seat]
-                self.case.expose(seat, [*(reading.clues - explained), *named])
+                named = [square for struck, square in parsed.named_hits if struck == seat]
+                self.checker.note_exposed(seat, [*(parsed.clues - explained), *named])
 
     def _advance(self, seq: int) -> None:
         if missed := seq - self.seq - 1:
             text = f"{self} got event {seq} after event {self.seq}"
-            self.case.blame(Fault.UNDELIVERED_EVENTS, (self.seq, seq), text, missed)
+            self.checker.add_fault(Fault.UNDELIVERED_EVENTS, (self.seq, seq), text, missed)
         self.seq = seq

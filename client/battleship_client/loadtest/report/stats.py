@@ -1,4 +1,4 @@
-"""All that one process has counted. The tallies of several processes add up."""
+"""All that one process has counted. The counts of several processes add up."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -64,7 +64,7 @@ class Window:
 
 
 @dataclass
-class Tally:
+class Stats:
     faults: Counter[Fault] = field(default_factory=Counter)
     examples: list[tuple[Fault, str]] = field(default_factory=list)
     counts: Counter[Count] = field(default_factory=Counter)
@@ -87,7 +87,7 @@ class Tally:
     """What broke in the tester or its bot, which ends the run."""
     done: bool = False
 
-    def blame(self, fault: Fault, example: str, count: int = 1) -> None:
+    def add_fault(self, fault: Fault, example: str, count: int = 1) -> None:
         self.faults[fault] += count
         self._keep(fault, example)
 
@@ -96,13 +96,13 @@ class Tally:
             self.examples.append((fault, example))
 
     @classmethod
-    def total(cls, tallies: "Iterable[Tally]") -> "Tally":
+    def total(cls, parts: "Iterable[Stats]") -> "Stats":
         total = cls(done=True)
-        for tally in tallies:
-            total._add(tally)
+        for stats in parts:
+            total._add(stats)
         return total
 
-    def _add(self, other: "Tally") -> None:
+    def _add(self, other: "Stats") -> None:
         for name in ("faults", "counts", "endings", "errors", "unknown_fields"):
             getattr(self, name).update(getattr(other, name))
         for name in ("in_play", "open_games", "connected", "arrived"):

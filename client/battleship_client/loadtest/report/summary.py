@@ -5,7 +5,7 @@ import math
 from typing import Any
 
 from battleship_client.loadtest.plan import Plan
-from battleship_client.loadtest.report.stats import Count, Fault, Role, Tally, Window
+from battleship_client.loadtest.report.stats import Count, Fault, Role, Stats, Window
 from battleship_client.loadtest.report.timings import BOUNDS, Timings
 from battleship_client.loadtest.run.coordinator import Run
 from battleship_shared.record.entries import Reason
@@ -19,8 +19,8 @@ _NOTABLE_LAG_MS = 20
 
 
 def report(run: Run) -> Json:
-    plan, tally = run.plan, run.tally
-    counts, window = tally.counts, tally.window
+    plan, stats = run.plan, run.stats
+    counts, window = stats.counts, stats.window
     latency = {str(role): _summary(corrected(window, role)) for role in Role}
     worst_p99 = max(each["p99"] or 0 for each in latency.values())
     failures = _failures(run, worst_p99)
@@ -39,24 +39,24 @@ def report(run: Run) -> Json:
         "games": {
             "started": counts[Count.GAMES_STARTED],
             "refereed": counts[Count.GAMES_REFEREED],
-            "unfinished": tally.open_games,
+            "unfinished": stats.open_games,
             "with_strangers": counts[Count.GAMES_WITH_STRANGERS],
             "per_second": _rounded(window.games / seconds),
-            "endings": {str(reason): tally.endings[reason] for reason in Reason},
+            "endings": {str(reason): stats.endings[reason] for reason in Reason},
         },
         "shots": {
             "announced": counts[Count.SHOTS_ANNOUNCED],
             "refereed": counts[Count.SHOTS_REFEREED],
             "per_second": _rounded(window.shots / seconds),
         },
-        "faults": {str(fault): tally.faults[fault] for fault in Fault},
-        "examples": [{"fault": str(fault), "text": text} for fault, text in tally.examples],
+        "faults": {str(fault): stats.faults[fault] for fault in Fault},
+        "examples": [{"fault": str(fault), "text": text} for fault, text in stats.examples],
         "rewinds": counts[Count.REWINDS],
         "clients_checked": counts[Count.CLIENTS_CHECKED],
         "clock": {
             "shots": counts[Count.CLOCK_SHOTS],
-            "timeout": tally.endings[Reason.TIMEOUT],
-            "aborted": tally.endings[Reason.ABORTED],
+            "timeout": stats.endings[Reason.TIMEOUT],
+            "aborted": stats.endings[Reason.ABORTED],
         },
         "connections": {
             "own_drops": counts[Count.OWN_DROPS],
@@ -64,14 +64,14 @@ def report(run: Run) -> Json:
             "reconnects": counts[Count.RECONNECTS],
             "guests_lost": counts[Count.GUESTS_LOST],
         },
-        "errors": dict(sorted(tally.errors.items())),
-        "last_trouble": tally.trouble or None,
-        "unknown_fields": dict(sorted(tally.unknown_fields.items())),
+        "errors": dict(sorted(stats.errors.items())),
+        "last_trouble": stats.trouble or None,
+        "unknown_fields": dict(sorted(stats.unknown_fields.items())),
         "latency_ms": latency,
         "raw_latency_ms": {str(role): _summary(window.latency[role]) for role in Role},
-        "match_ms": _summary(tally.match),
-        "resume_ms": {"own_drops": _summary(tally.own_resume), "other_drops": _summary(tally.other_resume)},
-        "generator": _generator(tally, worst_p99),
+        "match_ms": _summary(stats.match),
+        "resume_ms": {"own_drops": _summary(stats.own_resume), "other_drops": _summary(stats.other_resume)},
+        "generator": _generator(stats, worst_p99),
     }
 
 
@@ -83,27 +83,27 @@ def corrected(window: Window, role: Role) -> Timings:
 
 
 def _failures(run: Run, worst_p99: float) -> list[str]:
-    tally, limit = run.tally, run.plan.max_p99
+    stats, limit = run.stats, run.plan.max_p99
     others = {
         "max_p99": limit is not None and worst_p99 > limit,
-        "nothing_refereed": not tally.counts[Count.SHOTS_REFEREED],
-        "never_all_in_play": run.all_in_play_after is None and not (run.interrupts or tally.own_fault),
-        "cut_short": not tally.done and not tally.own_fault,
-        "generator_fault": bool(tally.own_fault),
+        "nothing_refereed": not stats.counts[Count.SHOTS_REFEREED],
+        "never_all_in_play": run.all_in_play_after is None and not (run.interrupts or stats.own_fault),
+        "cut_short": not stats.done and not stats.own_fault,
+        "generator_fault": bool(stats.own_fault),
     }
-    return [str(fault) for fault in Fault if tally.faults[fault]] + [name for name in others if others[name]]
+    return [str(fault) for fault in Fault if stats.faults[fault]] + [name for name in others if others[name]]
 
 
-def _generator(tally: Tally, worst_p99: float) -> Json:
+def _generator(stats: Stats, worst_p99: float) -> Json:
     """A frame can wait in the tester for as long as its event loop lags, and that is in every latency."""
-    window = tally.window
+    window = stats.window
     cpu = window.cpu_seconds / window.seconds if window.seconds else 0
     lag = window.lag.percentile(99) or 0
     return {
         "bottleneck": cpu >= _BUSY_CPU or lag >= max(_NOTABLE_LAG_MS, worst_p99 / 2),
         "cpu": _rounded(cpu),
         "lag_ms": _summary(window.lag),
-        "fault": tally.own_fault or None,
+        "fault": stats.own_fault or None,
     }
 
 

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator
 from enum import StrEnum, auto
 
 from battleship_client.loadtest.plan import Plan
-from battleship_client.loadtest.report.stats import Tally
-from battleship_client.loadtest.run.worker import Order, work
+from battleship_client.loadtest.report.stats import Stats
+from battleship_client.loadtest.run.worker import Instruction, work
 
 _POLL_SECONDS = 0.05
 _PROGRESS_SECONDS = 1
-_LEAST_PATIENCE = 30
+_SHORTEST_TIMEOUT = 30
 
 
 class Phase(StrEnum):
@@ -28,7 +28,7 @@ class Run:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.phase = Phase.STARTING
-        self.tally = Tally()
+        self.stats = Stats()
         self.interrupts = 0
         self.all_in_play_after: float | None = None
         self.elapsed = 0.0
@@ -44,11 +44,11 @@ class Run:
             try:
                 for share in self.plan.shares():
                     self._workers.append(_Worker(share))
-                while not (self.tally.done or self.tally.own_fault or self.interrupts > 1):
+                while not (self.stats.done or self.stats.own_fault or self.interrupts > 1):
                     time.sleep(_POLL_SECONDS)
                     self.elapsed = time.monotonic() - began
                     if sum(worker.listen() for worker in self._workers):
-                        self.tally = Tally.total(worker.tally for worker in self._workers)
+                        self.stats = Stats.total(worker.stats for worker in self._workers)
                     self._advance()
                     if self.phase is not shown_phase or self.elapsed - shown_at >= _PROGRESS_SECONDS:
                         shown_at, shown_phase = self.elapsed, self.phase
@@ -61,23 +61,23 @@ class Run:
         plan = self.plan
         if self.phase is Phase.ENDING:
             return
-        if self.tally.arrived > self._arrived or not all(worker.started for worker in self._workers):
-            self._arrived, self._arrived_at = self.tally.arrived, self.elapsed
+        if self.stats.arrived > self._arrived or not all(worker.started for worker in self._workers):
+            self._arrived, self._arrived_at = self.stats.arrived, self.elapsed
         if self.interrupts:
-            self._enter(Phase.ENDING, Order.STOP)
+            self._enter(Phase.ENDING, Instruction.STOP)
         elif self.all_in_play_after is not None:
             if self.elapsed >= self.all_in_play_after + plan.duration:
-                self._enter(Phase.ENDING, Order.STOP)
-        elif self.tally.arrived == plan.sockets:
+                self._enter(Phase.ENDING, Instruction.STOP)
+        elif self.stats.arrived == plan.sockets:
             self.all_in_play_after = self.elapsed
-            self._enter(Phase.RUNNING, Order.MEASURE)
+            self._enter(Phase.RUNNING, Instruction.MEASURE)
         elif self.elapsed - self._arrived_at > plan.stall + plan.ramp / plan.shares()[-1].games:
-            self._enter(Phase.ENDING, Order.STOP)
+            self._enter(Phase.ENDING, Instruction.STOP)
 
-    def _enter(self, phase: Phase, order: Order) -> None:
+    def _enter(self, phase: Phase, instruction: Instruction) -> None:
         self.phase = phase
         for worker in self._workers:
-            worker.tell(order)
+            worker.tell(instruction)
 
     def _interrupt(self, *_: object) -> None:
         self.interrupts += 1
@@ -85,9 +85,9 @@ class Run:
 
 class _Worker:
     def __init__(self, plan: Plan) -> None:
-        self.tally = Tally()
+        self.stats = Stats()
         self.started = False
-        self._patience = max(_LEAST_PATIENCE, 2 * plan.stall)
+        self._timeout = max(_SHORTEST_TIMEOUT, 2 * plan.stall)
         self._silence = 0.0
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
@@ -99,22 +99,22 @@ class _Worker:
 
     def listen(self) -> bool:
         """Whether there is news."""
-        before = self.tally
+        before = self.stats
         try:
-            while not self.tally.done and self._pipe.poll():
-                self.tally, self.started, self._silence = self._pipe.recv(), True, 0
+            while not self.stats.done and self._pipe.poll():
+                self.stats, self.started, self._silence = self._pipe.recv(), True, 0
         except (EOFError, OSError):
-            self.tally.own_fault = "One of the load tester's processes died. Was it out of memory?"
+            self.stats.own_fault = "One of the load tester's processes died. Was it out of memory?"
             return True
         self._silence += _POLL_SECONDS
-        if self._silence > self._patience and not self.tally.done:
-            self.tally.own_fault = "One of the load tester's processes stopped answering. Does the bot hang?"
+        if self._silence > self._timeout and not self.stats.done:
+            self.stats.own_fault = "One of the load tester's processes stopped answering. Does the bot hang?"
             return True
-        return self.tally is not before
+        return self.stats is not before
 
-    def tell(self, order: Order) -> None:
+    def tell(self, instruction: Instruction) -> None:
         with contextlib.suppress(OSError):
-            self._pipe.send(order)
+            self._pipe.send(instruction)
 
     def end(self) -> None:
         self._process.kill()

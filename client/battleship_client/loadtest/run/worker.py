@@ -1,4 +1,4 @@
-"""A process that makes load. It takes orders from its parent, and sends its tally back."""
+"""A process that makes load. It takes instructions from its parent, and sends its stats back."""
 
 import asyncio
 import contextlib
@@ -13,14 +13,14 @@ from typing import Any, Protocol
 
 from battleship_client.bots import load_bot
 from battleship_client.loadtest.plan import Plan
-from battleship_client.loadtest.report.stats import Tally
-from battleship_client.loadtest.run.generator import Load, describe
+from battleship_client.loadtest.report.stats import Stats
+from battleship_client.loadtest.run.generator import LoadGenerator, describe
 
 _POLL_SECONDS = 0.05
 _REPORT_SECONDS = 0.2
 
 
-class Order(Enum):
+class Instruction(Enum):
     MEASURE = auto()
     STOP = auto()
 
@@ -47,14 +47,14 @@ def work(plan: Plan, parent: Pipe) -> None:
     except Exception as fault:
         # The fault may be that the parent is gone, and then there is nobody to tell.
         with contextlib.suppress(OSError):
-            parent.send(Tally(own_fault=describe(fault), done=True))
+            parent.send(Stats(own_fault=describe(fault), done=True))
     sys.stderr.flush()
     # The system closes thousands of sockets far sooner than we could.
     os._exit(0)
 
 
 async def _work(plan: Plan, parent: Pipe) -> None:
-    load = Load(plan, load_bot(plan.bot))
+    load = LoadGenerator(plan, load_bot(plan.bot))
     # A full collection over thousands of sockets is a pause that would be put down to the server.
     gc.set_threshold(2000, 10, 500)
     running = asyncio.create_task(load.run())
@@ -62,15 +62,15 @@ async def _work(plan: Plan, parent: Pipe) -> None:
     while not running.done():
         await asyncio.wait([running], timeout=_POLL_SECONDS)
         while parent.poll():
-            if parent.recv() is Order.MEASURE:
+            if parent.recv() is Instruction.MEASURE:
                 load.measure()
             else:
                 load.stop()
         if time.monotonic() - reported_at > _REPORT_SECONDS:
             reported_at = time.monotonic()
-            parent.send(load.tally)
+            parent.send(load.stats)
     running.result()
-    parent.send(load.tally)
+    parent.send(load.stats)
 
 
 def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop] | None:
