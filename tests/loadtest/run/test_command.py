@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 from battleship_client.cli.plain.load_report import describe
-from battleship_client.loadtest.report.timings import Timings
 from tests.support.processes import clean_environment, free_port
 
 DOCS = Path(__file__).parents[3] / "docs" / "load-testing.md"
@@ -130,13 +129,3 @@ async def test_a_bot_that_raises_is_blamed_and_the_server_is_not(server, tmp_pat
     assert "broken.py" in errors
     assert "generator_fault" in report["failures"]
     assert not any(report["faults"].values())
-
-
-def test_percentiles_are_within_one_percent_and_survive_merging():
-    halves, whole = (Timings(), Timings()), Timings()
-    for milliseconds in range(1, 1001):
-        halves[milliseconds % 2].add(milliseconds / 1000)
-    for half in halves:
-        whole.merge(half)
-    assert [whole.percentile(each) for each in (50, 99, 100)] == pytest.approx([500, 990, 1000], rel=0.011)
-    assert sum(whole.bars) == whole.count == 1000

@@ -11,8 +11,9 @@ from battleship_client.cli.plain.load_report import describe
 from battleship_client.cli.text import printable
 from battleship_client.loadtest.plan import Plan
 from battleship_client.loadtest.report.stats import Count, Role
+from battleship_client.loadtest.report.status import Phase
 from battleship_client.loadtest.report.summary import Json, corrected, report
-from battleship_client.loadtest.run.coordinator import Phase, Run
+from battleship_client.loadtest.run.coordinator import Run
 from battleship_client.loadtest.run.open_files import make_room_for
 
 

@@ -95,7 +95,7 @@ class FrameObserver(ABC):
             ):
                 self.tracker.note_vanished(tracked)
         elif parsed.flaw:
-            self.stats.add_fault(Fault.BAD_FRAMES, f"A frame breaks the protocol: {reading.flaw}.")
+            self.stats.add_fault(Fault.BAD_FRAMES, f"A frame breaks the protocol: {parsed.flaw}.")
         if parsed.clues or parsed.named_hits:
             self._search(parsed)
         for name in parsed.unknown_fields:

@@ -6,8 +6,8 @@ from typing import Any
 
 from battleship_client.loadtest.plan import Plan
 from battleship_client.loadtest.report.stats import Count, Fault, Role, Stats, Window
+from battleship_client.loadtest.report.status import RunStatus
 from battleship_client.loadtest.report.timings import BOUNDS, Timings
-from battleship_client.loadtest.run.coordinator import Run
 from battleship_shared.record.entries import Reason
 
 Json = dict[str, Any]
@@ -18,7 +18,7 @@ _BUSY_CPU = 0.85
 _NOTABLE_LAG_MS = 20
 
 
-def report(run: Run) -> Json:
+def report(run: RunStatus) -> Json:
     plan, stats = run.plan, run.stats
     counts, window = stats.counts, stats.window
     latency = {str(role): _summary(corrected(window, role)) for role in Role}
@@ -82,7 +82,7 @@ def corrected(window: Window, role: Role) -> Timings:
     return timings
 
 
-def _failures(run: Run, worst_p99: float) -> list[str]:
+def _failures(run: RunStatus, worst_p99: float) -> list[str]:
     stats, limit = run.stats, run.plan.max_p99
     others = {
         "max_p99": limit is not None and worst_p99 > limit,

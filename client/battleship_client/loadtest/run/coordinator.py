@@ -5,10 +5,10 @@ import multiprocessing
 import signal
 import time
 from collections.abc import Callable, Iterator
-from enum import StrEnum, auto
 
 from battleship_client.loadtest.plan import Plan
 from battleship_client.loadtest.report.stats import Stats
+from battleship_client.loadtest.report.status import Phase, RunStatus
 from battleship_client.loadtest.run.worker import Instruction, work
 
 _POLL_SECONDS = 0.05
@@ -16,22 +16,11 @@ _PROGRESS_SECONDS = 1
 _SHORTEST_TIMEOUT = 30
 
 
-class Phase(StrEnum):
-    STARTING = auto()
-    RUNNING = auto()
-    ENDING = auto()
-
-
-class Run:
+class Run(RunStatus):
     """The load is made in other processes, so that this one can always answer Ctrl-C."""
 
     def __init__(self, plan: Plan) -> None:
-        self.plan = plan
-        self.phase = Phase.STARTING
-        self.stats = Stats()
-        self.interrupts = 0
-        self.all_in_play_after: float | None = None
-        self.elapsed = 0.0
+        super().__init__(plan)
         self._workers: list[_Worker] = []
         self._arrived = 0
         self._arrived_at = 0.0
