@@ -20,8 +20,9 @@ SHIP = {"ship": "carrier", "origin": "A1", "direction": "horizontal"}
 COMMANDS = [
     {"type": "hello", "version": 1, "name": "Ada", "token": "t", "bot": True},
     {"type": "seek", "ruleset": "salvo", "fleet": [SHIP], "opponent": "anyone", "pool": "p", "seek_id": "s"},
+    {"type": "rename", "name": "Ada"},
     {"type": "cancel"},
-    {"type": "invite", "turn_seconds": 10, "listed": True},
+    {"type": "invite", "turn_seconds": 10, "listed": True, "request_id": "r"},
     {"type": "join", "game": GAME},
     {"type": "computer", "level": "expert", "ruleset": "salvo"},
     {"type": "fire", "game": GAME, "squares": ["F7", "J10"], "seq": 0, "ref": "r"},
@@ -56,6 +57,7 @@ def every_message():
         views.ended(log.state),
         messages.PastGames((views.summary(log.state, nobody),), None),
         messages.Welcome(PLAYERS[0], "token", (GAME,), 0),
+        messages.Renamed(PLAYERS[0]),
         messages.Seeking("s", ref="r"),
         messages.Cancelled(),
         messages.RematchOffered(GAME, 1),

@@ -9,12 +9,13 @@ declare namespace Wire {
     seek_id?: string | null;
     ref?: string | null;
   };
-  type Command = Hello | Seek | Cancel | Invite | Join | Computer | Fire | Resign | Rematch | Watch | Unwatch | Say | History | Ping;
+  type Command = Hello | Rename | Seek | Cancel | Invite | Join | Computer | Fire | Resign | Rematch | Watch | Unwatch | Say | History | Ping;
   type Computer = {
     type: "computer";
     level: Level;
     ruleset?: string;
     fleet?: Array<Placement> | null;
+    request_id?: string | null;
     ref?: string | null;
   };
   type Direction = "horizontal" | "vertical";
@@ -81,6 +82,7 @@ declare namespace Wire {
     fleet?: Array<Placement> | null;
     turn_seconds?: number | null;
     listed?: boolean;
+    request_id?: string | null;
     ref?: string | null;
   };
   type Invited = {
@@ -103,7 +105,7 @@ declare namespace Wire {
     games: Array<GameSummary>;
     next: string | null;
   };
-  type Message = Welcome | Seeking | Cancelled | Invited | Snapshot | Fired | Ended | RematchOffered | NextGame | Presence | Said | PastGames | Unwatched | Pong | Error;
+  type Message = Welcome | Renamed | Seeking | Cancelled | Invited | Snapshot | Fired | Ended | RematchOffered | NextGame | Presence | Said | PastGames | Unwatched | Pong | Error;
   type Move = {
     by: number;
     count: number;
@@ -183,6 +185,16 @@ declare namespace Wire {
     type: "rematch_offered";
     game: string;
     by: number;
+  };
+  type Rename = {
+    type: "rename";
+    name: string;
+    ref?: string | null;
+  };
+  type Renamed = {
+    type: "renamed";
+    player: Player;
+    ref?: string | null;
   };
   type Resign = {
     type: "resign";
@@ -307,6 +319,7 @@ declare namespace Wire {
     token: string;
     games: Array<string>;
     now: number;
+    features?: Array<string>;
     ref?: string | null;
   };
 }

@@ -50,6 +50,12 @@ class Hello(_Command, frozen=True):
     bot: bool = False
 
 
+class Rename(_Command, frozen=True):
+    """Change one's name, for the games to come."""
+
+    name: str
+
+
 class Seek(_Command, frozen=True):
     """Wait to be matched. Repeating `seek_id` takes that seek over, or returns the game that came of it."""
 
@@ -65,12 +71,13 @@ class Cancel(_Command, frozen=True):
 
 
 class Invite(_Command, frozen=True):
-    """Open a game for whoever is given its code."""
+    """Open a game for whoever is given its code. Repeating `request_id` returns the same one."""
 
     ruleset: str = DEFAULT_RULE_SET
     fleet: Fleet | None = None
     turn_seconds: Annotated[int, Meta(ge=10, le=600)] | None = None
     listed: bool = False
+    request_id: Label | None = None
 
 
 class Join(_Command, frozen=True):
@@ -81,11 +88,12 @@ class Join(_Command, frozen=True):
 
 
 class Computer(_Command, frozen=True):
-    """Start a game against the server's own player. It has no clock."""
+    """Start a game against the server's own player. It has no clock. `request_id` is as on `invite`."""
 
     level: Level
     ruleset: str = DEFAULT_RULE_SET
     fleet: Fleet | None = None
+    request_id: Label | None = None
 
 
 class Fire(_Command, frozen=True):
@@ -140,6 +148,7 @@ class Ping(_Command, frozen=True):
 
 Command = (
     Hello
+    | Rename
     | Seek
     | Cancel
     | Invite

@@ -33,6 +33,14 @@ class Welcome(_Reply, frozen=True):
     token: str
     games: tuple[str, ...]
     now: int
+    features: tuple[str, ...] = ()
+    """What this node understands beyond the first release's protocol."""
+
+
+class Renamed(_Reply, frozen=True):
+    """Answers `rename`, and comes unasked to the player's other sockets."""
+
+    player: Player
 
 
 class Seeking(_Reply, frozen=True):
@@ -162,5 +170,15 @@ class Error(_Reply, frozen=True):
 
 GameEvent = Fired | Ended | RematchOffered | NextGame | Presence | Said
 Message = (
-    Welcome | Seeking | Cancelled | Invited | Snapshot | GameEvent | PastGames | Unwatched | Pong | Error
+    Welcome
+    | Renamed
+    | Seeking
+    | Cancelled
+    | Invited
+    | Snapshot
+    | GameEvent
+    | PastGames
+    | Unwatched
+    | Pong
+    | Error
 )
