@@ -22,7 +22,7 @@ from battleship_client import (
     game_record,
     look_up,
 )
-from battleship_client.cli import fairness, wording
+from battleship_client.cli.text import fairness, sentences
 from battleship_shared.record.verify import verify
 from tests.sdk.table import begin, next_event
 from tests.support.proxy import Proxy
@@ -119,7 +119,7 @@ async def test_a_reason_from_a_later_version_ends_the_game_and_is_told_as_it_cam
     relay.tamper = lambda message: [json.loads(json.dumps(message).replace('"resigned"', '"mutiny"'))]
     await bob.resign(theirs)
     assert isinstance(await next_event(ada, Ended | Error), Ended)
-    assert wording.ending(ours, ours.outcome) == "You win: mutiny."
+    assert sentences.ending(ours, ours.outcome) == "You win: mutiny."
     assert fairness.faults(ours) == []
     assert (await ada.watch(ours)).outcome.reason == "mutiny"
     while not (past := (await ada.history()).games):

@@ -9,7 +9,7 @@ import typer
 from battleship_client import ConnectionFailed, Refusal
 from battleship_client.cli.commands import arena, bot, games, loadtest, menu, play, replay, verify, watch
 from battleship_client.cli.errors import Problem
-from battleship_client.cli.text import printable
+from battleship_client.cli.text.layout import printable
 
 app = typer.Typer(
     help="Play and watch Battleship in a terminal. With no command, it opens a menu.",

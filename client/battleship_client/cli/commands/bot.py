@@ -15,7 +15,7 @@ from battleship_client.cli.options import (
     ServerOption,
     TurnSecondsOption,
 )
-from battleship_client.cli.plan import make_plan
+from battleship_client.cli.play_options import read_play_options
 from battleship_shared.protocol.commands import Level, Opponent
 
 _BOT_HELP = f"A Python file with aim(view), or one of random, {', '.join(Level)}."
@@ -41,7 +41,7 @@ def bot(
     """Let a bot play on a server, under its own name."""
     if not 0 <= think <= _LONGEST_THINK:
         raise BadOption(f"--think: give 0 to {_LONGEST_THINK} seconds, not {think:g}.")
-    plan = make_plan(
+    options = read_play_options(
         server=server,
         name=name,
         rules=rules,
@@ -54,4 +54,4 @@ def bot(
     )
     from battleship_client.cli.plain import bot as mode
 
-    mode.run(spec, plan, games, think)
+    mode.run(spec, options, games, think)

@@ -7,7 +7,7 @@ import typer
 from battleship_client import DEFAULT_SERVER
 from battleship_client.cli.errors import BadOption
 from battleship_client.cli.options import ServerOption, has_full_screen
-from battleship_client.cli.plan import make_plan
+from battleship_client.cli.play_options import read_play_options
 
 
 def menu(
@@ -28,7 +28,7 @@ def menu(
     if not has_full_screen():
         typer.echo(context.get_help(), err=True)
         raise typer.Exit(2)
-    plan = make_plan(server=server)
+    options = read_play_options(server=server)
     from battleship_client.cli.tui import launch
 
-    launch.play(plan, menu=True)
+    launch.play(options, menu=True)

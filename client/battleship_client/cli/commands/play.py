@@ -17,7 +17,7 @@ from battleship_client.cli.options import (
     has_full_screen,
     server_named,
 )
-from battleship_client.cli.plan import make_plan
+from battleship_client.cli.play_options import read_play_options
 from battleship_shared.protocol.commands import Level, Opponent
 
 
@@ -42,7 +42,7 @@ def play(
     plain: PlainOption = False,
 ) -> None:
     """Play a game, or resume your unfinished one."""
-    plan = make_plan(
+    options = read_play_options(
         server=server,
         name=name,
         rules=rules,
@@ -55,14 +55,14 @@ def play(
         opponent=opponent,
         computer=computer,
     )
-    from battleship_client.cli import private_server
+    from battleship_client.cli.private_server import launch as private_server
 
-    with private_server.if_needed(plan, server_named=server_named(context)) as plan:
+    with private_server.if_needed(options, server_named=server_named(context)) as options:
         if plain or not has_full_screen():
             from battleship_client.cli.plain import play as mode
 
-            mode.run(plan)
+            mode.run(options)
         else:
             from battleship_client.cli.tui import launch
 
-            launch.play(plan)
+            launch.play(options)

@@ -24,7 +24,7 @@ def replay(
     """Step through a finished game, with a review of every shot."""
     if sum([move is not None, summary, json, save is not None]) > 1:
         raise BadOption("Give only one of --move, --summary, --json and --save.")
-    from battleship_client.cli import records
+    from battleship_client.cli.flows import records
     from battleship_client.cli.plain import replay as mode
 
     if records.is_file(source):

@@ -15,7 +15,7 @@ from battleship_client.bots.arena.standings import Standings
 from battleship_client.bots.arena.tournament import examine, play_all
 from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.plain.arena_report import describe
-from battleship_client.cli.text import printable
+from battleship_client.cli.text.layout import printable
 
 
 def run(specs: Sequence[str], terms: Terms, processes: int, *, as_json: bool) -> None:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from battleship_client.bots.arena.standings import Estimate, Report, Standing
-from battleship_client.cli.text import count, table
+from battleship_client.cli.text.layout import count, table
 
 _BIN = 5
 _BAR = 16

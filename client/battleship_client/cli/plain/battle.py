@@ -4,12 +4,12 @@ import contextlib
 import math
 
 from battleship_client import ErrorCode, Phrase, Picture, Refusal
-from battleship_client.cli import hints, wording
-from battleship_client.cli.orders import PHRASES, Order, Word, plain_words, read_order
+from battleship_client.cli.concurrency import first, holds_for
 from battleship_client.cli.plain.boards import LEGEND, targets
+from battleship_client.cli.plain.commentary import ABSENCE_SECONDS, Commentary
 from battleship_client.cli.plain.console import InputEnded, Quit
-from battleship_client.cli.plain.stage import ABSENCE_SECONDS, Stage
-from battleship_client.cli.waiting import first, holds_for
+from battleship_client.cli.text import hints, sentences
+from battleship_client.cli.text.typed_input import PHRASES, Keyword, TypedInput, normalise, parse_input
 
 _HELP = f"""\
 F7       fire at row F, column 7 (the column labelled 0 is 10)
@@ -22,27 +22,27 @@ Say something by typing it: {PHRASES}
 
 
 class Battle:
-    def __init__(self, stage: Stage, game: Picture) -> None:
-        self._stage = stage
-        self._client = stage.client
-        self._console = stage.console
+    def __init__(self, commentary: Commentary, game: Picture) -> None:
+        self._commentary = commentary
+        self._client = commentary.client
+        self._console = commentary.console
         self._game = game
         self._enemy = 1 - (game.seat or 0)
 
     async def play(self) -> None:
-        game, stage = self._game, self._stage
-        stage.begin(game)
+        game, commentary = self._game, self._commentary
+        commentary.begin(game)
         if game.outcome is None:
             self._console.say("Fire by typing a square, such as F7. Type help for more.")
-            if not (game.my_turn or wording.against_computer(game)):
-                stage.show_boards(game)
+            if not (game.my_turn or sentences.against_computer(game)):
+                commentary.show_boards(game)
         while True:
-            if wording.against_computer(game):
-                await stage.await_computer(game)
+            if sentences.against_computer(game):
+                await commentary.await_computer(game)
             if game.outcome is not None:
                 break
             await self._take_turn()
-        stage.show_ending(game)
+        commentary.show_ending(game)
         self._console.say(
             f"To review it:\n  {hints.command('replay', game.game, server=self._client.server)}"
         )
@@ -61,25 +61,25 @@ class Battle:
     async def _take_turn(self) -> None:
         """Obey what is typed until the game moves on."""
         game, seq = self._game, self._game.seq
-        self._stage.tell_news()
+        self._commentary.tell_news()
         if game.my_turn:
-            self._stage.show_boards(game)
+            self._commentary.show_boards(game)
             self._console.say(targets(game))
         elif game.turn is not None and not (game.turns and game.turns[-1].by == game.turn):
-            self._console.say(f"Waiting for {wording.name(game, game.turn)} to fire.")
+            self._console.say(f"Waiting for {sentences.name(game, game.turn)} to fire.")
         while game.seq == seq:
-            moved = self._stage.next_move(game, seq)
+            moved = self._commentary.next_move(game, seq)
             if not (game.my_turn or (self._console.interactive and game.turn is not None)):
                 await moved
                 return
             line = await first(self._console.ask(self._prompt()), moved)
             try:
                 if line:
-                    await self._obey(read_order(line))
+                    await self._handle_input(parse_input(line))
             except Refusal as refusal:
                 if refusal.code == ErrorCode.BAD_TOKEN:
                     raise
-                self._stage.tell_news()
+                self._commentary.tell_news()
                 self._console.say(str(refusal))
 
     def _prompt(self) -> str:
@@ -90,31 +90,31 @@ class Battle:
         left = self._client.seconds_left(game)
         return f"{shots}:" if left is None else f"{shots} ({math.ceil(left)} s left):"
 
-    async def _obey(self, order: Order) -> None:
+    async def _handle_input(self, order: TypedInput) -> None:
         match order:
             case list():
                 await self._client.fire(self._game, *order)
             case Phrase():
                 await self._client.say(self._game, order)
-            case Word.RESIGN:
+            case Keyword.RESIGN:
                 await self._client.resign(self._game)
-            case Word.BOARD:
-                self._stage.show_boards(self._game)
-            case Word.HELP:
+            case Keyword.BOARD:
+                self._commentary.show_boards(self._game)
+            case Keyword.HELP:
                 self._console.say(_HELP)
-            case Word.REMATCH:
+            case Keyword.REMATCH:
                 self._console.say("This game is not over yet.")
-            case Word.QUIT:
+            case Keyword.QUIT:
                 raise Quit
 
     async def _ask_for_rematch(self) -> bool:
         while True:
             line = await self._console.ask("Rematch? Type yes or no, or gg to say good game:")
-            if plain_words(line) in ("y", "yes", Word.REMATCH):
+            if normalise(line) in ("y", "yes", Keyword.REMATCH):
                 return True
-            if plain_words(line) in ("", "n", "no"):
+            if normalise(line) in ("", "n", "no"):
                 return False
             try:
-                await self._obey(read_order(line))
+                await self._handle_input(parse_input(line))
             except Refusal as refusal:
                 self._console.say(str(refusal))

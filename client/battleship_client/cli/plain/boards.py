@@ -1,8 +1,8 @@
 """Both fields side by side, in the text glyphs."""
 
 from battleship_client import Picture
-from battleship_client.cli import wording
-from battleship_client.cli.text import count, table
+from battleship_client.cli.text import sentences
+from battleship_client.cli.text.layout import count, table
 from battleship_shared.game.grid import Glyph
 
 LEGEND = "Key: " + ", ".join(f"{glyph} {glyph.name.lower()}" for glyph in Glyph) + "."
@@ -22,7 +22,7 @@ def targets(game: Picture) -> str:
 
 def _column(game: Picture, seat: int) -> list[str]:
     if game.seat is None:
-        title = f"{wording.whose(game, seat)} fleet"
+        title = f"{sentences.whose(game, seat)} fleet"
     else:
         title = "Your fleet" if seat == game.seat else "Enemy waters"
     return [title, *game.grid(seat).split("\n"), f"{count(len(game.charts[seat].afloat), 'ship')} afloat"]

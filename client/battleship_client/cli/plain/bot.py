@@ -5,45 +5,51 @@ from pathlib import Path
 
 from battleship_client import Client, Invited, Picture, Refusal
 from battleship_client.bots import BUILT_IN, Bot, BotError, load_bot, play_game
-from battleship_client.cli import entering, fairness, hints, wording
+from battleship_client.cli.concurrency import first, holds_for
 from battleship_client.cli.errors import BadOption, Problem
-from battleship_client.cli.guests import Guest, sign_in
+from battleship_client.cli.flows import own_games
+from battleship_client.cli.identity.guest import Guest, sign_in
+from battleship_client.cli.plain.commentary import (
+    ABSENCE_SECONDS,
+    SCRIPT_RECONNECT_SECONDS,
+    Commentary,
+    run_command,
+)
 from battleship_client.cli.plain.console import Console
-from battleship_client.cli.plain.stage import ABSENCE_SECONDS, SCRIPT_PATIENCE_SECONDS, Stage, run_command
-from battleship_client.cli.plan import Plan
-from battleship_client.cli.text import count
-from battleship_client.cli.waiting import first, holds_for
+from battleship_client.cli.play_options import PlayOptions
+from battleship_client.cli.text import fairness, hints, sentences
+from battleship_client.cli.text.layout import count
 from battleship_shared.game.player import MAX_NAME_LENGTH, check_name
 
-_LONELY_SECONDS = 1
+_SUGGEST_AFTER_SECONDS = 1
 
 
-def run(spec: str, plan: Plan, games: int, think: float) -> None:
+def run(spec: str, options: PlayOptions, games: int, think: float) -> None:
     try:
         bot = load_bot(spec)
     except BotError as fault:
         raise BadOption(str(fault)) from None
     identity = spec if spec in BUILT_IN else str(Path(spec).resolve())
     try:
-        run_command(_play(bot, identity, plan, games, think), plan.server)
+        run_command(_play(bot, identity, options, games, think), options.server)
     except BotError as fault:
         raise Problem(str(fault)) from None
 
 
-async def _play(bot: Bot, identity: str, plan: Plan, games: int, think: float) -> None:
+async def _play(bot: Bot, identity: str, options: PlayOptions, games: int, think: float) -> None:
     console = Console()
-    patience = None if console.interactive or not games else SCRIPT_PATIENCE_SECONDS
-    name = plan.name or _fit(bot.name)
+    patience = None if console.interactive or not games else SCRIPT_RECONNECT_SECONDS
+    name = options.name or _fit(bot.name)
     async with sign_in(
-        plan.server, console.say, name=name, join=plan.join, give_up_after=patience, bot=identity
+        options.server, console.say, name=name, join=options.join, give_up_after=patience, bot=identity
     ) as guest:
-        console.say(f"{wording.label(guest.client.player)} is on {plan.server}.")
-        stage = Stage(guest.client, console)
-        series = Series(bot, plan, guest, stage)
+        console.say(f"{sentences.label(guest.client.player)} is on {options.server}.")
+        commentary = Commentary(guest.client, console)
+        series = Series(bot, options, guest, commentary)
         try:
-            await stage.narrate(series.play(games, think))
+            await commentary.narrate(series.play(games, think))
         except asyncio.CancelledError:
-            if game := entering.unfinished_game(guest.client):
+            if game := own_games.unfinished_game(guest.client):
                 console.say("", f"Game {game.game} is not over. The same command resumes it.")
             raise
         finally:
@@ -61,14 +67,14 @@ def _fit(name: str) -> str:
 class Series:
     """With an invite, the games after the first are rematches."""
 
-    def __init__(self, bot: Bot, plan: Plan, guest: Guest, stage: Stage) -> None:
+    def __init__(self, bot: Bot, options: PlayOptions, guest: Guest, commentary: Commentary) -> None:
         self.played = self.won = 0
         self._bot = bot
-        self._plan = plan
+        self._options = options
         self._guest = guest
         self._client = guest.client
-        self._stage = stage
-        self._say = stage.console.say
+        self._commentary = commentary
+        self._say = commentary.console.say
 
     async def play(self, games: int, think: float) -> None:
         game = await self._enter()
@@ -76,10 +82,10 @@ class Series:
             await self._play_one(game, think)
             if self.played == games:
                 return
-            rematch = await self._rematch(game) if self._plan.invite or self._plan.join else None
+            rematch = await self._rematch(game) if self._options.invite or self._options.join else None
             # Or the opponent would go on seeing the bot as present, and wait for it.
             await self._client.unwatch(game)
-            if rematch is None and self._plan.join:
+            if rematch is None and self._options.join:
                 self._say("The opponent has left, so there is no rematch.")
                 return
             game = rematch or await self._enter()
@@ -87,7 +93,7 @@ class Series:
     async def _play_one(self, game: Picture, think: float) -> None:
         client, seat = self._client, game.seat or 0
         self._guest.remember(game.game)
-        self._say(f"Playing {wording.label(game.players[1 - seat])}: {client.server.link(game.game)}")
+        self._say(f"Playing {sentences.label(game.players[1 - seat])}: {client.server.link(game.game)}")
         try:
             await play_game(client, self._bot, game, think=think)
         except BotError:
@@ -104,40 +110,42 @@ class Series:
             self._say(f"The clock fired {count(late, 'turn')} for the bot, which was too slow or away.")
 
     async def _enter(self) -> Picture:
-        plan, client = self._plan, self._client
-        if plan.join is not None:
-            found = await entering.invite_to_join(client, plan, plan.join)
+        options, client = self._options, self._client
+        if options.join is not None:
+            found = await own_games.invite_to_join(client, options, options.join)
             if isinstance(found, Picture):
                 return found
             if found.host.id == client.player.id:
                 return await self._host(found)
             return await client.join(found, fleet=self._bot.fleet(found.rules))
-        if game := entering.unfinished_game(client):
+        if game := own_games.unfinished_game(client):
             self._say("Resuming the bot's unfinished game.")
             return game
-        invite = entering.reusable_invite(client, plan) if plan.invite else None
+        invite = own_games.reusable_invite(client, options) if options.invite else None
         await _withdraw_invites(client, but=invite)
-        if not plan.invite:
+        if not options.invite:
             return await self._seek()
         return await self._host(
             invite
             or await client.invite(
-                plan.rules.name,
-                fleet=self._bot.fleet(plan.rules),
-                turn_seconds=plan.turn_seconds,
-                listed=plan.listed,
+                options.rules.name,
+                fleet=self._bot.fleet(options.rules),
+                turn_seconds=options.turn_seconds,
+                listed=options.listed,
             )
         )
 
     async def _seek(self) -> Picture:
-        plan = self._plan
-        fleet = self._bot.fleet(plan.rules)
-        self._say(f"Looking for an opponent ({plan.rules.name} rules)...")
-        rival = ["bot", "hard"] if plan.opponent == "bot" else ["play", "--opponent", "bot"]
-        suggestion = entering.matching_command(plan, *rival)
-        hint = self._stage.say_later(_LONELY_SECONDS, lambda: [f"Nobody yet. To play it:\n  {suggestion}"])
+        options = self._options
+        fleet = self._bot.fleet(options.rules)
+        self._say(f"Looking for an opponent ({options.rules.name} rules)...")
+        rival = ["bot", "hard"] if options.opponent == "bot" else ["play", "--opponent", "bot"]
+        suggestion = own_games.matching_command(options, *rival)
+        hint = self._commentary.say_later(
+            _SUGGEST_AFTER_SECONDS, lambda: [f"Nobody yet. To play it:\n  {suggestion}"]
+        )
         try:
-            return await entering.seek(self._client, plan, fleet)
+            return await own_games.seek(self._client, options, fleet)
         finally:
             hint.cancel()
 
@@ -157,6 +165,6 @@ class Series:
 
 async def _withdraw_invites(client: Client, but: Invited | None) -> None:
     """Whoever took up an invite from an earlier run would find nobody playing."""
-    for invite in entering.own_invites(client):
+    for invite in own_games.own_invites(client):
         if invite is not but:
             await client.resign(invite)

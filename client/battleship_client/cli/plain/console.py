@@ -9,7 +9,7 @@ import threading
 from typing import cast
 
 from battleship_client.cli.errors import Problem
-from battleship_client.cli.text import printable, wrapped
+from battleship_client.cli.text.layout import printable, wrapped
 
 _MAX_LINE_BYTES = 4096
 

@@ -8,12 +8,12 @@ import time
 import msgspec
 
 from battleship_client import Address, Client, ErrorCode, GameSummary, Refusal
-from battleship_client.cli import hints, wording
-from battleship_client.cli.guest_files import saved_token
-from battleship_client.cli.lobby import list_games
+from battleship_client.cli.flows.live_games import list_games
+from battleship_client.cli.identity.guest_files import saved_token
+from battleship_client.cli.plain.commentary import run_command
 from battleship_client.cli.plain.console import Console
-from battleship_client.cli.plain.stage import run_command
-from battleship_client.cli.text import table
+from battleship_client.cli.text import hints, sentences
+from battleship_client.cli.text.layout import table
 from battleship_shared import Player
 
 _HISTORY_SECONDS = 15
@@ -67,7 +67,7 @@ def _live(listing: Listing, server: Address) -> list[str]:
             game.game,
             game.ruleset,
             " v ".join(
-                wording.label(player) + ("" if online else " (away)")
+                sentences.label(player) + ("" if online else " (away)")
                 for player, online in zip(game.players, game.online, strict=True)
             ),
             "-".join(map(str, game.afloat)),
@@ -95,7 +95,7 @@ def _recent(listing: Listing) -> list[str]:
             [
                 game.game,
                 game.ruleset,
-                wording.label(game.players[1 - seat]),
+                sentences.label(game.players[1 - seat]),
                 f"{verdict} ({game.reason})",
                 ended,
             ]

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from battleship_client.cli.text import table
+from battleship_client.cli.text.layout import table
 from battleship_client.loadtest.report.summary import PERCENTILES, Json
 
 _BAR = 14

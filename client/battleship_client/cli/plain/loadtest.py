@@ -8,7 +8,7 @@ import typer
 
 from battleship_client.cli.errors import BadOption
 from battleship_client.cli.plain.load_report import describe
-from battleship_client.cli.text import printable
+from battleship_client.cli.text.layout import printable
 from battleship_client.loadtest.plan import Plan
 from battleship_client.loadtest.report.stats import Count, Role
 from battleship_client.loadtest.report.status import Phase

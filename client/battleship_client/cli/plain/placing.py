@@ -4,21 +4,21 @@ from random import Random
 
 from battleship_client import ErrorCode, Refusal
 from battleship_client.cli.options import RANDOM
-from battleship_client.cli.orders import Word, plain_words, read_word
 from battleship_client.cli.plain.console import Console, InputEnded, Quit
+from battleship_client.cli.text.typed_input import Keyword, normalise, parse_keyword
 from battleship_shared import Fleet, Placement, Rules, random_fleet
 from battleship_shared.game.fleet import Layout, positions
 from battleship_shared.game.fleet_file import parse_placement
 from battleship_shared.game.grid import Glyph, draw_grid
 
 _HOW = "Give each ship's first square and its direction, such as A1 across or C3 down."
-_WORDS = f"Type {RANDOM} to have the rest placed for you, undo to take a ship back, or quit."
+_KEYWORDS = f"Type {RANDOM} to have the rest placed for you, undo to take a ship back, or quit."
 _DRAWS = 50
 
 
 async def place_fleet(console: Console, rules: Rules) -> Fleet:
     touching = "" if rules.touching else " Ships may not touch, even at corners."
-    console.say("", f"Place your fleet.{touching}", _HOW, _WORDS)
+    console.say("", f"Place your fleet.{touching}", _HOW, _KEYWORDS)
     layout = Layout(rules)
     while layout.missing:
         ship = layout.missing[0]
@@ -31,26 +31,26 @@ async def place_fleet(console: Console, rules: Rules) -> Fleet:
                 f"The input ended before the fleet was placed. --fleet FILE|{RANDOM} skips this step."
             ) from None
         try:
-            if plain_words(line) == RANDOM or (offer_random and not line):
+            if normalise(line) == RANDOM or (offer_random and not line):
                 return _finish_at_random(layout)
             if line:
-                layout = _obey(console, layout, line)
+                layout = _handle_input(console, layout, line)
         except Refusal as mistake:
             console.say(str(mistake))
     return layout.finish()
 
 
-def _obey(console: Console, layout: Layout, line: str) -> Layout:
-    if read_word(line) is Word.QUIT:
+def _handle_input(console: Console, layout: Layout, line: str) -> Layout:
+    if parse_keyword(line) is Keyword.QUIT:
         raise Quit
-    if read_word(line) is Word.HELP:
-        console.say(_HOW, _WORDS)
+    if parse_keyword(line) is Keyword.HELP:
+        console.say(_HOW, _KEYWORDS)
         return layout
-    if plain_words(line) == "undo":
+    if normalise(line) == "undo":
         layout = _layout_of(layout.rules, layout.placements[:-1])
-    elif read_word(line) is not Word.BOARD:
+    elif parse_keyword(line) is not Keyword.BOARD:
         # A line that names its ship, as a fleet file's does, may come in any order.
-        named = (word for word in plain_words(line).replace(",", " ").split() if word in layout.rules.lengths)
+        named = (word for word in normalise(line).replace(",", " ").split() if word in layout.rules.lengths)
         layout.place(parse_placement(next(named, layout.missing[0]), line, layout.rules))
     console.say("", draw_grid(lambda square: Glyph.SHIP if square in layout.occupied else Glyph.WATER), "")
     return layout

@@ -9,12 +9,13 @@ import msgspec
 import typer
 
 from battleship_client import Record, Review
-from battleship_client.cli import hints, records, wording
 from battleship_client.cli.errors import BadOption, Problem
-from battleship_client.cli.orders import plain_words
+from battleship_client.cli.flows import records
 from battleship_client.cli.plain import review_text
 from battleship_client.cli.plain.verify import failure
-from battleship_client.cli.text import count, printable
+from battleship_client.cli.text import hints, sentences
+from battleship_client.cli.text.layout import count, printable
+from battleship_client.cli.text.typed_input import normalise
 from battleship_shared.record.verify import verify
 from battleship_shared.strategy.review import review as review_of
 
@@ -38,7 +39,7 @@ def run(record: Record, *, move: int | None, summary: bool, as_json: bool, colou
         print(msgspec.json.encode(review).decode())
         return
     colour &= sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    print(printable(wording.opening(records.picture_before(record, 0))))
+    print(printable(sentences.opening(records.picture_before(record, 0))))
     if summary or not record.turns:
         print(review_text.summary(record, review))
         return
@@ -68,7 +69,7 @@ def _step_through(record: Record, review: Review, colour: bool) -> None:
 def _ask(at: int, end: int, worst: Iterator[int]) -> int | None:
     while True:
         try:
-            typed = plain_words(input(f"{_KEYS.replace('next', 'quit', 1) if at == end else _KEYS}\n> "))
+            typed = normalise(input(f"{_KEYS.replace('next', 'quit', 1) if at == end else _KEYS}\n> "))
         except EOFError:
             return None
         except UnicodeError:

@@ -3,9 +3,10 @@
 import typer
 
 from battleship_client import Picture, Record, Review
-from battleship_client.cli import records, wording
+from battleship_client.cli.flows import records
 from battleship_client.cli.plain.plot import plot
-from battleship_client.cli.text import printable, table
+from battleship_client.cli.text import sentences
+from battleship_client.cli.text.layout import printable, table
 from battleship_shared import Square
 from battleship_shared.game.square import ROWS, SIZE, SQUARES
 from battleship_shared.protocol.review import ShotReview, TurnReview
@@ -30,12 +31,12 @@ def move(record: Record, review: Review, index: int, *, colour: bool) -> str:
     last = turn.shots[-1]
     told = [
         *(_comparison(shot) for shot in turn.shots),
-        f"{wording.name(game, turn.by)} so far: accuracy {_percent(last.accuracy)}, luck {last.luck:+.1f}.",
+        f"{sentences.name(game, turn.by)} so far: accuracy {_percent(last.accuracy)}, luck {last.luck:+.1f}.",
     ]
     return "\n".join(
         [
             printable(
-                f"\nMove {index + 1} of {len(review.turns)}. {wording.turn(game, record.turns[index])}\n"
+                f"\nMove {index + 1} of {len(review.turns)}. {sentences.turn(game, record.turns[index])}\n"
             ),
             *(f"{left}    {right}" for left, right in zip(_heatmap(game, turn, colour), truth, strict=True)),
             "",
@@ -50,8 +51,8 @@ def summary(record: Record, review: Review) -> str:
     for seat, player in enumerate(review.players):
         counts = [str(player.shots), str(player.hits), f"{player.expected_hits:.1f}"]
         estimates = [_percent(player.accuracy), f"{player.luck:+.1f}"]
-        rows.append([_MARKS[seat], wording.name(game, seat), *counts, *estimates])
-    parts = [f"\n{wording.ending(game, record.outcome)}", table(rows), _MEANINGS]
+        rows.append([_MARKS[seat], sentences.name(game, seat), *counts, *estimates])
+    parts = [f"\n{sentences.ending(game, record.outcome)}", table(rows), _MEANINGS]
     shots = [[shot for turn in review.turns if turn.by == seat for shot in turn.shots] for seat in (0, 1)]
     if any(shots):
         accuracy = [[shot.accuracy for shot in own] for own in shots]
@@ -60,7 +61,7 @@ def summary(record: Record, review: Review) -> str:
         parts.append("Estimated luck so far, in hits\n" + plot(luck, _MARKS, "{:+.1f}", including=0))
     if worst := worst_moves(review)[:_WORST_SHOWN]:
         lines = (
-            f"  Move {index + 1}, {wording.name(game, review.turns[index].by)}. "
+            f"  Move {index + 1}, {sentences.name(game, review.turns[index].by)}. "
             + _comparison(max(review.turns[index].shots, key=_loss))
             for index in worst
         )

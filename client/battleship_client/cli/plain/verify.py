@@ -3,8 +3,9 @@
 import typer
 
 from battleship_client import Record
-from battleship_client.cli import records, wording
-from battleship_client.cli.text import count, printable
+from battleship_client.cli.flows import records
+from battleship_client.cli.text import sentences
+from battleship_client.cli.text.layout import count, printable
 from battleship_shared.record.verify import verify
 
 
@@ -16,11 +17,11 @@ def run(file: str) -> None:
     game = records.picture_before(record, len(record.turns))
     shots = count(sum(len(turn.shots) for turn in record.turns), "shot")
     lines = [
-        wording.opening(game),
-        wording.ending(game, record.outcome),
+        sentences.opening(game),
+        sentences.ending(game, record.outcome),
         f"Verified, over {shots}: no ship moved, every answer was true, and the rules were kept.",
         "The fleets match these commitments, which should be the ones seen at the start:",
-        *(f"  {record.commitments[seat]}  {wording.name(game, seat)}" for seat in (0, 1)),
+        *(f"  {record.commitments[seat]}  {sentences.name(game, seat)}" for seat in (0, 1)),
     ]
     print(printable("\n".join(lines)))
 

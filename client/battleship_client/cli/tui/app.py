@@ -1,4 +1,4 @@
-"""The Textual application. It shows pages and passes on the server's events, while a script leads."""
+"""The Textual application. It shows pages and passes on the server's events, while a flow leads."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -8,10 +8,10 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 
 from battleship_client import Client, Disconnected, Reconnected
+from battleship_client.cli.concurrency import first
 from battleship_client.cli.private_address import PrivateAddress
-from battleship_client.cli.tui.pages.page import Page, Wish
+from battleship_client.cli.tui.pages.page import Choice, Page
 from battleship_client.cli.tui.palette import THEME
-from battleship_client.cli.waiting import first
 
 _Page = TypeVar("_Page", bound=Page)
 # Textual leaves the window's title alone. These are xterm's sequences, which other terminals have taken up.
@@ -19,14 +19,14 @@ _SAVE_TITLE, _SET_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b]2;{}\x07", "\x1b[2
 
 
 class BattleshipApp(App[None]):
-    """It lasts as long as the script. After it, `fault` is what the script raised, if anything."""
+    """It lasts as long as the flow. After it, `fault` is what the flow raised, if anything."""
 
     TITLE = "Battleship"
     CSS_PATH = "style.tcss"
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", priority=True)]
 
-    def __init__(self, script: Callable[["BattleshipApp"], Awaitable[None]], *, colour: bool = True) -> None:
+    def __init__(self, flow: Callable[["BattleshipApp"], Awaitable[None]], *, colour: bool = True) -> None:
         # With the terminal's own colours, Textual's NO_COLOR leaves them alone instead of painting in greys.
         super().__init__(ansi_color=not colour)
         self.register_theme(THEME)
@@ -36,28 +36,28 @@ class BattleshipApp(App[None]):
         self.farewell: list[str] = []
         """What to print once the terminal is back to normal."""
         self.page: Page | None = None
-        self._script = script
-        self._leading: asyncio.Task[None] | None = None
+        self._flow = flow
+        self._flow_task: asyncio.Task[None] | None = None
         self._switching = asyncio.Lock()
         self._notices: list[str] = []
         self._notice_is_fault = False
-        self._place = self._trouble = ""
+        self._place = self._link_fault = ""
 
     def on_mount(self) -> None:
         self._write(_SAVE_TITLE)
         self.watch(self, "title", lambda title: self._write(_SET_TITLE.format(title)))
-        self._leading = asyncio.create_task(self._lead())
+        self._flow_task = asyncio.create_task(self._run_flow())
 
     async def on_unmount(self) -> None:
-        if self._leading is not None:
-            self._leading.cancel()
-            await asyncio.wait([self._leading])
+        if self._flow_task is not None:
+            self._flow_task.cancel()
+            await asyncio.wait([self._flow_task])
         self._write(_RESTORE_TITLE)
 
     async def action_quit(self) -> None:
-        """The script goes first, so that it can say goodbye to the server."""
-        if self._leading is not None:
-            self._leading.cancel()
+        """The flow goes first, so that it can say goodbye to the server."""
+        if self._flow_task is not None:
+            self._flow_task.cancel()
 
     async def action_interrupt(self) -> None:
         if selected := self.screen.get_selected_text():
@@ -73,26 +73,26 @@ class BattleshipApp(App[None]):
         self._notice_is_fault |= fault
 
     async def show(self, page: _Page) -> _Page:
-        # The script may be cancelled at any moment, and half a switch would leave no screen at all.
+        # The flow may be cancelled at any moment, and half a switch would leave no screen at all.
         await asyncio.shield(self._switch(page))
         return page
 
-    async def ask(self, page: Page) -> Wish:
-        return await (await self.show(page)).wish()
+    async def ask(self, page: Page) -> Choice:
+        return await (await self.show(page)).choice()
 
-    async def attend(self, client: Client, action: Awaitable[None]) -> None:
+    async def with_events(self, client: Client, action: Awaitable[None]) -> None:
         """Keep the pages up to date for as long as the action runs."""
         private = isinstance(client.server, PrivateAddress)
         self._place = "a private server on this computer" if private else client.server.url.split("//")[1]
-        await first(action, self._pass_on_events(client))
+        await first(action, self._forward_events(client))
 
     def _write(self, sequence: str) -> None:
         if self._driver is not None:
             self._driver.write(sequence)
 
-    async def _lead(self) -> None:
+    async def _run_flow(self) -> None:
         try:
-            await self._script(self)
+            await self._flow(self)
         except Exception as fault:
             self.fault = fault
         finally:
@@ -101,18 +101,18 @@ class BattleshipApp(App[None]):
     async def _switch(self, page: Page) -> None:
         async with self._switching:
             self.title = self.TITLE
-            page.show_link(self._place, self._trouble)
+            page.show_link(self._place, self._link_fault)
             await (self.push_screen(page) if self.page is None else self.switch_screen(page))
             self.page = page
             if self._notices:
                 page.say(" ".join(self._notices), fault=self._notice_is_fault)
                 self._notices, self._notice_is_fault = [], False
 
-    async def _pass_on_events(self, client: Client) -> None:
+    async def _forward_events(self, client: Client) -> None:
         async for event in client.events():
             if isinstance(event, Disconnected | Reconnected):
-                self._trouble = "Reconnecting..." if isinstance(event, Disconnected) else ""
+                self._link_fault = "Reconnecting..." if isinstance(event, Disconnected) else ""
             async with self._switching:
                 if self.page is not None:
-                    self.page.show_link(self._place, self._trouble)
+                    self.page.show_link(self._place, self._link_fault)
                     self.page.hear(event)

@@ -11,72 +11,74 @@ from typing import TypeVar
 import typer
 
 from battleship_client import Address, Client, ConnectionFailed, ErrorCode, Refusal, live_games
-from battleship_client.cli import entering, hints, private_server, wording
+from battleship_client.cli.concurrency import first
 from battleship_client.cli.errors import ServerForgot
-from battleship_client.cli.guests import Guest, sign_in
-from battleship_client.cli.plan import Plan
+from battleship_client.cli.flows import own_games
+from battleship_client.cli.flows.setup import GameSetup
+from battleship_client.cli.identity.guest import Guest, sign_in
+from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.private_address import PrivateAddress
-from battleship_client.cli.text import printable
+from battleship_client.cli.private_server import launch as private_server
+from battleship_client.cli.text import hints, sentences
+from battleship_client.cli.text.layout import printable
 from battleship_client.cli.tui.app import BattleshipApp
-from battleship_client.cli.tui.choices import Choices
-from battleship_client.cli.tui.pages.page import Wish
+from battleship_client.cli.tui.pages.page import Choice
 from battleship_client.cli.tui.pages.waiting import Message
-from battleship_client.cli.tui.sitting import Elsewhere, Sitting
-from battleship_client.cli.tui.table import Quit
-from battleship_client.cli.tui.touring import Tour
-from battleship_client.cli.waiting import first
+from battleship_client.cli.tui.play import Quit
+from battleship_client.cli.tui.session import PlaySession, SwitchServer
+from battleship_client.cli.tui.watch import Tour
 
 _T = TypeVar("_T")
 _RETRY_SECONDS = 1.5
 _SLOW_SECONDS = 0.5
 
 
-def play(plan: Plan, *, menu: bool = False) -> None:
+def play(options: PlayOptions, *, menu: bool = False) -> None:
     with contextlib.ExitStack() as servers:
         while True:
             try:
-                return _run(playing(plan, menu=menu))
-            except Elsewhere as elsewhere:
-                plan = elsewhere.plan
+                return _run(playing(options, menu=menu))
+            except SwitchServer as elsewhere:
+                options = elsewhere.options
             # Someone who came for the menu has yet to choose a level and the rules.
-            menu = menu and plan.computer is not None
-            if plan.computer is not None:
+            menu = menu and options.computer is not None
+            if options.computer is not None:
                 print("Starting a private server...")
-                plan = servers.enter_context(private_server.if_needed(plan, server_named=False))
+                options = servers.enter_context(private_server.if_needed(options, server_named=False))
 
 
 def watch(server: Address, game: str | None) -> None:
     _run(watching(server, game))
 
 
-def playing(plan: Plan, *, menu: bool = False) -> BattleshipApp:
-    async def script(app: BattleshipApp) -> None:
+def playing(options: PlayOptions, *, menu: bool = False) -> BattleshipApp:
+    async def flow(app: BattleshipApp) -> None:
         async with contextlib.AsyncExitStack() as stack:
-            connect = partial(sign_in, plan.server, app.tell, name=plan.name, join=plan.join)
-            guest = await _reach(app, plan.server, lambda: stack.enter_async_context(connect()), plan)
+            connect = partial(sign_in, options.server, app.tell, name=options.name, join=options.join)
+            guest = await _connect(app, options.server, lambda: stack.enter_async_context(connect()), options)
             try:
-                await app.attend(guest.client, Sitting(app, guest, plan).run(menu=menu))
+                await app.with_events(guest.client, PlaySession(app, guest, options).run(menu=menu))
             finally:
                 app.farewell = [*_last_result(guest.client), *_left_open(guest)]
 
-    return _app(script)
+    return _app(flow)
 
 
 def watching(server: Address, game: str | None) -> BattleshipApp:
-    async def script(app: BattleshipApp) -> None:
+    async def flow(app: BattleshipApp) -> None:
         async with contextlib.AsyncExitStack() as stack:
             # Always a new guest: a player's token would show their ships to whoever is at this screen.
-            client = await _reach(app, server, lambda: stack.enter_async_context(Client(server)), None)
-            await app.attend(client, Tour(app, client, "Quit", game).run())
+            client = await _connect(app, server, lambda: stack.enter_async_context(Client(server)), None)
+            await app.with_events(client, Tour(app, client, "Quit", game).run())
 
-    return _app(script)
+    return _app(flow)
 
 
-def _app(script: Callable[[BattleshipApp], Awaitable[None]]) -> BattleshipApp:
+def _app(flow: Callable[[BattleshipApp], Awaitable[None]]) -> BattleshipApp:
     if os.environ.get("NO_COLOR") == "":
         # By the convention an empty value means nothing, but Textual would act on it.
         del os.environ["NO_COLOR"]
-    return BattleshipApp(script, colour="NO_COLOR" not in os.environ)
+    return BattleshipApp(flow, colour="NO_COLOR" not in os.environ)
 
 
 def _run(app: BattleshipApp) -> None:
@@ -91,8 +93,8 @@ def _run(app: BattleshipApp) -> None:
         raise typer.Exit(app.return_code or 130)
 
 
-async def _reach(
-    app: BattleshipApp, server: Address, connect: Callable[[], Awaitable[_T]], plan: Plan | None
+async def _connect(
+    app: BattleshipApp, server: Address, connect: Callable[[], Awaitable[_T]], options: PlayOptions | None
 ) -> _T:
     """Connect. If the server is not there, say why and wait for it, offering the computer meanwhile."""
     while True:
@@ -104,19 +106,19 @@ async def _reach(
         finally:
             slow.stop()
         advice = hints.START_A_SERVER if server.is_local else "Check the address and your network."
-        offers = {"computer": ("Play the computer instead", Wish.COMPUTER)} if plan else {}
-        page = Message("No server", f"{failure}\n\n{advice}", **offers, quit=("Quit", Wish.QUIT))
+        offers = {"computer": ("Play the computer instead", Choice.COMPUTER)} if options else {}
+        page = Message("No server", f"{failure}\n\n{advice}", **offers, quit=("Quit", Choice.QUIT))
         page.hint = "This goes on by itself as soon as the server answers."
         await app.show(page)
-        wish = await first(page.wish(), _comes_up(server))
-        if wish is Wish.COMPUTER and plan is not None:
-            alone = replace(plan, invite=False, join=None, turn_seconds=None)
-            raise Elsewhere(replace(alone, computer=plan.computer or Choices.level))
-        if wish is not None:
+        choice = await first(page.choice(), _wait_for_server(server))
+        if choice is Choice.COMPUTER and options is not None:
+            alone = replace(options, invite=False, join=None, turn_seconds=None)
+            raise SwitchServer(replace(alone, computer=options.computer or GameSetup.level))
+        if choice is not None:
             raise failure
 
 
-async def _comes_up(server: Address) -> None:
+async def _wait_for_server(server: Address) -> None:
     while True:
         await asyncio.sleep(_RETRY_SECONDS)
         with contextlib.suppress(ConnectionFailed, Refusal):
@@ -129,7 +131,7 @@ def _last_result(client: Client) -> list[str]:
     for game in reversed(list(client.games.values())):
         if game.seat is not None and game.outcome is not None and game.turns:
             review = hints.command("replay", game.game, server=client.server)
-            return [f"{wording.ending(game, game.outcome)} To review game {game.game}:\n  {review}"]
+            return [f"{sentences.ending(game, game.outcome)} To review game {game.game}:\n  {review}"]
     return []
 
 
@@ -137,12 +139,12 @@ def _left_open(guest: Guest) -> list[str]:
     """How to come back to whatever is unfinished."""
     client = guest.client
     name = [] if guest.is_first else ["--name", client.player.name]
-    if game := entering.unfinished_game(client):
+    if game := own_games.unfinished_game(client):
         private = isinstance(client.server, PrivateAddress)
         level = ["--computer", game.players[1].id.removeprefix("computer-")] if private else []
-        return [wording.not_over(game, hints.command("play", *level, *name, server=client.server))]
+        return [sentences.not_over(game, hints.command("play", *level, *name, server=client.server))]
     return [
         f"Your invite {client.link(invite)} is still open. To wait for it or withdraw it:\n  "
         + hints.command("play", "--join", invite.game, *name, server=client.server)
-        for invite in entering.own_invites(client)
+        for invite in own_games.own_invites(client)
     ]

@@ -18,7 +18,7 @@ from battleship_shared.game.square import ROWS, SIZE, SQUARES
 MARGIN, CELL = 2, 3
 MISS, HIT, SUNK, RULED_OUT, PICKED, ILLEGAL, HELD = "○", "●", "×", "~", "+", "!", "◆"
 _EDGES = "▐▌"
-_DINGHY = "▐■▌"
+_SINGLE_SQUARE = "▐■▌"
 
 Hull = Sequence[Square]
 
@@ -92,8 +92,10 @@ def _label(text: str, aimed: bool) -> Segment:
 
 def _hull(ship: Hull, square: Square) -> str:
     if len(ship) == 1:
-        return _DINGHY
-    bow, middle, stern = ("▐◄═", "═■═", "═■▌") if ship[0].row == ship[1].row else ("▐▲▌", _DINGHY, _DINGHY)
+        return _SINGLE_SQUARE
+    bow, middle, stern = (
+        ("▐◄═", "═■═", "═■▌") if ship[0].row == ship[1].row else ("▐▲▌", _SINGLE_SQUARE, _SINGLE_SQUARE)
+    )
     return bow if square == ship[0] else stern if square == ship[-1] else middle
 
 
@@ -106,7 +108,7 @@ def _cell(scene: Scene, square: Square, hull: str | None) -> list[tuple[str, Sty
     sea = palette.SHALLOWS if splash or aimed else calm
     paint = None
     if hull is not None or known is Glyph.HIT:
-        left, centre, right = tuple(hull or _DINGHY)
+        left, centre, right = tuple(hull or _SINGLE_SQUARE)
         mark, paint = _damage(scene, square, known)
         paint = GOLD if splash else paint
         deck = _style(paint, TEXT if paint == WRECK else INK, reverse=True)

@@ -9,12 +9,12 @@ from typing import ClassVar
 from textual import events
 
 from battleship_client import Client, ConnectionFailed, Phrase, Picture, Refusal
-from battleship_client.cli import wording
-from battleship_client.cli.orders import Word, read_order
-from battleship_client.cli.text import count
+from battleship_client.cli.text import sentences
+from battleship_client.cli.text.layout import count
+from battleship_client.cli.text.typed_input import Keyword, parse_input
 from battleship_client.cli.tui.aim import Aim
 from battleship_client.cli.tui.pages.game import GamePage
-from battleship_client.cli.tui.pages.page import TypingPage, Wish
+from battleship_client.cli.tui.pages.page import Choice, TypingPage
 from battleship_client.cli.tui.palette import MUTED
 from battleship_client.cli.tui.scene import Scene
 from battleship_client.cli.tui.widgets.board import Board
@@ -22,7 +22,7 @@ from battleship_client.cli.tui.widgets.controls import Action
 from battleship_shared import Square, parse_squares
 
 # The key that fired the last shot may still be coming down, and must not ask for a rematch.
-_BREATH_SECONDS = 1
+_REMATCH_FOCUS_SECONDS = 1
 _PHRASES = [phrase.name.lower() for phrase in Phrase]
 _HELP = (
     "Fire by typing a square and Enter, by arrows and Enter, or by a click.",
@@ -39,8 +39,8 @@ class Battle(GamePage, TypingPage):
             client,
             game,
             Action("fire", "Fire the salvo", lambda: self._try(self._fire_salvo)),
-            Action("rematch", "Rematch", self.asking(Wish.REMATCH)),
-            Action("arrange", "Place ships, then rematch", self.asking(Wish.ARRANGE)),
+            Action("rematch", "Rematch", self.asking(Choice.REMATCH)),
+            Action("arrange", "Place ships, then rematch", self.asking(Choice.ARRANGE)),
             Action("say", "Say...", partial(self._ask, "What do you say?", *_PHRASES, "cancel")),
             Action("resign", "Resign", self._ask_to_resign),
             Action("help", "Help", self._help),
@@ -48,11 +48,11 @@ class Battle(GamePage, TypingPage):
             *(Action(each.name.lower(), each, partial(self._speak, each)) for each in Phrase),
             Action("cancel", "Cancel", self._ask),
             Action("give-up", "Yes, resign", self._resign),
-            Action("leave", "Yes, leave", self.asking(Wish.BACK)),
+            Action("leave", "Yes, leave", self.asking(Choice.BACK)),
             seen_live=seen_live,
         )
         self._enemy = 1 - (game.seat or 0)
-        self._board = self.waters[self._enemy].board
+        self._board = self.panels[self._enemy].board
         self._board.can_focus = True
         self._aim = Aim()
         self._firing = False
@@ -70,7 +70,7 @@ class Battle(GamePage, TypingPage):
         super().redraw()
         if self.is_current:
             self.app.title = "Your turn - Battleship" if self.shown.my_turn else "Battleship"
-        offered = self.game.rematch_asked[self._enemy] and not wording.against_computer(self.game)
+        offered = self.game.rematch_asked[self._enemy] and not sentences.against_computer(self.game)
         self.bar.actions["rematch"].relabel("Accept the rematch" if offered else "Rematch")
         self.bar.offer(*(self._answers or self._buttons()))
         if self.focused is None or not self.focused.display:
@@ -87,7 +87,7 @@ class Battle(GamePage, TypingPage):
 
         self.say("")
         self._ask()
-        self.set_timer(_BREATH_SECONDS, offer)
+        self.set_timer(_REMATCH_FOCUS_SECONDS, offer)
 
     def action_back(self) -> None:
         if self._question or self._aim.picked:
@@ -117,7 +117,7 @@ class Battle(GamePage, TypingPage):
         return True
 
     def submit(self, line: str) -> None:
-        self._try(lambda: self._obey(line))
+        self._try(lambda: self._handle_input(line))
 
     def step(self, down: int, right: int) -> None:
         if self.shown.outcome is not None:
@@ -154,11 +154,11 @@ class Battle(GamePage, TypingPage):
             if game.next_game is not None:
                 return f"The rematch is game {game.next_game}."
             if not game.online[self._enemy]:
-                return f"{wording.presence(game, self._enemy, online=False)} Esc goes to the menu."
+                return f"{sentences.presence(game, self._enemy, online=False)} Esc goes to the menu."
             if game.rematch_asked[1 - self._enemy]:
                 return "You offer a rematch. Waiting for the answer..."
             if game.rematch_asked[self._enemy]:
-                return wording.rematch(game, self._enemy)
+                return sentences.rematch(game, self._enemy)
             return "Both fleets are shown, so a rematch starts with a new one."
         if not game.my_turn:
             return "You can aim while you wait. Tab reaches the buttons."
@@ -169,23 +169,23 @@ class Battle(GamePage, TypingPage):
             return f"Pick {left}: type A1 B2, use arrows and Enter, or click."
         return "Fire: type a square such as F7, use arrows and Enter, or click."
 
-    def _obey(self, line: str) -> None:
+    def _handle_input(self, line: str) -> None:
         # A square typed a moment too early stays, so that Enter alone fires it.
         early = self.shown.turn == self._enemy
         self.typed = ""
-        match order := read_order(line):
+        match order := parse_input(line):
             case list():
                 self.typed = line if early else ""
                 self._choose(order)
             case Phrase():
                 self._speak(order)
-            case Word.RESIGN if self.shown.outcome is None:
+            case Keyword.RESIGN if self.shown.outcome is None:
                 self._ask_to_resign()
-            case Word.REMATCH if self.shown.outcome is not None:
-                self.ask_for(Wish.REMATCH)
-            case Word.QUIT:
-                self.ask_for(Wish.QUIT)
-            case Word.HELP | Word.BOARD:
+            case Keyword.REMATCH if self.shown.outcome is not None:
+                self.ask_for(Choice.REMATCH)
+            case Keyword.QUIT:
+                self.ask_for(Choice.QUIT)
+            case Keyword.HELP | Keyword.BOARD:
                 self._help()
             case _:
                 self.say("This game is over." if self.shown.outcome else "This game is not over yet.")

@@ -9,13 +9,14 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
 from battleship_client import Client, Event, Picture
-from battleship_client.cli import fairness, wording
-from battleship_client.cli.narrator import SETTLING_SECONDS, Narrator
-from battleship_client.cli.tui import pacing, words
-from battleship_client.cli.tui.pages.page import Page, Wish
+from battleship_client.cli.flows import pacing
+from battleship_client.cli.flows.narrator import SETTLING_SECONDS, Narrator
+from battleship_client.cli.text import fairness, sentences
+from battleship_client.cli.tui import labels
+from battleship_client.cli.tui.pages.page import Choice, Page
 from battleship_client.cli.tui.palette import FIRE, GREEN, MUTED
 from battleship_client.cli.tui.scene import Scene, game_scene, legend, roster
-from battleship_client.cli.tui.widgets.board import Waters
+from battleship_client.cli.tui.widgets.board import BoardPanel
 from battleship_client.cli.tui.widgets.controls import Action, Line, Row
 from battleship_client.cli.tui.widgets.moves import Moves
 
@@ -28,34 +29,37 @@ _GAUGE_COLUMNS = 10
 class GamePage(Page):
     """`shown` is the game as far as the screen has got, which is behind `game` while the computer fires."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("pageup", "leaf(-1)"), Binding("pagedown", "leaf(1)")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("pageup", "scroll_moves(-1)"),
+        Binding("pagedown", "scroll_moves(1)"),
+    ]
 
     def __init__(self, client: Client, game: Picture, *actions: Action, seen_live: bool) -> None:
         super().__init__(*actions)
         self.client, self.game = client, game
         self._seen_live = seen_live
-        unanswered = wording.against_computer(game) and all(turn.by != game.seat for turn in game.turns)
+        unanswered = sentences.against_computer(game) and all(turn.by != game.seat for turn in game.turns)
         self._moves_shown = 0 if unanswered and game.outcome is None else len(game.turns)
         self.shown = pacing.as_of(game, self._moves_shown)
         left = game.seat or 0
-        self.waters = {left: Waters("left"), 1 - left: Waters("right")}
+        self.panels = {left: BoardPanel("left"), 1 - left: BoardPanel("right")}
         self.moves = Moves()
         self._banner, self._key = Row(id="banner"), Row(fill="─")
         self._narrator = Narrator()
         self._pausing = self._splash = self._settled = self._ending_told = False
-        self.moves.tell(wording.opening(game).split("\n")[0], words.about_rules(game.rules), style=MUTED)
-        self.moves.tell(*(wording.turn(game, turn) for turn in self.shown.turns[:-2]))
+        self.moves.tell(sentences.opening(game).split("\n")[0], labels.about_rules(game.rules), style=MUTED)
+        self.moves.tell(*(sentences.turn(game, turn) for turn in self.shown.turns[:-2]))
         self.moves.tell(*self._narrator.begin(self.shown)[1:])
 
     def body(self) -> ComposeResult:
-        left, right = self.waters.values()
+        left, right = self.panels.values()
         yield self._banner
         yield Horizontal(left, Line(classes="spacer"), right, id="boards")
         yield self._key
         yield self.moves
 
     def on_mount(self) -> None:
-        self._key.show(words.plain("Moves", "bold"), legend(self.game.rules))
+        self._key.show(labels.plain("Moves", "bold"), legend(self.game.rules))
         self._catch_up()
         self.set_interval(0.25, self._tick)
         self.set_timer(SETTLING_SECONDS, self._settle)
@@ -65,7 +69,7 @@ class GamePage(Page):
 
     def heading(self) -> tuple[str, str]:
         game = self.game
-        subject = f"{game.rules.name} · {words.about_clock(game.turn_seconds)} · {game.game}"
+        subject = f"{game.rules.name} · {labels.about_clock(game.turn_seconds)} · {game.game}"
         return subject, f"{game.watchers} watching" if game.watchers else ""
 
     def scene(self, seat: int) -> Scene:
@@ -74,16 +78,16 @@ class GamePage(Page):
     def redraw(self) -> None:
         super().redraw()
         self._draw_banner()
-        for seat, waters in self.waters.items():
+        for seat, panel in self.panels.items():
             chart = self.shown.charts[seat]
             away = not self.game.online[seat] and seat != self.game.seat and self._absence_counts
             absence = ("away  " if self.game.outcome is None else "left  ") if away else ""
             state = Text.assemble((absence, f"bold {FIRE}"), (f"{len(chart.afloat)} afloat", MUTED))
-            name = "Your fleet" if seat == self.game.seat else wording.name(self.game, seat)
+            name = "Your fleet" if seat == self.game.seat else sentences.name(self.game, seat)
             bot = " (bot)" if self.game.players[seat].bot else ""
-            waters.title.show(words.plain(name, "bold") + words.plain(bot, f"not bold {MUTED}"), state)
-            waters.board.show(self.scene(seat))
-            waters.caption.show(roster(chart))
+            panel.title.show(labels.plain(name, "bold") + labels.plain(bot, f"not bold {MUTED}"), state)
+            panel.board.show(self.scene(seat))
+            panel.caption.show(roster(chart))
 
     def moved(self) -> None:
         """Called when the screen has gone on by a move."""
@@ -91,7 +95,7 @@ class GamePage(Page):
     def ended(self) -> None:
         """Called once, when the screen reaches the ending."""
 
-    def action_leaf(self, pages: int) -> None:
+    def action_scroll_moves(self, pages: int) -> None:
         rows = pages * max(self.moves.size.height - 1, 1)
         self.moves.scroll_relative(y=rows, animate=False, force=True, immediate=True)
 
@@ -109,7 +113,7 @@ class GamePage(Page):
         game, before = self.game, self._moves_shown
         self._moves_shown = min(before, len(game.turns))
         while self._moves_shown < len(game.turns):
-            if wording.against_computer(game) and game.turns[self._moves_shown].by != game.seat:
+            if sentences.against_computer(game) and game.turns[self._moves_shown].by != game.seat:
                 if not due:
                     self._pause()
                     break
@@ -122,7 +126,7 @@ class GamePage(Page):
             self.moved()
         if self.shown.outcome is not None and not self._ending_told:
             self._ending_told = True
-            self.moves.tell(wording.ending(game, self.shown.outcome), style="bold")
+            self.moves.tell(sentences.ending(game, self.shown.outcome), style="bold")
             verdict = fairness.verdict(game, seen_live=self._seen_live)
             self.moves.tell(verdict, style=f"bold {FIRE}" if fairness.faults(game) else GREEN)
             self.moves.show_latest()
@@ -156,13 +160,13 @@ class GamePage(Page):
         left = self.client.seconds_left(game)
         if left is not None and game.turn_seconds:
             full = min(math.ceil(_GAUGE_COLUMNS * left / game.turn_seconds), _GAUGE_COLUMNS)
-            clock = f"{('■' * full).rjust(_GAUGE_COLUMNS, '·')} {words.minutes(math.ceil(left))}"
+            clock = f"{('■' * full).rjust(_GAUGE_COLUMNS, '·')} {labels.minutes(math.ceil(left))}"
         hurry = game.my_turn and left is not None and left <= _HURRY_SECONDS
         winner = game.outcome.winner if game.outcome is not None and game.seat is not None else None
         won = winner is not None and winner == game.seat
         self._banner.set_class(won or (game.my_turn and not hurry), "good")
         self._banner.set_class(hurry or (winner is not None and not won), "bad")
-        self._banner.show(f" {words.headline(game)}", f"{clock} ")
+        self._banner.show(f" {labels.headline(game)}", f"{clock} ")
 
 
 class Watching(GamePage):
@@ -174,7 +178,7 @@ class Watching(GamePage):
         super().__init__(
             client,
             game,
-            Action("next", "Another game", self.asking(Wish.GO_ON)),
+            Action("next", "Another game", self.asking(Choice.GO_ON)),
             Action("back", leave, self.action_back),
             seen_live=game.outcome is None,
         )

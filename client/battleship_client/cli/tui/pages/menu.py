@@ -11,14 +11,14 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, OptionList
 
 from battleship_client import Client, ConnectionFailed, GameSummary, Refusal
-from battleship_client.cli import entering
-from battleship_client.cli.lobby import list_games
+from battleship_client.cli.flows import own_games
+from battleship_client.cli.flows.live_games import list_games
+from battleship_client.cli.flows.setup import GameSetup
 from battleship_client.cli.private_address import PrivateAddress
-from battleship_client.cli.tui import words
-from battleship_client.cli.tui.choices import Choices
-from battleship_client.cli.tui.pages.page import Page, Wish
+from battleship_client.cli.tui import labels
+from battleship_client.cli.tui.pages.page import Choice, Page
 from battleship_client.cli.tui.scene import fleet_scene
-from battleship_client.cli.tui.widgets.board import Waters
+from battleship_client.cli.tui.widgets.board import BoardPanel
 from battleship_client.cli.tui.widgets.controls import Action, Chooser, Line, Row
 from battleship_client.cli.tui.widgets.games import GameList, live_rows, own_rows
 from battleship_shared import RULE_SETS, Rules
@@ -35,16 +35,16 @@ class Menu(Page):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,Q", "app.quit")]
     hint = "Arrows choose, Enter confirms, Q quits. The mouse works too."
 
-    def __init__(self, client: Client, choices: Choices) -> None:
+    def __init__(self, client: Client, setup: GameSetup) -> None:
         super().__init__()
         self.game = ""
         self._client = client
-        self._choices = choices
+        self._setup = setup
         self._online = not isinstance(client.server, PrivateAddress)
         self._finished: list[GameSummary] = []
         self._name_field = Input(client.player.name, id="name", compact=True)
         self._about = Line(id="about", classes="muted")
-        self._fleet = Waters("fleet", "Your fleet")
+        self._fleet = BoardPanel("fleet", "Your fleet")
         self._fleet.caption.display = False
         self._live = GameList("live", "Nobody is playing just now.")
         self._own = GameList("mine", "None yet.")
@@ -60,42 +60,42 @@ class Menu(Page):
                 with Horizontal(classes="field spaced"):
                     yield Line("Name")
                     yield self._name_field
-                yield Action("arrange", "Arrange your fleet", self.asking(Wish.ARRANGE))
+                yield Action("arrange", "Arrange your fleet", self.asking(Choice.ARRANGE))
                 names = {rules: rules.name for rules in RULE_SETS.values()}
-                yield Chooser("rules", "Rules", names, self._choices.rules, self._set_rules)
+                yield Chooser("rules", "Rules", names, self._setup.rules, self._set_rules)
                 yield self._about
             yield self._fleet
         with Horizontal(id="lists"):
             if self._online:
-                yield Vertical(Row(words.plain("Live games", "bold"), fill="─"), self._live)
-            yield Vertical(Row(words.plain("Your games", "bold"), fill="─"), self._own, id="own")
+                yield Vertical(Row(labels.plain("Live games", "bold"), fill="─"), self._live)
+            yield Vertical(Row(labels.plain("Your games", "bold"), fill="─"), self._own, id="own")
 
     def _ways_to_play(self) -> ComposeResult:
-        choices = self._choices
-        if unfinished := entering.unfinished_game(self._client):
+        setup = self._setup
+        if unfinished := own_games.unfinished_game(self._client):
             yield Action("resume", "Resume your game", lambda: self._open(unfinished.game))
         else:
             yield Row()
         if self._online:
-            yield Action("seek", "Play online", self.asking(Wish.SEEK))
+            yield Action("seek", "Play online", self.asking(Choice.SEEK))
             yield Chooser(
                 "invite",
                 "Invite a friend",
-                {seconds: words.about_clock(seconds) for seconds in (*_CLOCKS, choices.turn_seconds)},
-                choices.turn_seconds,
-                lambda seconds: setattr(choices, "turn_seconds", seconds),
-                self.asking(Wish.INVITE),
+                {seconds: labels.about_clock(seconds) for seconds in (*_CLOCKS, setup.turn_seconds)},
+                setup.turn_seconds,
+                lambda seconds: setattr(setup, "turn_seconds", seconds),
+                self.asking(Choice.INVITE),
             )
         yield Chooser(
             "computer",
             "Play the computer",
             {level: level.value for level in Level},
-            choices.level,
-            lambda level: setattr(choices, "level", level),
-            self.asking(Wish.COMPUTER),
+            setup.level,
+            lambda level: setattr(setup, "level", level),
+            self.asking(Choice.COMPUTER),
         )
         if self._online:
-            yield Action("watch", "Watch live games", self.asking(Wish.WATCH))
+            yield Action("watch", "Watch live games", self.asking(Choice.WATCH))
             with Horizontal(classes="field"):
                 yield Line("Join")
                 yield Input(placeholder="a friend's code or link", id="code", compact=True)
@@ -107,9 +107,9 @@ class Menu(Page):
 
     def redraw(self) -> None:
         super().redraw()
-        rules = self._choices.rules
-        self._about.show(words.about_rules(rules))
-        self._fleet.board.show(fleet_scene(rules, self._choices.fleet(rules)))
+        rules = self._setup.rules
+        self._about.show(labels.about_rules(rules))
+        self._fleet.board.show(fleet_scene(rules, self._setup.fleet(rules)))
         self._own.show(own_rows(self._client, self._finished))
 
     def action_back(self) -> None:
@@ -120,11 +120,11 @@ class Menu(Page):
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self._fleet.board:
-            self.ask_for(Wish.ARRANGE)
+            self.ask_for(Choice.ARRANGE)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if event.input is self._name_field:
-            self.ask_for(Wish.GO_ON)
+            self.ask_for(Choice.GO_ON)
         elif event.value.strip():
             self._open(event.value)
 
@@ -133,10 +133,10 @@ class Menu(Page):
 
     def _open(self, game: str) -> None:
         self.game = game
-        self.ask_for(Wish.OPEN)
+        self.ask_for(Choice.OPEN)
 
     def _set_rules(self, rules: Rules) -> None:
-        self._choices.rules = rules
+        self._setup.rules = rules
         self.redraw()
 
     async def _list_live_games(self) -> None:

@@ -13,17 +13,17 @@ from textual.containers import Vertical
 from textual.screen import Screen
 
 from battleship_client import Event
+from battleship_client.cli.tui.labels import plain
 from battleship_client.cli.tui.palette import FIRE, GOLD, MUTED, TEXT
 from battleship_client.cli.tui.widgets.board import Board
 from battleship_client.cli.tui.widgets.controls import Action, Bar, Line, Row
-from battleship_client.cli.tui.words import plain
 
 _LEAST_COLUMNS, _LEAST_ROWS = 70, 20
 _MOST_TYPED = 40
 _ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 
-class Wish(Enum):
+class Choice(Enum):
     """What a person can ask of a page."""
 
     ARRANGE = auto()
@@ -54,8 +54,8 @@ class Page(Screen[None]):
         self.bar.display = bool(actions)
         self._heading, self._status = Row(), Line()
         self._notice = Text()
-        self._place = self._trouble = ""
-        self._wishes: asyncio.Queue[Wish] = asyncio.Queue(1)
+        self._place = self._link_fault = ""
+        self._choices: asyncio.Queue[Choice] = asyncio.Queue(1)
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
@@ -78,22 +78,22 @@ class Page(Screen[None]):
         self.set_class(columns < 80, "narrow")
         self.set_class(rows < 24, "short")
 
-    async def wish(self) -> Wish:
-        return await self._wishes.get()
+    async def choice(self) -> Choice:
+        return await self._choices.get()
 
     def start(self, job: Callable[[], Awaitable[None]]) -> None:
         """Run it for as long as this page is open. A worker that never starts leaves no coroutine behind."""
         self.run_worker(cast(Any, job))
 
-    def ask_for(self, wish: Wish) -> None:
-        if self._wishes.empty():
-            self._wishes.put_nowait(wish)
+    def ask_for(self, choice: Choice) -> None:
+        if self._choices.empty():
+            self._choices.put_nowait(choice)
 
-    def asking(self, wish: Wish) -> Callable[[], None]:
-        return lambda: self.ask_for(wish)
+    def asking(self, choice: Choice) -> Callable[[], None]:
+        return lambda: self.ask_for(choice)
 
     def action_back(self) -> None:
-        self.ask_for(Wish.BACK)
+        self.ask_for(Choice.BACK)
 
     def hear(self, event: Event) -> None:
         """The client's pictures already show it."""
@@ -105,7 +105,7 @@ class Page(Screen[None]):
         self._status.show(self.status(self._notice))
 
     def show_link(self, place: str, trouble: str) -> None:
-        self._place, self._trouble = place, trouble
+        self._place, self._link_fault = place, trouble
         self._draw_heading()
 
     def heading(self) -> tuple[str, str]:
@@ -120,7 +120,11 @@ class Page(Screen[None]):
 
     def _draw_heading(self) -> None:
         subject, aside = self.heading()
-        right = plain(f" {self._trouble} ", f"bold reverse {FIRE}") if self._trouble else plain(aside, MUTED)
+        right = (
+            plain(f" {self._link_fault} ", f"bold reverse {FIRE}")
+            if self._link_fault
+            else plain(aside, MUTED)
+        )
         right.truncate(50, overflow="ellipsis")
         self._heading.show(Text.assemble(("BATTLESHIP  ", f"bold {GOLD}"), plain(subject, MUTED)), right)
 

@@ -8,13 +8,13 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from battleship_client import Refusal
-from battleship_client.cli.tui import words
-from battleship_client.cli.tui.arrangement import Arrangement
-from battleship_client.cli.tui.choices import shuffled
-from battleship_client.cli.tui.pages.page import TypingPage, Wish
+from battleship_client.cli.flows.setup import shuffled
+from battleship_client.cli.tui import labels
+from battleship_client.cli.tui.fleet_editor import FleetEditor
+from battleship_client.cli.tui.pages.page import Choice, TypingPage
 from battleship_client.cli.tui.palette import FIRE, GOLD
 from battleship_client.cli.tui.scene import Scene
-from battleship_client.cli.tui.widgets.board import Board, Waters
+from battleship_client.cli.tui.widgets.board import Board, BoardPanel
 from battleship_client.cli.tui.widgets.controls import Action, Line
 from battleship_shared import Direction, Fleet, Rules, Square, parse_square
 from battleship_shared.game.fleet_file import parse_placement
@@ -34,35 +34,35 @@ class Placing(TypingPage):
         )
         for action in self.bar.actions.values():
             action.can_focus = False
-        self._plan = Arrangement(rules, fleet)
-        self._waters = Waters("fleet", "Your fleet")
-        self._waters.board.can_focus = True
+        self._editor = FleetEditor(rules, fleet)
+        self._panel = BoardPanel("fleet", "Your fleet")
+        self._panel.board.can_focus = True
         self._list = Line(id="ships", classes="spaced")
         self._grip: tuple[int, int] | None = None
         self._turn_on_release = False
 
     @property
     def fleet(self) -> Fleet:
-        return tuple(self._plan.ships)
+        return tuple(self._editor.ships)
 
     def body(self) -> ComposeResult:
         yield Line("Place your fleet, or keep it as it is", classes="title")
-        yield Line(words.about_rules(self._plan.rules), classes="muted")
+        yield Line(labels.about_rules(self._editor.rules), classes="muted")
         with Horizontal(classes="columns spaced"):
             yield Vertical(Line(" "), self._list, classes="column")
-            yield self._waters
+            yield self._panel
 
     def heading(self) -> tuple[str, str]:
-        return self._plan.rules.name, super().heading()[1]
+        return self._editor.rules.name, super().heading()[1]
 
     def redraw(self) -> None:
         super().redraw()
-        plan, faults = self._plan, self._plan.faults()
-        hulls = [ship.squares(plan.rules) for ship in plan.ships]
+        editor, faults = self._editor, self._editor.faults()
+        hulls = [ship.squares(editor.rules) for ship in editor.ships]
         # Of two ships that clash, the one in hand is the one to blame.
-        blamed = [plan.held] if plan.held in faults else faults
+        blamed = [editor.held] if editor.held in faults else faults
         illegal = {square for index in blamed for square in hulls[index]}
-        self._waters.board.show(Scene(hulls, held=hulls[plan.held], illegal=illegal))
+        self._panel.board.show(Scene(hulls, held=hulls[editor.held], illegal=illegal))
         self._list.show(
             Text("\n").join(self._describe(index, index in faults) for index in range(len(hulls)))
         )
@@ -74,23 +74,23 @@ class Placing(TypingPage):
         return action is not None
 
     def submit(self, line: str) -> None:
-        plan = self._plan
+        editor = self._editor
         self.retype("")
         try:
-            origin, direction = _read_spot(line, plan)
+            origin, direction = _read_spot(line, editor)
         except Refusal as mistake:
             self.say(str(mistake), fault=True)
         else:
-            plan.move(origin.row, origin.column, direction)
+            editor.move(origin.row, origin.column, direction)
             self._changed()
 
     def tab(self, step: int) -> None:
-        self._plan.held = (self._plan.held + step) % len(self._plan.ships)
+        self._editor.held = (self._editor.held + step) % len(self._editor.ships)
         self._changed()
 
     def step(self, down: int, right: int) -> None:
-        origin = self._plan.ship.origin
-        self._plan.move(origin.row + down, origin.column + right)
+        origin = self._editor.ship.origin
+        self._editor.move(origin.row + down, origin.column + right)
         self._changed()
 
     def on_board_pointed(self, pointed: Board.Pointed) -> None:
@@ -99,67 +99,67 @@ class Placing(TypingPage):
             case events.MouseDown() if square is not None:
                 self._grab(square)
             case events.MouseMove() if square is not None and self._grip is not None:
-                before = self._plan.ship
-                self._plan.move(square.row - self._grip[0], square.column - self._grip[1])
-                self._turn_on_release &= self._plan.ship == before
+                before = self._editor.ship
+                self._editor.move(square.row - self._grip[0], square.column - self._grip[1])
+                self._turn_on_release &= self._editor.ship == before
             case events.MouseUp() if self._grip is not None:
                 self._grip = None
-                self._waters.board.release_mouse()
+                self._panel.board.release_mouse()
                 if self._turn_on_release:
-                    self._plan.rotate()
+                    self._editor.rotate()
             case _:
                 return
         self._changed()
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self._list:
-            self.tab(event.screen_y - self._list.region.y - self._plan.held)
+            self.tab(event.screen_y - self._list.region.y - self._editor.held)
 
     def _grab(self, square: Square) -> None:
         """Pressing on open water brings the ship in hand there."""
-        plan, found = self._plan, self._plan.ship_at(square)
-        self._turn_on_release = found == plan.held
+        editor, found = self._editor, self._editor.ship_at(square)
+        self._turn_on_release = found == editor.held
         if found is None:
-            plan.move(square.row, square.column)
+            editor.move(square.row, square.column)
         else:
-            plan.held = found
-        self._grip = (square.row - plan.ship.origin.row, square.column - plan.ship.origin.column)
-        self._waters.board.capture_mouse()
+            editor.held = found
+        self._grip = (square.row - editor.ship.origin.row, square.column - editor.ship.origin.column)
+        self._panel.board.capture_mouse()
 
     def _rotate(self) -> None:
-        self._plan.rotate()
+        self._editor.rotate()
         self._changed()
 
     def _shuffle(self) -> None:
-        self._plan.ships = list(shuffled(self._plan.rules))
+        self._editor.ships = list(shuffled(self._editor.rules))
         self._changed()
 
     def _finish(self) -> None:
         if fault := self._fault():
             self.say(f"Not yet. {fault}", fault=True)
         else:
-            self.ask_for(Wish.GO_ON)
+            self.ask_for(Choice.GO_ON)
 
     def _changed(self) -> None:
         self.say(self._fault(), fault=True)
         self.redraw()
 
     def _fault(self) -> str:
-        faults = self._plan.faults()
-        return faults.get(self._plan.held) or next(iter(faults.values()), "")
+        faults = self._editor.faults()
+        return faults.get(self._editor.held) or next(iter(faults.values()), "")
 
     def _describe(self, index: int, illegal: bool) -> Text:
-        ship, held = self._plan.ships[index], index == self._plan.held
-        hull = "■" * self._plan.rules.lengths[ship.ship]
+        ship, held = self._editor.ships[index], index == self._editor.held
+        hull = "■" * self._editor.rules.lengths[ship.ship]
         way = "down" if ship.direction is Direction.VERTICAL else "across"
         line = f"{'►' if held else ' '} {ship.ship:<11}{hull:<6} {ship.origin:<4}{way:<7}{'!' * illegal}"
-        return words.plain(line, FIRE if illegal else f"bold {GOLD}" if held else "")
+        return labels.plain(line, FIRE if illegal else f"bold {GOLD}" if held else "")
 
 
-def _read_spot(line: str, plan: Arrangement) -> tuple[Square, Direction | None]:
+def _read_spot(line: str, editor: FleetEditor) -> tuple[Square, Direction | None]:
     """A square alone keeps the ship's direction."""
     try:
         return parse_square(line), None
     except Refusal:
-        placement = parse_placement(plan.ship.ship, line, plan.rules)
+        placement = parse_placement(editor.ship.ship, line, editor.rules)
         return placement.origin, placement.direction

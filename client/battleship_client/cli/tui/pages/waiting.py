@@ -9,15 +9,15 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from battleship_client import Invited
-from battleship_client.cli import wording
-from battleship_client.cli.tui import words
-from battleship_client.cli.tui.pages.page import Page, Wish
+from battleship_client.cli.text import sentences
+from battleship_client.cli.tui import labels
+from battleship_client.cli.tui.pages.page import Choice, Page
 from battleship_client.cli.tui.scene import fleet_scene
-from battleship_client.cli.tui.widgets.board import Waters
+from battleship_client.cli.tui.widgets.board import BoardPanel
 from battleship_client.cli.tui.widgets.controls import Action, Bar, Line
 from battleship_shared import Fleet, Rules
 
-LONELY_SECONDS = 4
+SUGGEST_AFTER_SECONDS = 4
 # What a QR code of 29 modules holds, and no larger one fits.
 _MOST_QR_BYTES = 53
 
@@ -25,10 +25,12 @@ _MOST_QR_BYTES = 53
 class Message(Page):
     """A title, a few sentences, and buttons under them."""
 
-    def __init__(self, title: str, text: str, **wishes: tuple[str, Wish]) -> None:
+    def __init__(self, title: str, text: str, **choices: tuple[str, Choice]) -> None:
         super().__init__()
         self._title, self._text = title, Line(text, classes="spaced")
-        self._buttons = Bar(*(Action(id, label, self.asking(wish)) for id, (label, wish) in wishes.items()))
+        self._buttons = Bar(
+            *(Action(id, label, self.asking(choice)) for id, (label, choice) in choices.items())
+        )
 
     def body(self) -> ComposeResult:
         yield Line(self._title, classes="title")
@@ -54,7 +56,7 @@ class Wait(Page):
         self.set_interval(0.5, self.tick)
 
     def tick(self) -> None:
-        self.clock.show(f"{self._title}  {words.minutes(int(self.waited))}")
+        self.clock.show(f"{self._title}  {labels.minutes(int(self.waited))}")
 
 
 class Seeking(Wait):
@@ -65,8 +67,8 @@ class Seeking(Wait):
         self._rules, self._fleet = rules, fleet
         self._offers = Vertical(
             Line("Nobody yet. Instead, you can:", classes="spaced"),
-            Action("invite", "Invite a friend", self.asking(Wish.INVITE)),
-            Action("computer", "Play the computer", self.asking(Wish.COMPUTER)),
+            Action("invite", "Invite a friend", self.asking(Choice.INVITE)),
+            Action("computer", "Play the computer", self.asking(Choice.COMPUTER)),
             classes="columns",
         )
         self._second = Vertical(
@@ -78,7 +80,7 @@ class Seeking(Wait):
     def body(self) -> ComposeResult:
         yield self.clock
         yield Line(
-            f"{self._rules.name.capitalize()} rules. {words.about_rules(self._rules)}", classes="muted"
+            f"{self._rules.name.capitalize()} rules. {labels.about_rules(self._rules)}", classes="muted"
         )
         with Horizontal(classes="columns spaced"):
             with Vertical(classes="column"):
@@ -89,7 +91,7 @@ class Seeking(Wait):
 
     def tick(self) -> None:
         super().tick()
-        self._offers.display = self._second.display = self.waited >= LONELY_SECONDS
+        self._offers.display = self._second.display = self.waited >= SUGGEST_AFTER_SECONDS
 
 
 class Hosting(Wait):
@@ -111,11 +113,11 @@ class Hosting(Wait):
                     yield Line(
                         "It works on this computer only: see battleship-server --lan.", classes="spaced"
                     )
-                terms = words.about_terms(self._invite.rules, self._invite.turn_seconds)
+                terms = labels.about_terms(self._invite.rules, self._invite.turn_seconds)
                 yield Line(terms, classes="spaced muted")
                 yield Line(" ")
                 yield Action("copy", "Copy the link", self._copy)
-                yield Action("withdraw", "Withdraw the invite", self.asking(Wish.WITHDRAW))
+                yield Action("withdraw", "Withdraw the invite", self.asking(Choice.WITHDRAW))
                 yield Action("back", "Leave it open, and go to the menu", self.action_back)
             if not local:
                 yield Line(_qr_code(self._link), id="qr")
@@ -139,21 +141,21 @@ class Invitation(Page):
 
     def body(self) -> ComposeResult:
         invite = self._invite
-        yield Line(f"{wording.label(invite.host)} invites you to a game", classes="title")
-        yield Line(words.about_terms(invite.rules, invite.turn_seconds), classes="muted")
+        yield Line(f"{sentences.label(invite.host)} invites you to a game", classes="title")
+        yield Line(labels.about_terms(invite.rules, invite.turn_seconds), classes="muted")
         with Horizontal(classes="columns spaced"):
             with Vertical(classes="column"):
-                yield Action("join", "Join", self.asking(Wish.GO_ON))
-                yield Action("arrange", "Arrange your fleet first", self.asking(Wish.ARRANGE))
-                yield Action("watch", "Only watch", self.asking(Wish.WATCH))
+                yield Action("join", "Join", self.asking(Choice.GO_ON))
+                yield Action("arrange", "Arrange your fleet first", self.asking(Choice.ARRANGE))
+                yield Action("watch", "Only watch", self.asking(Choice.WATCH))
                 yield Action("back", "Go to the menu", self.action_back)
             yield _preview(invite.rules, self._fleet)
 
 
-def _preview(rules: Rules, fleet: Fleet) -> Waters:
-    waters = Waters("fleet", "Your fleet")
-    waters.board.show(fleet_scene(rules, fleet))
-    return waters
+def _preview(rules: Rules, fleet: Fleet) -> BoardPanel:
+    panel = BoardPanel("fleet", "Your fleet")
+    panel.board.show(fleet_scene(rules, fleet))
+    return panel
 
 
 def _qr_code(link: str) -> Text:

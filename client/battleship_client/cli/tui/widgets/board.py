@@ -43,7 +43,7 @@ class Board(Widget):
             self.post_message(self.Pointed(Square.at(event.y - 1, (event.x - MARGIN) // CELL), event))
 
 
-class Waters(Vertical):
+class BoardPanel(Vertical):
     """A board, with a row above it and one below."""
 
     def __init__(self, id: str, title: str = "") -> None:

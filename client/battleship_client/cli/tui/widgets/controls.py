@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
 
-from battleship_client.cli.tui.words import plain
+from battleship_client.cli.tui.labels import plain
 
 _T = TypeVar("_T")
 

@@ -5,8 +5,9 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from battleship_client import Client, GameSummary
-from battleship_client.cli import entering, wording
-from battleship_client.cli.tui.words import fitted, plain
+from battleship_client.cli.flows import own_games
+from battleship_client.cli.text import sentences
+from battleship_client.cli.tui.labels import fitted, plain
 
 _LIVE_COLUMNS, _OWN_COLUMNS = 43, 29
 
@@ -52,7 +53,7 @@ def live_rows(games: list[GameSummary]) -> dict[str, Text]:
     for game in games:
         facts = f" {game.ruleset} {game.afloat[0]:>2}–{game.afloat[1]:<2}"
         room = (_LIVE_COLUMNS - len(facts) - len(" v ")) // 2
-        names = plain(" v ").join(fitted(wording.label(player), room) for player in game.players)
+        names = plain(" v ").join(fitted(sentences.label(player), room) for player in game.players)
         rows[game.game] = _row(names, facts, _LIVE_COLUMNS)
     return rows
 
@@ -64,7 +65,7 @@ def own_rows(client: Client, finished: list[GameSummary]) -> dict[str, Text]:
         if game.seat is not None and game.outcome is None:
             state = " your turn" if game.my_turn else " their turn"
             rows[game.game] = _row(plain(f"v {game.players[1 - game.seat].name}"), state, _OWN_COLUMNS)
-    for invite in entering.own_invites(client):
+    for invite in own_games.own_invites(client):
         rows[invite.game] = _row(plain(f"Invite {invite.game}"), " open", _OWN_COLUMNS)
     for past in finished:
         seat = [player.id for player in past.players].index(client.player.id)

@@ -4,8 +4,8 @@ from rich.text import Text
 from textual.events import Resize
 from textual.widgets import RichLog
 
+from battleship_client.cli.tui.labels import plain
 from battleship_client.cli.tui.palette import FIRE, GOLD
-from battleship_client.cli.tui.words import plain
 
 
 class Moves(RichLog, can_focus=False):

@@ -2,10 +2,10 @@ import pytest
 import segno
 
 from battleship_client import Client
+from battleship_client.cli.tui.labels import plain
 from battleship_client.cli.tui.pages.waiting import _qr_code
-from battleship_client.cli.tui.words import plain
 from battleship_shared import RULE_SETS
-from tests.tui.person import playing
+from tests.cli.tui.person import playing
 
 WIDE = "戦艦大和" * 6
 MARKUP = "[b]x[/] [@click=quit]:x:"

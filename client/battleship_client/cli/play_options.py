@@ -14,7 +14,7 @@ _TURN_SECONDS = range(10, 601)
 
 
 @dataclass(frozen=True)
-class Plan:
+class PlayOptions:
     """With neither `fleet_file` nor `random_fleet`, the player places the ships."""
 
     server: Address
@@ -36,7 +36,7 @@ class Plan:
         return self.asked_rules or rules_named(DEFAULT_RULE_SET)
 
 
-def make_plan(
+def read_play_options(
     *,
     server: str,
     name: str | None = None,
@@ -49,7 +49,7 @@ def make_plan(
     pool: str | None = None,
     opponent: Opponent | None = None,
     computer: Level | None = None,
-) -> Plan:
+) -> PlayOptions:
     if computer is not None and (invite or join is not None or pool is not None or opponent is not None):
         raise BadOption(
             "--computer is your opponent, so it goes without --invite, --join, --pool or --opponent."
@@ -71,7 +71,7 @@ def make_plan(
     asked_rules = None if rules is None else read_rules(rules)
     random_fleet = fleet is not None and fleet.lower() == RANDOM
     file = None if fleet is None or random_fleet else FleetFile(fleet)
-    return Plan(
+    return PlayOptions(
         address,
         name,
         asked_rules,

@@ -1,9 +1,9 @@
 import asyncio
 
 from battleship_client import Client
-from battleship_client.cli.tui import touring
+from battleship_client.cli.tui import watch
+from tests.cli.tui.person import watching
 from tests.sdk.table import FLEET, SHIP_SQUARES, begin
-from tests.tui.person import watching
 
 
 async def test_a_spectator_sees_no_ship_until_the_end_and_follows_the_rematch(server, bob):
@@ -23,7 +23,7 @@ async def test_a_spectator_sees_no_ship_until_the_end_and_follows_the_rematch(se
 
 
 async def test_with_no_game_named_it_goes_from_one_live_game_to_the_next(start_server, monkeypatch):
-    monkeypatch.setattr(touring, "LINGER_SECONDS", 0)
+    monkeypatch.setattr(watch, "LINGER_SECONDS", 0)
     server = start_server()
     async with Client(server.url) as bob, Client(server.url) as zed, watching(server) as eve:
         await eve.sees("No game is being played just now")

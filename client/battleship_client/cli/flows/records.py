@@ -18,9 +18,10 @@ from battleship_client import (
     Snapshot,
     game_record,
 )
-from battleship_client.cli import hints, private_server
 from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.options import blame
+from battleship_client.cli.private_server import launch as private_server
+from battleship_client.cli.text import hints
 from battleship_shared.record.verify import MAX_RECORD_BYTES, read_record
 
 STANDARD_STREAM = "-"

@@ -10,7 +10,7 @@ from battleship_client.bots import load_bot, play_game
 from tests.cli.children import children_of, wait_for_the_end_of
 from tests.sdk.table import next_event
 
-HUNTER = Path(__file__).parents[2] / "examples" / "bots" / "hunter.py"
+HUNTER = Path(__file__).parents[3] / "examples" / "bots" / "hunter.py"
 
 
 async def test_a_bot_is_matched_only_with_a_person_who_asks_for_one(battleship, bob, pool):

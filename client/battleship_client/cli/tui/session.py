@@ -5,19 +5,19 @@ from dataclasses import replace
 from typing import cast
 
 from battleship_client import Client, ConnectionFailed, ErrorCode, Invited, Picture, Refusal, look_up
-from battleship_client.cli import entering
+from battleship_client.cli.concurrency import first
 from battleship_client.cli.errors import BadOption, Problem
-from battleship_client.cli.guests import Guest
+from battleship_client.cli.flows import own_games
+from battleship_client.cli.flows.setup import GameSetup
+from battleship_client.cli.identity.guest import Guest
 from battleship_client.cli.options import read_game
-from battleship_client.cli.plan import Plan
+from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.tui.app import BattleshipApp
-from battleship_client.cli.tui.choices import Choices
 from battleship_client.cli.tui.pages.menu import Menu
-from battleship_client.cli.tui.pages.page import Wish
-from battleship_client.cli.tui.pages.waiting import LONELY_SECONDS, Hosting, Invitation, Seeking
-from battleship_client.cli.tui.table import Table, arrange
-from battleship_client.cli.tui.touring import Tour
-from battleship_client.cli.waiting import first
+from battleship_client.cli.tui.pages.page import Choice
+from battleship_client.cli.tui.pages.waiting import SUGGEST_AFTER_SECONDS, Hosting, Invitation, Seeking
+from battleship_client.cli.tui.play import Table, arrange
+from battleship_client.cli.tui.watch import Tour
 from battleship_shared import Rules
 from battleship_shared.game.player import check_name
 
@@ -25,24 +25,24 @@ Step = Callable[[], Awaitable[Picture | None]]
 """A way into a game. None leads to the menu."""
 
 
-class Elsewhere(Exception):
+class SwitchServer(Exception):
     """What the player wants is on another server, so the screen has to be opened anew."""
 
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
+    def __init__(self, options: PlayOptions) -> None:
+        self.options = options
 
 
-class Sitting:
-    def __init__(self, app: BattleshipApp, guest: Guest, plan: Plan) -> None:
+class PlaySession:
+    def __init__(self, app: BattleshipApp, guest: Guest, options: PlayOptions) -> None:
         self._app = app
         self._guest = guest
         self._client = guest.client
-        self._plan = plan
-        self._choices = Choices(plan.rules, plan.turn_seconds, plan.computer or Choices.level)
+        self._options = options
+        self._setup = GameSetup(options.rules, options.turn_seconds, options.computer or GameSetup.level)
         self._known = set(guest.client.games)
 
     async def run(self, *, menu: bool) -> None:
-        if missed := await entering.missed_ending(self._guest):
+        if missed := await own_games.missed_ending(self._guest):
             self._app.tell(" ".join(missed))
         step: Step = self._menu if menu else self._as_planned
         while True:
@@ -50,7 +50,7 @@ class Sitting:
                 game = await first(step(), self._new_game())
                 while game is not None:
                     self._known.add(game.game)
-                    game = await Table(self._app, self._guest, self._choices, game).sit()
+                    game = await Table(self._app, self._guest, self._setup, game).sit()
             except (Problem, Refusal, ConnectionFailed) as fault:
                 if isinstance(fault, BadOption):
                     raise
@@ -68,54 +68,58 @@ class Sitting:
         return new()[0]
 
     async def _as_planned(self) -> Picture | None:
-        plan = self._plan
-        if plan.join is not None:
-            return await self._open(plan.join, as_planned=True)
-        if game := entering.unfinished_game(self._client):
+        options = self._options
+        if options.join is not None:
+            return await self._open(options.join, as_planned=True)
+        if game := own_games.unfinished_game(self._client):
             self._app.tell("This is your unfinished game.")
             return game
-        if plan.invite and (invite := entering.reusable_invite(self._client, plan)):
+        if options.invite and (invite := own_games.reusable_invite(self._client, options)):
             self._app.tell("Your earlier invite is still open, with the fleet that you gave then.")
             return await self._host(invite)
-        done = "invite" if plan.invite else "play"
-        if not (self._fleet_given(plan.rules) or await arrange(self._app, self._choices, plan.rules, done)):
+        done = "invite" if options.invite else "play"
+        if not (
+            self._fleet_given(options.rules) or await arrange(self._app, self._setup, options.rules, done)
+        ):
             return None
-        return await (self._invite() if plan.invite else self._computer() if plan.computer else self._seek())
+        return await (
+            self._invite() if options.invite else self._computer() if options.computer else self._seek()
+        )
 
     def _fleet_given(self, rules: Rules) -> bool:
-        if self._plan.fleet_file is not None:
-            self._choices.fleets[rules] = self._plan.fleet_file.fleet(rules)
-        return self._plan.fleet_file is not None or self._plan.random_fleet
+        if self._options.fleet_file is not None:
+            self._setup.fleets[rules] = self._options.fleet_file.fleet(rules)
+        return self._options.fleet_file is not None or self._options.random_fleet
 
     async def _menu(self) -> Picture | None:
-        page = await self._app.show(Menu(self._client, self._choices))
+        page = await self._app.show(Menu(self._client, self._setup))
         while True:
-            wish = await page.wish()
+            choice = await page.choice()
             try:
                 await self._rename(page.player_name)
-                if wish is Wish.OPEN:
+                if choice is Choice.OPEN:
                     return await self._open(self._code_of(page.game))
             except (Refusal, BadOption) as fault:
                 if self._app.page is not page:
                     raise Problem(str(fault)) from None
                 page.say(str(fault), fault=True)
                 continue
-            if wish is not Wish.GO_ON:
-                return await self._grant(wish)
+            if choice is not Choice.GO_ON:
+                return await self._grant(choice)
             page.action_back()
             page.say(f"You are {self._client.player.name}.")
 
-    async def _grant(self, wish: Wish) -> Picture | None:
-        match wish:
-            case Wish.SEEK:
+    async def _grant(self, choice: Choice) -> Picture | None:
+        match choice:
+            case Choice.SEEK:
                 return await self._seek()
-            case Wish.INVITE:
+            case Choice.INVITE:
                 return await self._invite()
-            case Wish.COMPUTER:
+            case Choice.COMPUTER:
                 return await self._computer()
-            case Wish.ARRANGE:
-                await arrange(self._app, self._choices, self._choices.rules, "done")
-            case Wish.WATCH:
+            case Choice.ARRANGE:
+                await arrange(self._app, self._setup, self._setup.rules, "done")
+            case Choice.WATCH:
                 await Tour(self._app, self._client, "Menu", None).run()
         return None
 
@@ -127,42 +131,46 @@ class Sitting:
         async with Client(client.server, token=client.token, name=check_name(name)):
             client.drop()
         await client.ping()
-        unfinished = entering.unfinished_game(client)
+        unfinished = own_games.unfinished_game(client)
         self._guest.remember(unfinished.game if unfinished else None)
 
     def _code_of(self, game: str) -> str:
         server, code = read_game(game, self._client.server.url, "Join")
         if server.url != self._client.server.url:
-            fresh = replace(self._plan, asked_rules=None, fleet_file=None, random_fleet=False, computer=None)
-            raise Elsewhere(replace(fresh, server=server, join=code, name=self._client.player.name))
+            fresh = replace(
+                self._options, asked_rules=None, fleet_file=None, random_fleet=False, computer=None
+            )
+            raise SwitchServer(replace(fresh, server=server, join=code, name=self._client.player.name))
         return code
 
-    def _chosen_plan(self) -> Plan:
-        choices = self._choices
-        asked = self._plan.asked_rules if choices.rules == self._plan.rules else choices.rules
-        return replace(self._plan, asked_rules=asked, turn_seconds=choices.turn_seconds)
+    def _chosen_plan(self) -> PlayOptions:
+        setup = self._setup
+        asked = self._options.asked_rules if setup.rules == self._options.rules else setup.rules
+        return replace(self._options, asked_rules=asked, turn_seconds=setup.turn_seconds)
 
     async def _seek(self) -> Picture | None:
-        plan, fleet = self._chosen_plan(), self._choices.fleet(self._choices.rules)
-        page = await self._app.show(Seeking(plan.rules, fleet, entering.matching_command(plan, "play")))
+        options, fleet = self._chosen_plan(), self._setup.fleet(self._setup.rules)
+        page = await self._app.show(
+            Seeking(options.rules, fleet, own_games.matching_command(options, "play"))
+        )
         try:
-            answer = await first(entering.seek(self._client, plan, fleet), page.wish())
+            answer = await first(own_games.seek(self._client, options, fleet), page.choice())
         finally:
-            if page.waited > LONELY_SECONDS and not self._known.issuperset(self._client.games):
+            if page.waited > SUGGEST_AFTER_SECONDS and not self._known.issuperset(self._client.games):
                 self._app.bell()
-        return await self._grant(answer) if isinstance(answer, Wish) else cast(Picture, answer)
+        return await self._grant(answer) if isinstance(answer, Choice) else cast(Picture, answer)
 
     async def _computer(self) -> Picture:
-        rules = self._choices.rules
-        return await self._client.computer(self._choices.level, rules.name, fleet=self._choices.fleet(rules))
+        rules = self._setup.rules
+        return await self._client.computer(self._setup.level, rules.name, fleet=self._setup.fleet(rules))
 
     async def _invite(self) -> Picture | None:
-        plan = self._chosen_plan()
+        options = self._chosen_plan()
         invite = await self._client.invite(
-            plan.rules.name,
-            fleet=self._choices.spend(plan.rules),
-            turn_seconds=plan.turn_seconds,
-            listed=plan.listed,
+            options.rules.name,
+            fleet=self._setup.spend(options.rules),
+            turn_seconds=options.turn_seconds,
+            listed=options.listed,
         )
         return await self._host(invite)
 
@@ -170,12 +178,12 @@ class Sitting:
         local = invite.link is None and self._client.server.is_local
         page = await self._app.show(Hosting(invite, self._client.link(invite), local=local))
         try:
-            answer = await first(self._client.wait_for_start(invite), page.wish())
+            answer = await first(self._client.wait_for_start(invite), page.choice())
         except Refusal as refusal:
             if refusal.code != ErrorCode.GAME_OVER:
                 raise
-            answer = Wish.WITHDRAW
-        if answer is Wish.WITHDRAW:
+            answer = Choice.WITHDRAW
+        if answer is Choice.WITHDRAW:
             await self._client.resign(invite)
             self._app.tell("The invite is withdrawn.")
         return answer if isinstance(answer, Picture) else None
@@ -193,21 +201,21 @@ class Sitting:
             return await self._host(found)
         else:
             if as_planned:
-                await entering.invite_to_join(client, self._plan, code)
-            wish = (
-                Wish.GO_ON if as_planned and self._fleet_given(found.rules) else await self._consider(found)
+                await own_games.invite_to_join(client, self._options, code)
+            choice = (
+                Choice.GO_ON if as_planned and self._fleet_given(found.rules) else await self._consider(found)
             )
-            if wish is Wish.GO_ON:
-                return await client.join(found, fleet=self._choices.fleet(found.rules))
-            if wish is Wish.BACK:
+            if choice is Choice.GO_ON:
+                return await client.join(found, fleet=self._setup.fleet(found.rules))
+            if choice is Choice.BACK:
                 return None
         await Tour(self._app, client, "Menu", code).run()
         return None
 
-    async def _consider(self, invite: Invited) -> Wish:
+    async def _consider(self, invite: Invited) -> Choice:
         while True:
-            wish = await self._app.ask(Invitation(invite, self._choices.fleet(invite.rules)))
-            if wish is not Wish.ARRANGE:
-                return wish
-            if await arrange(self._app, self._choices, invite.rules, "join"):
-                return Wish.GO_ON
+            choice = await self._app.ask(Invitation(invite, self._setup.fleet(invite.rules)))
+            if choice is not Choice.ARRANGE:
+                return choice
+            if await arrange(self._app, self._setup, invite.rules, "join"):
+                return Choice.GO_ON

@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from battleship_client import Address, Client, ConnectionFailed, GameSummary, Picture, Refusal, live_games
-from battleship_client.cli.waiting import holds_for
+from battleship_client.cli.concurrency import holds_for
 
 _GAMES_CONSIDERED = 200
 _DESERTED_SECONDS = 10

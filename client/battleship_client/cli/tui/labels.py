@@ -3,8 +3,8 @@
 from rich.text import Text
 
 from battleship_client import Picture
-from battleship_client.cli import wording
-from battleship_client.cli.text import count, printable
+from battleship_client.cli.text import sentences
+from battleship_client.cli.text.layout import count, printable
 from battleship_shared import Rules
 
 
@@ -39,8 +39,8 @@ def about_terms(rules: Rules, turn_seconds: int | None) -> str:
 
 def headline(game: Picture) -> str:
     if game.outcome is not None:
-        return wording.ending(game, game.outcome)
+        return sentences.ending(game, game.outcome)
     if game.turn is None:
         return "The last ship is sunk"
     shots = f": {game.shots_due} shots" if game.shots_due > 1 else ""
-    return f"Your turn{shots}" if game.my_turn else f"{wording.whose(game, game.turn)} turn{shots}"
+    return f"Your turn{shots}" if game.my_turn else f"{sentences.whose(game, game.turn)} turn{shots}"

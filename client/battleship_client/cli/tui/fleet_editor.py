@@ -8,7 +8,7 @@ from battleship_shared.game.fleet import Layout
 from battleship_shared.game.square import SIZE, SQUARES
 
 
-class Arrangement:
+class FleetEditor:
     def __init__(self, rules: Rules, fleet: Fleet) -> None:
         self.rules = rules
         self.ships = list(fleet)

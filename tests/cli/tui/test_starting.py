@@ -4,9 +4,9 @@ from battleship_client import Client, Invited, look_up
 from battleship_client.cli.tui.pages import game as game_page
 from battleship_client.cli.tui.pages import waiting
 from battleship_shared import RULE_SETS, Direction, Placement, Square
+from tests.cli.tui.person import playing
 from tests.sdk.table import FLEET, WATER, begin
 from tests.support.proxy import Proxy
-from tests.tui.person import playing
 
 CODE = r"/g/(\w{8})"
 
@@ -31,7 +31,7 @@ async def test_the_menu_plays_by_the_name_rules_and_fleet_that_it_shows(server, 
 
 
 async def test_waiting_shows_the_time_offers_other_ways_and_can_be_cancelled(server, bob, pool, monkeypatch):
-    monkeypatch.setattr(waiting, "LONELY_SECONDS", 0.5)
+    monkeypatch.setattr(waiting, "SUGGEST_AFTER_SECONDS", 0.5)
     async with playing(server, fleet="random", pool=pool) as ada, Client(server.url, name="Eve") as eve:
         await ada.reads(r"Looking for an opponent  0:(?!00)\d\d")
         await ada.sees("Invite a friend", "Play the computer")

@@ -2,10 +2,10 @@ import re
 
 from battleship_client import Client, Phrase, Said
 from battleship_shared import RULE_SETS, parse_fleet
+from tests.cli.tui import person
+from tests.cli.tui.person import playing
 from tests.sdk.table import FLEET, SHIP_SQUARES, WATER, moves_by, next_event
 from tests.support.proxy import Proxy
-from tests.tui import person
-from tests.tui.person import playing
 
 
 def adas_shots(game):

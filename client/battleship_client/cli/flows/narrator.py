@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from battleship_client import Disconnected, Error, ErrorCode, Event, Picture, Reconnected, Said
-from battleship_client.cli import wording
+from battleship_client.cli.text import sentences
 
 SETTLING_SECONDS = 2
 
@@ -30,7 +30,7 @@ class Narrator:
         self._watchers = game.watchers if game.seat is None else 0
         self._rematch_asked = list(game.rematch_asked)
         self._settled = bool(game.turns)
-        return [wording.opening(game), *self.news()]
+        return [sentences.opening(game), *self.news()]
 
     def settle(self) -> list[str]:
         """Call it SETTLING_SECONDS after `begin`. Until then, someone who seems away may be arriving."""
@@ -47,7 +47,7 @@ class Narrator:
                 told, self._stalled = self._stalled, True
                 return [] if told else ["The server cannot reach its storage just now. Still trying..."]
             case Said() if self.game is not None and event.game == self.game.game:
-                return [*self.news(), f'{wording.does(self.game, event.by, "say")}: "{event.phrase}"']
+                return [*self.news(), f'{sentences.does(self.game, event.by, "say")}: "{event.phrase}"']
         return self.news()
 
     @property
@@ -59,7 +59,7 @@ class Narrator:
         if self.game is None or not self.holding:
             return []
         self._turns += 1
-        return [wording.turn(self.game, self.game.turns[self._turns - 1]), *self.news()]
+        return [sentences.turn(self.game, self.game.turns[self._turns - 1]), *self.news()]
 
     def news(self) -> list[str]:
         """What changed since the last telling, but for the ending: that belongs under the final boards."""
@@ -67,22 +67,22 @@ class Narrator:
         if game is None:
             return []
         due = takewhile(lambda turn: not self.paced or turn.by == game.seat, game.turns[self._turns :])
-        lines = [wording.turn(game, turn) for turn in due]
+        lines = [sentences.turn(game, turn) for turn in due]
         self._turns += len(lines)
         self._stalled &= not lines
         self._settled |= all(game.online)
         if game.seat is None and all(game.rematch_asked) and not any(self._rematch_asked):
             # The picture does not say who asked first.
             self._rematch_asked = [True, True]
-            lines.append(wording.rematch_agreed(game))
+            lines.append(sentences.rematch_agreed(game))
         for seat in {0, 1} - {game.seat}:
             if self._settled and game.online[seat] != self._online[seat]:
                 self._online[seat] = game.online[seat]
-                lines.append(wording.presence(game, seat, game.online[seat]))
+                lines.append(sentences.presence(game, seat, game.online[seat]))
             if game.rematch_asked[seat] and not self._rematch_asked[seat]:
                 self._rematch_asked[seat] = True
-                lines.append(wording.rematch(game, seat))
+                lines.append(sentences.rematch(game, seat))
         if game.seat is not None and game.watchers != self._watchers and game.outcome is None:
             self._watchers = game.watchers
-            lines.append(wording.watchers(game.watchers))
+            lines.append(sentences.watchers(game.watchers))
         return lines

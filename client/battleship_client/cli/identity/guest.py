@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from battleship_client import Address, Client, ErrorCode, Picture, Refusal
-from battleship_client.cli import guest_files
-from battleship_client.cli.guest_files import Saved
+from battleship_client.cli.identity import guest_files
+from battleship_client.cli.identity.guest_files import Saved
 
 Tell = Callable[[str], None]
 

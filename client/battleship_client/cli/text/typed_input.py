@@ -9,7 +9,7 @@ from battleship_shared import Square, parse_squares
 from battleship_shared.errors import quoted
 
 
-class Word(StrEnum):
+class Keyword(StrEnum):
     BOARD = auto()
     HELP = auto()
     QUIT = auto()
@@ -17,7 +17,7 @@ class Word(StrEnum):
     RESIGN = auto()
 
 
-Order = Word | Phrase | list[Square]
+TypedInput = Keyword | Phrase | list[Square]
 
 PHRASES = ", ".join(phrase.lower() for phrase in Phrase)
 _PHRASES = {phrase.lower(): phrase for phrase in Phrase} | {
@@ -26,27 +26,27 @@ _PHRASES = {phrase.lower(): phrase for phrase in Phrase} | {
     "gg": Phrase.GOOD_GAME,
     "thank you": Phrase.THANKS,
 }
-_WORDS = {word.value: word for word in Word} | {
-    "?": Word.HELP,
-    "boards": Word.BOARD,
-    "exit": Word.QUIT,
-    "q": Word.QUIT,
-    "withdraw": Word.RESIGN,
+_KEYWORDS = {word.value: word for word in Keyword} | {
+    "?": Keyword.HELP,
+    "boards": Keyword.BOARD,
+    "exit": Keyword.QUIT,
+    "q": Keyword.QUIT,
+    "withdraw": Keyword.RESIGN,
 }
 
 
-def plain_words(line: str) -> str:
+def normalise(line: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", line).lower().split()).strip("/!.\"'")
 
 
-def read_word(line: str) -> Word | None:
-    return _WORDS.get(plain_words(line))
+def parse_keyword(line: str) -> Keyword | None:
+    return _KEYWORDS.get(normalise(line))
 
 
-def read_order(line: str) -> Order:
+def parse_input(line: str) -> TypedInput:
     """Refuses a typing mistake, with its cause."""
-    words = plain_words(line)
-    if word := read_word(line):
+    words = normalise(line)
+    if word := parse_keyword(line):
         return word
     if phrase := _PHRASES.get(words.removeprefix("say ").strip("\"'")):
         return phrase

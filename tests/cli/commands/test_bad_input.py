@@ -4,8 +4,8 @@ import pytest
 
 from battleship_client import Client
 from battleship_client.cli.errors import BadOption
-from battleship_client.cli.plan import make_plan
-from battleship_client.cli.text import printable
+from battleship_client.cli.play_options import read_play_options
+from battleship_client.cli.text.layout import printable
 from tests.sdk.table import begin
 from tests.support.processes import free_port
 
@@ -30,7 +30,7 @@ from tests.support.processes import free_port
 )
 def test_a_bad_option_is_refused_before_any_server_is_called(options, cause):
     with pytest.raises(BadOption, match=cause):
-        make_plan(**{"server": "localhost"} | options)
+        read_play_options(**{"server": "localhost"} | options)
 
 
 def test_no_text_reaches_the_terminal_as_an_escape_sequence():

@@ -15,9 +15,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from battleship_client import Address, ConnectionFailed, Refusal, live_games
-from battleship_client.cli import guest_files
 from battleship_client.cli.errors import Problem
-from battleship_client.cli.plan import Plan
+from battleship_client.cli.identity import guest_files
+from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.private_address import PrivateAddress
 
 _FLAGS = ("--port=0", "--stop-with-stdin", "--abandon-idle-days=365")
@@ -27,20 +27,20 @@ _STILL_HELD = "is using the data folder"
 
 
 @contextlib.contextmanager
-def if_needed(plan: Plan, *, server_named: bool) -> Iterator[Plan]:
-    """The plan, moved to a private server if it is for the computer and no other server is named or running.
+def if_needed(options: PlayOptions, *, server_named: bool) -> Iterator[PlayOptions]:
+    """The options, moved to a private server for a computer game if no other server is named or running.
 
     An unfinished private game comes first, even if a server has been started since.
     """
-    if plan.computer is None or server_named:
-        yield plan
+    if options.computer is None or server_named:
+        yield options
         return
     unfinished = [folder for folder in _folders() if guest_files.has_unfinished_game(folder / "guests")]
     with contextlib.ExitStack() as stack:
         folder = _claim_first(iter(unfinished), stack)
-        if folder is None and not _answers(plan.server):
+        if folder is None and not _answers(options.server):
             folder = _claim_first((_root() / str(number) for number in itertools.count(1)), stack)
-        yield plan if folder is None else replace(plan, server=stack.enter_context(_serve(folder)))
+        yield options if folder is None else replace(options, server=stack.enter_context(_serve(folder)))
 
 
 def each_with_games() -> Generator[Address, None, None]:

@@ -4,8 +4,8 @@ import os
 import pytest
 from msgspec.structs import replace
 
-from battleship_client.cli import fairness
-from battleship_client.cli.narrator import Narrator
+from battleship_client.cli.flows.narrator import Narrator
+from battleship_client.cli.text import fairness
 from battleship_shared import Square
 from battleship_shared.record.commitment import commitment
 from tests.cli.children import children_of, wait_for_the_end_of

@@ -1,8 +1,8 @@
 import pytest
 
+from tests.cli.tui import person
 from tests.sdk.table import FLEET
 from tests.support.players import bob, fleet_file, pool
-from tests.tui import person
 
 __all__ = ["bob", "fleet_file", "pool"]
 

@@ -8,7 +8,7 @@ from battleship_shared.protocol.commands import Level
 
 
 @dataclass
-class Choices:
+class GameSetup:
     rules: Rules
     turn_seconds: int | None = None
     level: Level = Level.MEDIUM

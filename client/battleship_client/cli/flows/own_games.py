@@ -4,10 +4,10 @@ import asyncio
 import time
 
 from battleship_client import Client, ErrorCode, Invited, Picture, Refusal, look_up
-from battleship_client.cli import fairness, hints, wording
 from battleship_client.cli.errors import BadOption, Problem
-from battleship_client.cli.guests import Guest
-from battleship_client.cli.plan import Plan
+from battleship_client.cli.identity.guest import Guest
+from battleship_client.cli.play_options import PlayOptions
+from battleship_client.cli.text import fairness, hints, sentences
 from battleship_shared import Fleet
 
 # A seek whose node died lapses within this time, and until then it is in the way of a new one.
@@ -31,7 +31,7 @@ async def missed_ending(guest: Guest) -> list[str]:
     await guest.client.unwatch(game)
     if game.outcome is None:
         return []
-    ending = wording.ending(game, game.outcome)
+    ending = sentences.ending(game, game.outcome)
     guest.recall(game)
     return [
         f"Game {game.game} ended while you were away, and {ending[0].lower()}{ending[1:]}",
@@ -43,17 +43,17 @@ def own_invites(client: Client) -> list[Invited]:
     return [invite for invite in client.invites.values() if invite.host.id == client.player.id]
 
 
-def reusable_invite(client: Client, plan: Plan) -> Invited | None:
+def reusable_invite(client: Client, options: PlayOptions) -> Invited | None:
     """An open invite on the terms asked for, whose link a friend may hold already."""
-    terms = (plan.rules.name, plan.turn_seconds)
+    terms = (options.rules.name, options.turn_seconds)
     return next((each for each in own_invites(client) if (each.rules.name, each.turn_seconds) == terms), None)
 
 
-async def invite_to_join(client: Client, plan: Plan, code: str) -> Invited | Picture:
+async def invite_to_join(client: Client, options: PlayOptions, code: str) -> Invited | Picture:
     """The invite, or the game if this guest has a seat in it already."""
     found = client.games.get(code) or client.invites.get(code) or await look_up(code, client.server)
     if isinstance(found, Invited):
-        if plan.asked_rules is not None and plan.asked_rules.name != found.rules.name:
+        if options.asked_rules is not None and options.asked_rules.name != found.rules.name:
             raise BadOption(f"That invite is for {found.rules.name} rules: leave --rules out to join it.")
         return found
     if any(player.id == client.player.id for player in found.players):
@@ -62,19 +62,21 @@ async def invite_to_join(client: Client, plan: Plan, code: str) -> Invited | Pic
     raise Problem(f"Game {code} {state}. To see it: {hints.command('watch', code, server=client.server)}")
 
 
-async def seek(client: Client, plan: Plan, fleet: Fleet | None) -> Picture:
+async def seek(client: Client, options: PlayOptions, fleet: Fleet | None) -> Picture:
     deadline = time.monotonic() + _SEEK_LAPSE_SECONDS
     while True:
         try:
-            return await client.seek(plan.rules.name, fleet=fleet, opponent=plan.opponent, pool=plan.pool)
+            return await client.seek(
+                options.rules.name, fleet=fleet, opponent=options.opponent, pool=options.pool
+            )
         except Refusal as refusal:
             if refusal.code != ErrorCode.ALREADY_SEEKING or time.monotonic() > deadline:
                 raise
         await asyncio.sleep(0.5)
 
 
-def matching_command(plan: Plan, *rival: str) -> str:
+def matching_command(options: PlayOptions, *rival: str) -> str:
     """What a second terminal runs to be matched with this one."""
-    rules = ["--rules", plan.rules.name] if plan.asked_rules else []
-    pool = ["--pool", plan.pool] if plan.pool else []
-    return hints.command(*rival, *rules, *pool, server=plan.server)
+    rules = ["--rules", options.rules.name] if options.asked_rules else []
+    pool = ["--pool", options.pool] if options.pool else []
+    return hints.command(*rival, *rules, *pool, server=options.server)

@@ -8,21 +8,21 @@ from typing import Any
 import typer
 
 from battleship_client import Address, Client, ConnectionFailed, ErrorCode, Picture, Refusal
-from battleship_client.cli import fairness, hints, wording
+from battleship_client.cli.concurrency import first
 from battleship_client.cli.errors import Problem, ServerForgot
-from battleship_client.cli.narrator import SETTLING_SECONDS, Narrator
+from battleship_client.cli.flows.narrator import SETTLING_SECONDS, Narrator
 from battleship_client.cli.plain.boards import boards
 from battleship_client.cli.plain.console import Console
-from battleship_client.cli.waiting import first
+from battleship_client.cli.text import fairness, hints, sentences
 from battleship_client.sdk.transport import NOTHING_LISTENING
 
 # Nobody may be there to press Ctrl-C in a script, so it does not reconnect for ever.
-SCRIPT_PATIENCE_SECONDS = 120
+SCRIPT_RECONNECT_SECONDS = 120
 ABSENCE_SECONDS = 3
 PACE_SECONDS = 0.6
 
 
-class Stage:
+class Commentary:
     def __init__(self, client: Client, console: Console) -> None:
         self.client = client
         self.console = console
@@ -40,7 +40,7 @@ class Stage:
 
     def begin(self, game: Picture) -> None:
         self.console.say("", *self.narrator.begin(game))
-        self.narrator.paced = self.console.interactive and wording.against_computer(game)
+        self.narrator.paced = self.console.interactive and sentences.against_computer(game)
         self._seen_live = game.outcome is None
         self.say_later(SETTLING_SECONDS, self.narrator.settle)
 
@@ -62,7 +62,7 @@ class Stage:
         if game.outcome is not None:
             self.show_boards(game)
             self.console.say(
-                wording.ending(game, game.outcome), fairness.verdict(game, seen_live=self._seen_live)
+                sentences.ending(game, game.outcome), fairness.verdict(game, seen_live=self._seen_live)
             )
 
     async def await_computer(self, game: Picture) -> None:

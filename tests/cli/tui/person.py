@@ -7,7 +7,7 @@ import re
 from rich.cells import cell_len
 from textual import events
 
-from battleship_client.cli.plan import make_plan
+from battleship_client.cli.play_options import read_play_options
 from battleship_client.cli.tui import launch
 from battleship_shared import Square
 
@@ -93,11 +93,11 @@ async def at(app, size=(80, 24)):
 
 def playing(server, *, menu=False, size=(80, 24), **options):
     """`battleship play` with these options, or with `menu` the bare command."""
-    return at(launch.playing(make_plan(server=server.url, **options), menu=menu), size)
+    return at(launch.playing(read_play_options(server=server.url, **options), menu=menu), size)
 
 
 def watching(server, game=None):
-    return at(launch.watching(make_plan(server=server.url).server, game))
+    return at(launch.watching(read_play_options(server=server.url).server, game))
 
 
 @contextlib.asynccontextmanager

@@ -1,17 +1,17 @@
-"""Sitting at one game, until the player leaves it or its rematch begins."""
+"""PlaySession at one game, until the player leaves it or its rematch begins."""
 
 from typing import NoReturn, cast
 
 from battleship_client import Picture, Refusal
-from battleship_client.cli import entering
-from battleship_client.cli.guests import Guest
+from battleship_client.cli.concurrency import first
+from battleship_client.cli.flows import own_games
+from battleship_client.cli.flows.setup import GameSetup
+from battleship_client.cli.identity.guest import Guest
 from battleship_client.cli.tui.app import BattleshipApp
-from battleship_client.cli.tui.choices import Choices
 from battleship_client.cli.tui.pages.battle import Battle
-from battleship_client.cli.tui.pages.page import Wish
+from battleship_client.cli.tui.pages.page import Choice
 from battleship_client.cli.tui.pages.placing import Placing
-from battleship_client.cli.tui.touring import until_over
-from battleship_client.cli.waiting import first
+from battleship_client.cli.tui.watch import until_over
 from battleship_shared import Rules
 
 
@@ -19,21 +19,21 @@ class Quit(Exception):
     """The player asked to leave."""
 
 
-async def arrange(app: BattleshipApp, choices: Choices, rules: Rules, done: str) -> bool:
+async def arrange(app: BattleshipApp, setup: GameSetup, rules: Rules, done: str) -> bool:
     """Let the player move their fleet about. False if they went back instead."""
-    page = Placing(rules, choices.fleet(rules), done)
-    if await app.ask(page) is not Wish.GO_ON:
+    page = Placing(rules, setup.fleet(rules), done)
+    if await app.ask(page) is not Choice.GO_ON:
         return False
-    choices.fleets[rules] = page.fleet
+    setup.fleets[rules] = page.fleet
     return True
 
 
 class Table:
-    def __init__(self, app: BattleshipApp, guest: Guest, choices: Choices, game: Picture) -> None:
+    def __init__(self, app: BattleshipApp, guest: Guest, setup: GameSetup, game: Picture) -> None:
         self._app = app
         self._guest = guest
         self._client = guest.client
-        self._choices = choices
+        self._setup = setup
         self._game = game
         self._seen_live = game.outcome is None
 
@@ -43,21 +43,21 @@ class Table:
 
     async def _play(self) -> Picture | None:
         page = await self._open()
-        wish = await page.wish()
-        while wish in (Wish.ARRANGE, Wish.REMATCH):
+        choice = await page.choice()
+        while choice in (Choice.ARRANGE, Choice.REMATCH):
             agreed = True
-            if wish is Wish.ARRANGE:
-                agreed = await arrange(self._app, self._choices, self._game.rules, "rematch")
+            if choice is Choice.ARRANGE:
+                agreed = await arrange(self._app, self._setup, self._game.rules, "rematch")
                 page = await self._open()
             try:
-                answer = await (first(self._rematch(), page.wish()) if agreed else page.wish())
+                answer = await (first(self._rematch(), page.choice()) if agreed else page.choice())
             except Refusal as refusal:
                 page.say(str(refusal), fault=True)
-                answer = await page.wish()
+                answer = await page.choice()
             if isinstance(answer, Picture):
                 return answer
-            wish = cast(Wish, answer)
-        if wish is Wish.QUIT:
+            choice = cast(Choice, answer)
+        if choice is Choice.QUIT:
             raise Quit
         return None
 
@@ -65,17 +65,17 @@ class Table:
         return await self._app.show(Battle(self._client, self._game, seen_live=self._seen_live))
 
     async def _rematch(self) -> Picture:
-        return await self._client.rematch(self._game, fleet=self._choices.spend(self._game.rules))
+        return await self._client.rematch(self._game, fleet=self._setup.spend(self._game.rules))
 
     async def _keep_track(self) -> Picture:
         """Note the game for the next `play`, and notice a rematch that was offered on an earlier visit."""
         client, game = self._client, self._game
         if game.outcome is None:
             # The ending will reveal this fleet, so the next game gets another.
-            self._choices.fleets.pop(game.rules, None)
+            self._setup.fleets.pop(game.rules, None)
             self._guest.remember(game.game)
             await first(until_over(client, game), self._announce_other_games())
-            other = entering.unfinished_game(client)
+            other = own_games.unfinished_game(client)
             self._guest.remember(other.game if other else None)
         known = set(client.games)
 

@@ -1,7 +1,7 @@
 import asyncio
 
 from battleship_client import Client
-from battleship_client.cli.narrator import Narrator
+from battleship_client.cli.flows.narrator import Narrator
 from tests.sdk.table import begin
 
 

@@ -1,0 +1,1 @@
+"""What follows what in playing and watching, written once. Each mode supplies the interfaces of `ui`."""

@@ -1,0 +1,1 @@
+"""The guests that this computer plays as."""

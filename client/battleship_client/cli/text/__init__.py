@@ -1,0 +1,1 @@
+"""Text for both modes: sentences about a game, their layout, and what a player types."""
