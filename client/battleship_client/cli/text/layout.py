@@ -2,7 +2,8 @@
 
 import re
 import textwrap
-import unicodedata
+
+from rich.cells import cell_len
 
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 
@@ -10,12 +11,6 @@ _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202
 def printable(text: str) -> str:
     """Our server refuses escape sequences in names, but a link can lead to any server."""
     return _UNSAFE.sub("\ufffd", text)
-
-
-def width(text: str) -> int:
-    """The columns that it takes: two for an East Asian character, none for an accent or a joiner."""
-    visible = (each for each in text if unicodedata.category(each) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in visible)
 
 
 def wrapped(text: str, columns: int) -> str:
@@ -27,9 +22,9 @@ def wrapped(text: str, columns: int) -> str:
 
 
 def table(rows: list[list[str]], gap: int = 2) -> str:
-    widths = [max(map(width, column)) + gap for column in zip(*rows, strict=True)]
+    widths = [max(map(cell_len, column)) + gap for column in zip(*rows, strict=True)]
     return "\n".join(
-        "".join(cell + " " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)).rstrip()
+        "".join(cell + " " * (room - cell_len(cell)) for cell, room in zip(row, widths, strict=True)).rstrip()
         for row in rows
     )
 
