@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from battleship_client import Client
 
@@ -19,6 +19,12 @@ async def first(*awaitables: Awaitable[_T]) -> _T:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def forever() -> NoReturn:
+    """For a side of a race that can only lose."""
+    while True:
+        await asyncio.Event().wait()
 
 
 async def holds_for(seconds: float, client: Client, condition: Callable[[], bool]) -> None:

@@ -31,6 +31,10 @@ class PlayOptions:
     computer: Level | None = None
 
     @property
+    def has_fleet(self) -> bool:
+        return self.fleet_file is not None or self.random_fleet
+
+    @property
     def rules(self) -> Rules:
         """Those of a new seek or invite. Someone who joins plays by the invite's."""
         return self.asked_rules or rules_named(DEFAULT_RULE_SET)

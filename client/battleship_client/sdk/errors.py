@@ -9,6 +9,9 @@ GAME_GONE = (ErrorCode.NO_SUCH_GAME, ErrorCode.GAME_OVER)
 class ConnectionFailed(ConnectionError):
     """The server cannot be reached, or this client has stopped trying. Its text names the cause."""
 
+    refused = False
+    """Whether nothing is listening at the address."""
+
 
 class SeekCancelled(Exception):
     """`cancel` withdrew the seek that this call was waiting on."""

@@ -14,8 +14,8 @@ from battleship_client.sdk.forward_compat import decode_with_novelties
 from battleship_client.sdk.transport import (
     NOT_BATTLESHIP,
     OPEN_SECONDS,
-    explain,
     explain_status,
+    failed_to_connect,
     unreachable,
 )
 from battleship_shared import Refusal
@@ -57,9 +57,9 @@ async def _get(address: Address, path: str, decoder: msgspec.json.Decoder[_Body]
     try:
         status, body = await asyncio.to_thread(_fetch, address, path)
     except URLError as fault:
-        raise unreachable(address, explain(fault.reason)) from fault
+        raise failed_to_connect(address, fault.reason) from fault
     except OSError as fault:
-        raise unreachable(address, explain(fault)) from fault
+        raise failed_to_connect(address, fault) from fault
     except HTTPException as fault:
         raise unreachable(address, NOT_BATTLESHIP) from fault
     try:

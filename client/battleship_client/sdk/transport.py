@@ -21,7 +21,6 @@ from battleship_shared.protocol.messages import Error, Message
 
 OPEN_SECONDS = 5
 CLOSE_SECONDS = 1
-NOTHING_LISTENING = "nothing is listening there"
 NOT_BATTLESHIP = "what answers there is not a Battleship server"
 
 
@@ -39,7 +38,7 @@ async def open_socket(address: Address, heartbeat: float) -> ClientConnection:
         )
     # A bad redirect is a ValueError, and a SOCKS proxy without its library an ImportError.
     except (OSError, WebSocketException, ValueError, ImportError) as fault:
-        raise unreachable(address, explain(fault)) from fault
+        raise failed_to_connect(address, fault) from fault
 
 
 def send(connection: ClientConnection, command: Command) -> None:
@@ -66,6 +65,12 @@ def unreachable(address: Address, cause: str) -> ConnectionFailed:
     return ConnectionFailed(f"Cannot reach the server at {address}: {cause}.")
 
 
+def failed_to_connect(address: Address, fault: BaseException | str) -> ConnectionFailed:
+    failure = unreachable(address, explain(fault))
+    failure.refused = isinstance(fault, OSError) and _is_refused(fault)
+    return failure
+
+
 def explain(fault: BaseException | str) -> str:
     match fault:
         case ConnectionClosed(rcvd=None, sent=None):
@@ -89,7 +94,7 @@ def explain(fault: BaseException | str) -> str:
         case ssl.SSLError():
             return "it does not speak TLS, so try http://"
         case OSError() if _is_refused(fault):
-            return NOTHING_LISTENING
+            return "nothing is listening there"
         case OSError(errno=int(number)):
             return os.strerror(number).lower()
     return str(fault).rstrip(".") or "the connection dropped"

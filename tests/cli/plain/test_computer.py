@@ -61,8 +61,9 @@ async def test_a_terminal_tells_the_computers_move_before_the_next_prompt_and_of
 async def test_a_paced_narrator_holds_back_only_the_opponents_moves(bob):
     game, narrator = await bob.computer("easy"), Narrator()
     await bob.wait_for_turn(game)
-    narrator.begin(game)
-    narrator.paced = True
+    narrator.begin(game, paced=True)
+    for _ in game.turns:
+        narrator.release()
     await bob.fire(game, "A1")
     await bob.wait_for_turn(game)
     assert [line[:14] for line in narrator.news()] == ["You fire at A1"]

@@ -1,7 +1,7 @@
 import asyncio
 
 from battleship_client import Client, Invited, look_up
-from battleship_client.cli.tui.pages import game as game_page
+from battleship_client.cli.flows import pacing
 from battleship_client.cli.tui.pages import waiting
 from battleship_shared import RULE_SETS, Direction, Placement, Square
 from tests.cli.tui.person import playing
@@ -133,14 +133,13 @@ async def test_the_computers_shots_are_held_back_and_then_shown_one_at_a_time(
     server, fleet_file, monkeypatch
 ):
     pauses = []
-    timer = game_page.GamePage.set_timer
 
-    def hold(page, seconds, callback):
-        return (
-            pauses.append(callback) if seconds == game_page.PACE_SECONDS else timer(page, seconds, callback)
-        )
+    async def pause():
+        resumed = asyncio.Event()
+        pauses.append(resumed.set)
+        await resumed.wait()
 
-    monkeypatch.setattr(game_page.GamePage, "set_timer", hold)
+    monkeypatch.setattr(pacing, "pause", pause)
     async with playing(server, computer="hard", rules="streak", fleet=fleet_file) as ada:
         await ada.sees("5 afloat")
         page, squares = ada.app.page, iter(WATER)
@@ -157,13 +156,14 @@ async def test_the_computers_shots_are_held_back_and_then_shown_one_at_a_time(
             assert "(" not in ada.cell(shot, "left")
             before = len(page.shown.turns)
             pauses.pop()()
+            await ada.until(lambda before=before: len(page.shown.turns) > before)
             assert len(page.shown.turns) == before + 1
             await ada.sees(f"Hard fires at {shot}:")
         assert any(turn.by == 1 for turn in page.shown.turns)
 
 
 async def test_the_menu_plays_the_computer_at_the_level_chosen_and_gets_a_rematch(server, monkeypatch):
-    monkeypatch.setattr(game_page, "PACE_SECONDS", 0.01)
+    monkeypatch.setattr(pacing, "PACE_SECONDS", 0.01)
     async with playing(server, menu=True) as ada:
         await ada.sees("Play online")
         await ada.press("down", "down", "left", "enter")

@@ -1,20 +1,20 @@
 """Turns what a client learns into sentences, each told once."""
 
-from itertools import takewhile
+from collections.abc import Callable
 
 from battleship_client import Disconnected, Error, ErrorCode, Event, Picture, Reconnected, Said
+from battleship_client.cli.flows import pacing
 from battleship_client.cli.text import sentences
 
 SETTLING_SECONDS = 2
+_MOVES_RECAPPED = 2
 
 
 class Narrator:
     """It compares the picture with what it has told, so shots that landed during a reconnect are told too."""
 
     def __init__(self) -> None:
-        self.game: Picture | None = None
-        self.paced = False
-        """Whether the opponent's moves are held back until `release`."""
+        self._pacer: pacing.Pacer | None = None
         self._turns = 0
         self._online = [True, True]
         self._watchers = 0
@@ -22,15 +22,23 @@ class Narrator:
         self._stalled = False
         self._settled = False
 
-    def begin(self, game: Picture) -> list[str]:
-        """Move on to a game. Of one under way, only the last two moves are told."""
-        self.game, self.paced = game, False
-        self._turns = max(0, len(game.turns) - 2)
+    def begin(self, game: Picture, *, paced: bool = False, every_move: bool = False) -> list[str]:
+        """Move on to a game. Of one under way only the last moves are told, unless `every_move`.
+
+        If `paced`, the computer's moves are held back until `pace` lets them out.
+        """
+        self._pacer = pacing.Pacer(game, paced=paced)
+        self._turns = 0 if every_move else max(0, len(self.shown().turns) - _MOVES_RECAPPED)
         self._online = [True, True] if game.outcome is None else list(game.online)
         self._watchers = game.watchers if game.seat is None else 0
         self._rematch_asked = list(game.rematch_asked)
         self._settled = bool(game.turns)
-        return [sentences.opening(game), *self.news()]
+        return self.news()
+
+    def shown(self) -> Picture:
+        """The game as far as it may be shown."""
+        assert self._pacer is not None
+        return self._pacer.shown()
 
     def settle(self) -> list[str]:
         """Call it SETTLING_SECONDS after `begin`. Until then, someone who seems away may be arriving."""
@@ -46,29 +54,33 @@ class Narrator:
             case Error(code=ErrorCode.UNAVAILABLE):
                 told, self._stalled = self._stalled, True
                 return [] if told else ["The server cannot reach its storage just now. Still trying..."]
-            case Said() if self.game is not None and event.game == self.game.game:
-                return [*self.news(), f'{sentences.does(self.game, event.by, "say")}: "{event.phrase}"']
+            case Said() if self._pacer is not None and event.game == (game := self.shown()).game:
+                return [*self.news(), sentences.said(game, event.by, event.phrase)]
         return self.news()
 
     @property
     def holding(self) -> bool:
-        return self.game is not None and self._turns < len(self.game.turns)
+        return self._pacer is not None and self._pacer.holding
 
     def release(self) -> list[str]:
         """The next move that is held back."""
-        if self.game is None or not self.holding:
-            return []
-        self._turns += 1
-        return [sentences.turn(self.game, self.game.turns[self._turns - 1]), *self.news()]
+        if self._pacer is not None:
+            self._pacer.release()
+        return self.news()
+
+    async def pace(self, tell: Callable[..., None]) -> None:
+        """Tell the moves that are held back, at a pace that a person can follow."""
+        while self.holding:
+            await pacing.pause()
+            tell(*self.release())
 
     def news(self) -> list[str]:
         """What changed since the last telling, but for the ending: that belongs under the final boards."""
-        game = self.game
-        if game is None:
+        if self._pacer is None:
             return []
-        due = takewhile(lambda turn: not self.paced or turn.by == game.seat, game.turns[self._turns :])
-        lines = [sentences.turn(game, turn) for turn in due]
-        self._turns += len(lines)
+        game = self.shown()
+        lines: list[str] = [sentences.turn(game, turn) for turn in game.turns[self._turns :]]
+        self._turns = len(game.turns)
         self._stalled &= not lines
         self._settled |= all(game.online)
         if game.seat is None and all(game.rematch_asked) and not any(self._rematch_asked):

@@ -1,4 +1,4 @@
-"""How `play` gets into a game: which one to resume, what an invite's terms are, and being matched."""
+"""A player's own games and invites: which one to resume, and finding, opening or seeking one."""
 
 import asyncio
 import time
@@ -8,16 +8,34 @@ from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.identity.guest import Guest
 from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.text import fairness, hints, sentences
-from battleship_shared import Fleet
+from battleship_shared import Fleet, Rules
 
 # A seek whose node died lapses within this time, and until then it is in the way of a new one.
 _SEEK_LAPSE_SECONDS = 10
 
 
+class GameFull(Problem):
+    """The game that was to be joined has its two players."""
+
+    def __init__(self, game: str, message: str) -> None:
+        super().__init__(message)
+        self.game = game
+
+
+def unfinished_games(client: Client) -> list[Picture]:
+    return [game for game in client.games.values() if game.seat is not None and game.outcome is None]
+
+
 def unfinished_game(client: Client) -> Picture | None:
     """The most pressing one: a running clock first, then one's own turn."""
-    games = [game for game in client.games.values() if game.seat is not None and game.outcome is None]
-    return min(games, key=lambda game: (game.deadline is None, not game.my_turn), default=None)
+    return min(
+        unfinished_games(client), key=lambda game: (game.deadline is None, not game.my_turn), default=None
+    )
+
+
+def remember_unfinished(guest: Guest) -> None:
+    game = unfinished_game(guest.client)
+    guest.remember(game.game if game else None)
 
 
 async def missed_ending(guest: Guest) -> list[str]:
@@ -31,12 +49,8 @@ async def missed_ending(guest: Guest) -> list[str]:
     await guest.client.unwatch(game)
     if game.outcome is None:
         return []
-    ending = sentences.ending(game, game.outcome)
     guest.recall(game)
-    return [
-        f"Game {game.game} ended while you were away, and {ending[0].lower()}{ending[1:]}",
-        fairness.verdict(game),
-    ]
+    return [sentences.missed_ending(game, game.outcome), fairness.verdict(game)]
 
 
 def own_invites(client: Client) -> list[Invited]:
@@ -49,17 +63,24 @@ def reusable_invite(client: Client, options: PlayOptions) -> Invited | None:
     return next((each for each in own_invites(client) if (each.rules.name, each.turn_seconds) == terms), None)
 
 
-async def invite_to_join(client: Client, options: PlayOptions, code: str) -> Invited | Picture:
+async def open_invite(client: Client, options: PlayOptions, fleet: Fleet | None) -> Invited:
+    return await client.invite(
+        options.rules.name, fleet=fleet, turn_seconds=options.turn_seconds, listed=options.listed
+    )
+
+
+async def invite_to_join(client: Client, code: str, asked_rules: Rules | None) -> Invited | Picture:
     """The invite, or the game if this guest has a seat in it already."""
     found = client.games.get(code) or client.invites.get(code) or await look_up(code, client.server)
     if isinstance(found, Invited):
-        if options.asked_rules is not None and options.asked_rules.name != found.rules.name:
+        if asked_rules is not None and asked_rules.name != found.rules.name:
             raise BadOption(f"That invite is for {found.rules.name} rules: leave --rules out to join it.")
         return found
     if any(player.id == client.player.id for player in found.players):
         return await client.wait_for_start(code)
     state = "already has two players" if found.outcome is None else "is over"
-    raise Problem(f"Game {code} {state}. To see it: {hints.command('watch', code, server=client.server)}")
+    watch = hints.command("watch", code, server=client.server)
+    raise GameFull(code, f"Game {code} {state}. To see it: {watch}")
 
 
 async def seek(client: Client, options: PlayOptions, fleet: Fleet | None) -> Picture:

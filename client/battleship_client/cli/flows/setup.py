@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from random import SystemRandom
+from typing import Self
 
+from battleship_client.cli.play_options import PlayOptions
 from battleship_shared import Fleet, Rules, random_fleet
 from battleship_shared.protocol.commands import Level
 
@@ -13,6 +15,10 @@ class GameSetup:
     turn_seconds: int | None = None
     level: Level = Level.MEDIUM
     fleets: dict[Rules, Fleet] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, options: PlayOptions) -> Self:
+        return cls(options.rules, options.turn_seconds, options.computer or cls.level)
 
     def fleet(self, rules: Rules) -> Fleet:
         """A fleet is always ready, so that playing takes one key."""

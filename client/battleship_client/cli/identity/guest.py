@@ -10,6 +10,7 @@ from pathlib import Path
 from battleship_client import Address, Client, ErrorCode, Picture, Refusal
 from battleship_client.cli.identity import guest_files
 from battleship_client.cli.identity.guest_files import Saved
+from battleship_shared.game.player import check_name
 
 Tell = Callable[[str], None]
 
@@ -29,6 +30,13 @@ class Guest:
         """Hold a resumed game to the commitments seen at its start, whatever the server gives now."""
         if game.game == self.last_game and self._commitments:
             game.commitments = self._commitments
+
+    async def rename(self, name: str) -> None:
+        """Every release of the server takes a name on connecting: once to give it, and again to use it."""
+        client = self.client
+        async with Client(client.server, token=client.token, name=check_name(name)):
+            client.drop()
+        await client.ping()
 
     def remember(self, game: str | None) -> None:
         if self._file is None:

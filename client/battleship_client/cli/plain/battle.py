@@ -3,11 +3,13 @@
 import contextlib
 import math
 
-from battleship_client import ErrorCode, Phrase, Picture, Refusal
-from battleship_client.cli.concurrency import first, holds_for
+from battleship_client import ErrorCode, Picture, Refusal
+from battleship_client.cli.concurrency import first
+from battleship_client.cli.flows.game import next_move, perform
+from battleship_client.cli.flows.ui import Quit
 from battleship_client.cli.plain.boards import LEGEND, targets
-from battleship_client.cli.plain.commentary import ABSENCE_SECONDS, Commentary
-from battleship_client.cli.plain.console import InputEnded, Quit
+from battleship_client.cli.plain.commentary import Commentary
+from battleship_client.cli.plain.console import InputEnded
 from battleship_client.cli.text import hints, sentences
 from battleship_client.cli.text.typed_input import PHRASES, Keyword, TypedInput, normalise, parse_input
 
@@ -48,18 +50,14 @@ class Battle:
         )
 
     async def wants_rematch(self) -> bool:
-        """Ask, for as long as the opponent stays."""
         if not (self._console.interactive and self._game.online[self._enemy]):
             return False
         with contextlib.suppress(InputEnded):
-            return bool(await first(self._ask_for_rematch(), self.opponent_leaves()))
+            return await self._ask_for_rematch()
         return False
 
-    async def opponent_leaves(self) -> None:
-        await holds_for(ABSENCE_SECONDS, self._client, lambda: not self._game.online[self._enemy])
-
     async def _take_turn(self) -> None:
-        """Obey what is typed until the game moves on."""
+        """Act on what is typed until the game moves on."""
         game, seq = self._game, self._game.seq
         self._commentary.tell_news()
         if game.my_turn:
@@ -68,7 +66,7 @@ class Battle:
         elif game.turn is not None and not (game.turns and game.turns[-1].by == game.turn):
             self._console.say(f"Waiting for {sentences.name(game, game.turn)} to fire.")
         while game.seq == seq:
-            moved = self._commentary.next_move(game, seq)
+            moved = next_move(self._client, game, seq)
             if not (game.my_turn or (self._console.interactive and game.turn is not None)):
                 await moved
                 return
@@ -90,22 +88,16 @@ class Battle:
         left = self._client.seconds_left(game)
         return f"{shots}:" if left is None else f"{shots} ({math.ceil(left)} s left):"
 
-    async def _handle_input(self, order: TypedInput) -> None:
-        match order:
-            case list():
-                await self._client.fire(self._game, *order)
-            case Phrase():
-                await self._client.say(self._game, order)
-            case Keyword.RESIGN:
-                await self._client.resign(self._game)
+    async def _handle_input(self, typed: TypedInput) -> None:
+        match typed:
             case Keyword.BOARD:
                 self._commentary.show_boards(self._game)
             case Keyword.HELP:
                 self._console.say(_HELP)
-            case Keyword.REMATCH:
-                self._console.say("This game is not over yet.")
             case Keyword.QUIT:
                 raise Quit
+            case _:
+                await perform(self._client, self._game, typed)
 
     async def _ask_for_rematch(self) -> bool:
         while True:

@@ -5,23 +5,18 @@ from pathlib import Path
 
 from battleship_client import Client, Invited, Picture, Refusal
 from battleship_client.bots import BUILT_IN, Bot, BotError, load_bot, play_game
-from battleship_client.cli.concurrency import first, holds_for
+from battleship_client.cli.concurrency import first
 from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.flows import own_games
+from battleship_client.cli.flows.game import someone_leaves
 from battleship_client.cli.identity.guest import Guest, sign_in
-from battleship_client.cli.plain.commentary import (
-    ABSENCE_SECONDS,
-    SCRIPT_RECONNECT_SECONDS,
-    Commentary,
-    run_command,
-)
+from battleship_client.cli.plain.commentary import SUGGEST_AFTER_SECONDS, Commentary
 from battleship_client.cli.plain.console import Console
+from battleship_client.cli.plain.runner import SCRIPT_RECONNECT_SECONDS, run_command
 from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.text import fairness, hints, sentences
 from battleship_client.cli.text.layout import count
 from battleship_shared.game.player import MAX_NAME_LENGTH, check_name
-
-_SUGGEST_AFTER_SECONDS = 1
 
 
 def run(spec: str, options: PlayOptions, games: int, think: float) -> None:
@@ -112,7 +107,7 @@ class Series:
     async def _enter(self) -> Picture:
         options, client = self._options, self._client
         if options.join is not None:
-            found = await own_games.invite_to_join(client, options, options.join)
+            found = await own_games.invite_to_join(client, options.join, options.asked_rules)
             if isinstance(found, Picture):
                 return found
             if found.host.id == client.player.id:
@@ -126,13 +121,7 @@ class Series:
         if not options.invite:
             return await self._seek()
         return await self._host(
-            invite
-            or await client.invite(
-                options.rules.name,
-                fleet=self._bot.fleet(options.rules),
-                turn_seconds=options.turn_seconds,
-                listed=options.listed,
-            )
+            invite or await own_games.open_invite(client, options, self._bot.fleet(options.rules))
         )
 
     async def _seek(self) -> Picture:
@@ -142,7 +131,7 @@ class Series:
         rival = ["bot", "hard"] if options.opponent == "bot" else ["play", "--opponent", "bot"]
         suggestion = own_games.matching_command(options, *rival)
         hint = self._commentary.say_later(
-            _SUGGEST_AFTER_SECONDS, lambda: [f"Nobody yet. To play it:\n  {suggestion}"]
+            SUGGEST_AFTER_SECONDS, lambda: [f"Nobody yet. To play it:\n  {suggestion}"]
         )
         try:
             return await own_games.seek(self._client, options, fleet)
@@ -159,7 +148,7 @@ class Series:
         self._say("Offering a rematch...")
         return await first(
             self._client.rematch(game, fleet=self._bot.fleet(game.rules)),
-            holds_for(ABSENCE_SECONDS, self._client, lambda: not game.online[1 - (game.seat or 0)]),
+            someone_leaves(self._client, game),
         )
 
 

@@ -18,10 +18,6 @@ class InputEnded(Problem):
     """There are no more lines to read."""
 
 
-class Quit(Exception):
-    """The player typed `quit`."""
-
-
 class Console:
     """On a terminal, someone may type at any time. From a pipe, a line is read only when one is needed."""
 

@@ -10,8 +10,8 @@ import msgspec
 from battleship_client import Address, Client, ErrorCode, GameSummary, Refusal
 from battleship_client.cli.flows.live_games import list_games
 from battleship_client.cli.identity.guest_files import saved_token
-from battleship_client.cli.plain.commentary import run_command
 from battleship_client.cli.plain.console import Console
+from battleship_client.cli.plain.runner import run_command
 from battleship_client.cli.text import hints, sentences
 from battleship_client.cli.text.layout import table
 from battleship_shared import Player

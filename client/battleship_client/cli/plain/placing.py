@@ -3,8 +3,9 @@
 from random import Random
 
 from battleship_client import ErrorCode, Refusal
+from battleship_client.cli.flows.ui import Quit
 from battleship_client.cli.options import RANDOM
-from battleship_client.cli.plain.console import Console, InputEnded, Quit
+from battleship_client.cli.plain.console import Console, InputEnded
 from battleship_client.cli.text.typed_input import Keyword, normalise, parse_keyword
 from battleship_shared import Fleet, Placement, Rules, random_fleet
 from battleship_shared.game.fleet import Layout, positions

@@ -19,7 +19,7 @@ from battleship_client.cli.text.typed_input import normalise
 from battleship_shared.record.verify import verify
 from battleship_shared.strategy.review import review as review_of
 
-_KEYS = "Enter: next  b: back  a number: that move  w: next worst  s: summary  q: quit"
+_KEYS = "Enter: {}  b: back  a number: that move  w: next worst  s: summary  q: quit"
 
 
 def save(record: Record, file: str) -> None:
@@ -69,7 +69,7 @@ def _step_through(record: Record, review: Review, colour: bool) -> None:
 def _ask(at: int, end: int, worst: Iterator[int]) -> int | None:
     while True:
         try:
-            typed = normalise(input(f"{_KEYS.replace('next', 'quit', 1) if at == end else _KEYS}\n> "))
+            typed = normalise(input(_KEYS.format("quit" if at == end else "next") + "\n> "))
         except EOFError:
             return None
         except UnicodeError:

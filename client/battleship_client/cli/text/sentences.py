@@ -1,9 +1,24 @@
 """A game's facts as sentences, for a player ("You fire") or for a spectator ("Ada fires")."""
 
+from collections.abc import Sequence
+
 from battleship_client import Picture
-from battleship_shared import Player, Result, Rules, Shot
+from battleship_client.cli.text import rule_text
+from battleship_shared import Player, Result, Shot
 from battleship_shared.record.entries import Reason
 from battleship_shared.record.record import Outcome, Turn
+
+NO_LIVE_GAME = "No game is being played just now"
+OTHER_GAME = "Another game of yours has begun."
+PRIVATE_SERVER = "a private server on this computer"
+REMATCH_OFFERED = "You offer a rematch. Waiting for the answer..."
+
+
+class Marked(str):
+    """A sentence that names the parts of it which a screen may highlight."""
+
+    hits: Sequence[str] = ()
+    quotes: Sequence[str] = ()
 
 
 def label(player: Player) -> str:
@@ -28,26 +43,32 @@ def does(game: Picture, seat: int, verb: str) -> str:
     return f"You {verb}" if seat == game.seat else f"{name(game, seat)} {verb}s"
 
 
-def rules(rules: Rules, turn_seconds: int | None) -> str:
-    turn = "one shot a turn for each of your ships afloat" if rules.salvo else "one shot a turn"
-    again = ", and another after a hit" if rules.shoot_again else ""
-    touching = "" if rules.touching else "; ships never touch"
-    clock = "no clock" if turn_seconds is None else f"a {turn_seconds}-second clock"
-    return f"{rules.name} rules: {turn}{again}{touching}; {clock}"
+def pairing(game: Picture) -> str:
+    first, second = map(label, game.players)
+    who = f"{first} against {second}" if game.seat is None else f"you against {(second, first)[game.seat]}"
+    return f"Game {game.game}: {who}."
 
 
 def opening(game: Picture) -> str:
-    first, second = map(label, game.players)
-    who = f"{first} against {second}" if game.seat is None else f"you against {(second, first)[game.seat]}"
-    return f"Game {game.game}: {who}.\nIt has {rules(game.rules, game.turn_seconds)}."
+    return f"{pairing(game)}\nIt has {rule_text.inline(game.rules, game.turn_seconds)}."
 
 
-def turn(game: Picture, turn: Turn) -> str:
+def turn(game: Picture, turn: Turn) -> Marked:
     if turn.auto:
         fires = f"Time is up, so the clock fires for {'you' if turn.by == game.seat else name(game, turn.by)}"
     else:
         fires = does(game, turn.by, "fire")
-    return f"{fires} at {'; '.join(_shot(game, 1 - turn.by, shot) for shot in turn.shots)}."
+    told = [_shot(game, 1 - turn.by, shot) for shot in turn.shots]
+    sentence = Marked(f"{fires} at {'; '.join(told)}.")
+    sentence.hits = [text for text, shot in zip(told, turn.shots, strict=True) if shot.result != Result.MISS]
+    return sentence
+
+
+def said(game: Picture, seat: int, phrase: str) -> Marked:
+    quote = f'"{phrase}"'
+    sentence = Marked(f"{does(game, seat, 'say')}: {quote}")
+    sentence.quotes = [quote]
+    return sentence
 
 
 def _shot(game: Picture, target: int, shot: Shot) -> str:
@@ -57,12 +78,20 @@ def _shot(game: Picture, target: int, shot: Shot) -> str:
 
 
 def ending(game: Picture, outcome: Outcome) -> str:
+    return _ending(game, outcome, "You", "The game")
+
+
+def missed_ending(game: Picture, outcome: Outcome) -> str:
+    return f"Game {game.game} ended while you were away, and {_ending(game, outcome, 'you', 'the game')}"
+
+
+def _ending(game: Picture, outcome: Outcome, you: str, the_game: str) -> str:
     if outcome.winner is None:
         if outcome.reason is Reason.ABORTED:
-            return "The game is aborted, with no winner: a first turn was missed."
+            return f"{the_game} is aborted, with no winner: a first turn was missed."
         if outcome.reason is Reason.ABANDONED:
-            return "The game was abandoned, with no winner."
-        return f"The game is over, with no winner: {outcome.reason}."
+            return f"{the_game} was abandoned, with no winner."
+        return f"{the_game} is over, with no winner: {outcome.reason}."
     loser = 1 - outcome.winner
     subject = "you" if loser == game.seat else name(game, loser)
     cause = {
@@ -70,8 +99,14 @@ def ending(game: Picture, outcome: Outcome) -> str:
         Reason.TIMEOUT: f"{subject} missed too many turns in a row",
         Reason.SUNK: f"{whose(game, loser)} whole fleet is sunk",
     }.get(outcome.reason, outcome.reason)
-    verdict = "You lose" if loser == game.seat else does(game, outcome.winner, "win")
-    return f"{verdict}: {cause}."
+    if game.seat is None:
+        return f"{does(game, outcome.winner, 'win')}: {cause}."
+    return f"{you} {'lose' if loser == game.seat else 'win'}: {cause}."
+
+
+def moving_on(game: Picture) -> str:
+    away = [name(game, seat) for seat in (0, 1) if not game.online[seat]]
+    return f"{f'{away[0]} is' if len(away) == 1 else 'Both players are'} away, so on to another game."
 
 
 def not_over(game: Picture, resume: str) -> str:

@@ -1,1 +1,1 @@
-"""The full-screen mode. `sitting` and `touring` say what follows what; each of `pages` is one screen."""
+"""The full-screen mode. `play` and `watch` give the flows their screens, each of which is one of `pages`."""

@@ -1,8 +1,8 @@
-"""The Textual application. It shows pages and passes on the server's events, while a flow leads."""
+"""The Textual application. It shows pages and passes on the server's events, while a flow runs."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import ClassVar, TypeVar
+from typing import ClassVar, NoReturn, TypeVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
@@ -10,6 +10,7 @@ from textual.binding import Binding, BindingType
 from battleship_client import Client, Disconnected, Reconnected
 from battleship_client.cli.concurrency import first
 from battleship_client.cli.private_address import PrivateAddress
+from battleship_client.cli.text import sentences
 from battleship_client.cli.tui.pages.page import Choice, Page
 from battleship_client.cli.tui.palette import THEME
 
@@ -67,23 +68,37 @@ class BattleshipApp(App[None]):
             self.interrupted = True
             await self.action_quit()
 
-    def tell(self, notice: str, *, fault: bool = False) -> None:
+    def tell(self, *notices: str, fault: bool = False) -> None:
         """Say it on the next page."""
-        self._notices.append(notice)
+        self._notices += notices
         self._notice_is_fault |= fault
+
+    def tell_now(self, notice: str, *, fault: bool = False) -> None:
+        """Say it on the page that is open, or is being opened."""
+        if self.page is None or self._switching.locked():
+            self.tell(notice, fault=fault)
+        else:
+            self.page.say(notice, fault=fault)
 
     async def show(self, page: _Page) -> _Page:
         # The flow may be cancelled at any moment, and half a switch would leave no screen at all.
         await asyncio.shield(self._switch(page))
         return page
 
-    async def ask(self, page: Page) -> Choice:
-        return await (await self.show(page)).choice()
+    async def choice(self) -> Choice:
+        """The next one made on the page that is open."""
+        assert self.page is not None
+        return await self.page.choice()
+
+    async def until_left(self) -> NoReturn:
+        """Pass over every choice but going back and quitting, which are raised."""
+        while True:
+            await self.choice()
 
     async def with_events(self, client: Client, action: Awaitable[None]) -> None:
         """Keep the pages up to date for as long as the action runs."""
         private = isinstance(client.server, PrivateAddress)
-        self._place = "a private server on this computer" if private else client.server.url.split("//")[1]
+        self._place = sentences.PRIVATE_SERVER if private else client.server.url.split("//")[1]
         await first(action, self._forward_events(client))
 
     def _write(self, sequence: str) -> None:

@@ -13,20 +13,19 @@ import typer
 from battleship_client import Address, Client, ConnectionFailed, ErrorCode, Refusal, live_games
 from battleship_client.cli.concurrency import first
 from battleship_client.cli.errors import ServerForgot
-from battleship_client.cli.flows import own_games
 from battleship_client.cli.flows.setup import GameSetup
-from battleship_client.cli.identity.guest import Guest, sign_in
+from battleship_client.cli.flows.ui import Back, Quit
+from battleship_client.cli.flows.watch import WatchFlow
+from battleship_client.cli.identity.guest import sign_in
 from battleship_client.cli.play_options import PlayOptions
-from battleship_client.cli.private_address import PrivateAddress
 from battleship_client.cli.private_server import launch as private_server
-from battleship_client.cli.text import hints, sentences
+from battleship_client.cli.text import hints
 from battleship_client.cli.text.layout import printable
 from battleship_client.cli.tui.app import BattleshipApp
 from battleship_client.cli.tui.pages.page import Choice
 from battleship_client.cli.tui.pages.waiting import Message
-from battleship_client.cli.tui.play import Quit
 from battleship_client.cli.tui.session import PlaySession, SwitchServer
-from battleship_client.cli.tui.watch import Tour
+from battleship_client.cli.tui.watch import ScreenWatchUI
 
 _T = TypeVar("_T")
 _RETRY_SECONDS = 1.5
@@ -38,8 +37,8 @@ def play(options: PlayOptions, *, menu: bool = False) -> None:
         while True:
             try:
                 return _run(playing(options, menu=menu))
-            except SwitchServer as elsewhere:
-                options = elsewhere.options
+            except SwitchServer as switch:
+                options = switch.options
             # Someone who came for the menu has yet to choose a level and the rules.
             menu = menu and options.computer is not None
             if options.computer is not None:
@@ -56,10 +55,11 @@ def playing(options: PlayOptions, *, menu: bool = False) -> BattleshipApp:
         async with contextlib.AsyncExitStack() as stack:
             connect = partial(sign_in, options.server, app.tell, name=options.name, join=options.join)
             guest = await _connect(app, options.server, lambda: stack.enter_async_context(connect()), options)
+            session = PlaySession(app, guest, options)
             try:
-                await app.with_events(guest.client, PlaySession(app, guest, options).run(menu=menu))
+                await app.with_events(guest.client, session.run(menu=menu))
             finally:
-                app.farewell = [*_last_result(guest.client), *_left_open(guest)]
+                app.farewell = session.farewell()
 
     return _app(flow)
 
@@ -69,7 +69,8 @@ def watching(server: Address, game: str | None) -> BattleshipApp:
         async with contextlib.AsyncExitStack() as stack:
             # Always a new guest: a player's token would show their ships to whoever is at this screen.
             client = await _connect(app, server, lambda: stack.enter_async_context(Client(server)), None)
-            await app.with_events(client, Tour(app, client, "Quit", game).run())
+            with contextlib.suppress(Back):
+                await app.with_events(client, WatchFlow(client, ScreenWatchUI(app, client, "Quit")).run(game))
 
     return _app(flow)
 
@@ -110,12 +111,13 @@ async def _connect(
         page = Message("No server", f"{failure}\n\n{advice}", **offers, quit=("Quit", Choice.QUIT))
         page.hint = "This goes on by itself as soon as the server answers."
         await app.show(page)
-        choice = await first(page.choice(), _wait_for_server(server))
+        try:
+            choice = await first(page.choice(), _wait_for_server(server))
+        except (Back, Quit):
+            raise failure from None
         if choice is Choice.COMPUTER and options is not None:
             alone = replace(options, invite=False, join=None, turn_seconds=None)
             raise SwitchServer(replace(alone, computer=options.computer or GameSetup.level))
-        if choice is not None:
-            raise failure
 
 
 async def _wait_for_server(server: Address) -> None:
@@ -124,27 +126,3 @@ async def _wait_for_server(server: Address) -> None:
         with contextlib.suppress(ConnectionFailed, Refusal):
             await live_games(server)
             return
-
-
-def _last_result(client: Client) -> list[str]:
-    """The screen leaves no trace of its own in the terminal."""
-    for game in reversed(list(client.games.values())):
-        if game.seat is not None and game.outcome is not None and game.turns:
-            review = hints.command("replay", game.game, server=client.server)
-            return [f"{sentences.ending(game, game.outcome)} To review game {game.game}:\n  {review}"]
-    return []
-
-
-def _left_open(guest: Guest) -> list[str]:
-    """How to come back to whatever is unfinished."""
-    client = guest.client
-    name = [] if guest.is_first else ["--name", client.player.name]
-    if game := own_games.unfinished_game(client):
-        private = isinstance(client.server, PrivateAddress)
-        level = ["--computer", game.players[1].id.removeprefix("computer-")] if private else []
-        return [sentences.not_over(game, hints.command("play", *level, *name, server=client.server))]
-    return [
-        f"Your invite {client.link(invite)} is still open. To wait for it or withdraw it:\n  "
-        + hints.command("play", "--join", invite.game, *name, server=client.server)
-        for invite in own_games.own_invites(client)
-    ]

@@ -1,96 +1,107 @@
-"""PlaySession at one game, until the player leaves it or its rematch begins."""
+"""Playing on the full screen: a page for each step of the flow."""
 
-from typing import NoReturn, cast
+from typing import NoReturn
 
-from battleship_client import Picture, Refusal
+from battleship_client import Client, Invited, Picture, Refusal
 from battleship_client.cli.concurrency import first
 from battleship_client.cli.flows import own_games
+from battleship_client.cli.flows.game import until_over
 from battleship_client.cli.flows.setup import GameSetup
-from battleship_client.cli.identity.guest import Guest
+from battleship_client.cli.flows.ui import Alternative, Back, FleetPurpose
+from battleship_client.cli.play_options import PlayOptions
+from battleship_client.cli.text import sentences
 from battleship_client.cli.tui.app import BattleshipApp
 from battleship_client.cli.tui.pages.battle import Battle
 from battleship_client.cli.tui.pages.page import Choice
 from battleship_client.cli.tui.pages.placing import Placing
-from battleship_client.cli.tui.watch import until_over
-from battleship_shared import Rules
+from battleship_client.cli.tui.pages.waiting import SUGGEST_AFTER_SECONDS, Hosting, Invitation, Seeking
+from battleship_shared import Fleet, Rules
 
 
-class Quit(Exception):
-    """The player asked to leave."""
+class WatchInstead(Exception):
+    """The player would rather watch the invite's game than join it."""
+
+    def __init__(self, game: str) -> None:
+        self.game = game
 
 
-async def arrange(app: BattleshipApp, setup: GameSetup, rules: Rules, done: str) -> bool:
-    """Let the player move their fleet about. False if they went back instead."""
-    page = Placing(rules, setup.fleet(rules), done)
-    if await app.ask(page) is not Choice.GO_ON:
-        return False
-    setup.fleets[rules] = page.fleet
-    return True
+class ScreenPlayUI:
+    """See `flows.ui.PlayUI`."""
 
+    leaves_with_opponent = False
 
-class Table:
-    def __init__(self, app: BattleshipApp, guest: Guest, setup: GameSetup, game: Picture) -> None:
+    def __init__(self, app: BattleshipApp, client: Client, setup: GameSetup) -> None:
         self._app = app
-        self._guest = guest
-        self._client = guest.client
+        self._client = client
         self._setup = setup
-        self._game = game
-        self._seen_live = game.outcome is None
+        self._seen_live = False
 
-    async def sit(self) -> Picture | None:
-        """The rematch, or None for the menu."""
-        return await first(self._play(), self._keep_track())
+    def notify(self, *lines: str) -> None:
+        self._app.tell(*lines)
 
-    async def _play(self) -> Picture | None:
-        page = await self._open()
-        choice = await page.choice()
-        while choice in (Choice.ARRANGE, Choice.REMATCH):
-            agreed = True
-            if choice is Choice.ARRANGE:
-                agreed = await arrange(self._app, self._setup, self._game.rules, "rematch")
-                page = await self._open()
-            try:
-                answer = await (first(self._rematch(), page.choice()) if agreed else page.choice())
-            except Refusal as refusal:
-                page.say(str(refusal), fault=True)
-                answer = await page.choice()
-            if isinstance(answer, Picture):
-                return answer
-            choice = cast(Choice, answer)
-        if choice is Choice.QUIT:
-            raise Quit
-        return None
+    def note_open_invites(self, invites: list[Invited]) -> None:
+        """The menu lists them."""
 
-    async def _open(self) -> Battle:
-        return await self._app.show(Battle(self._client, self._game, seen_live=self._seen_live))
+    def announce_other_game(self, game: Picture) -> None:
+        self._app.bell()
+        self._app.tell_now(f"{sentences.OTHER_GAME} Esc takes you to it.")
 
-    async def _rematch(self) -> Picture:
-        return await self._client.rematch(self._game, fleet=self._setup.spend(self._game.rules))
+    async def place_fleet(self, rules: Rules, purpose: FleetPurpose | None) -> Fleet:
+        page = await self._app.show(Placing(rules, self._setup.fleet(rules), purpose or "done"))
+        await page.choice()
+        return page.fleet
 
-    async def _keep_track(self) -> Picture:
-        """Note the game for the next `play`, and notice a rematch that was offered on an earlier visit."""
-        client, game = self._client, self._game
-        if game.outcome is None:
-            # The ending will reveal this fleet, so the next game gets another.
-            self._setup.fleets.pop(game.rules, None)
-            self._guest.remember(game.game)
-            await first(until_over(client, game), self._announce_other_games())
-            other = own_games.unfinished_game(client)
-            self._guest.remember(other.game if other else None)
-        known = set(client.games)
+    async def arrange(self, rules: Rules, purpose: FleetPurpose | None) -> bool:
+        """Let the player move their next fleet about. False if they went back instead."""
+        try:
+            self._setup.fleets[rules] = await self.place_fleet(rules, purpose)
+        except Back:
+            return False
+        return True
 
-        def rematches() -> list[Picture]:
-            new = (each for code, each in client.games.items() if code not in known)
-            return [each for each in new if each.rematch_of == game.game]
+    async def accept_invite(self, invite: Invited, *, needs_fleet: bool) -> None:
+        while needs_fleet:
+            page = await self._app.show(Invitation(invite, self._setup.fleet(invite.rules)))
+            choice = await page.choice()
+            if choice is Choice.WATCH:
+                raise WatchInstead(invite.game)
+            if choice is Choice.GO_ON or await self.arrange(invite.rules, FleetPurpose.JOIN):
+                return
 
-        await client.wait_until(rematches)
-        return rematches()[0]
-
-    async def _announce_other_games(self) -> NoReturn:
-        client, known = self._client, set(self._client.games)
-        while True:
-            await client.wait_until(lambda: not known.issuperset(client.games))
-            known.update(client.games)
-            if self._app.page is not None:
+    async def seeking(self, options: PlayOptions, fleet: Fleet) -> Alternative:
+        known = set(self._client.games)
+        page = await self._app.show(
+            Seeking(options.rules, fleet, own_games.matching_command(options, "play"))
+        )
+        try:
+            return Alternative.INVITE if await page.choice() is Choice.INVITE else Alternative.COMPUTER
+        finally:
+            if page.waited > SUGGEST_AFTER_SECONDS and not known.issuperset(self._client.games):
                 self._app.bell()
-                self._app.page.say("Another game of yours has begun. Esc takes you to it.")
+
+    async def hosting(self, invite: Invited) -> None:
+        local = invite.link is None and self._client.server.is_local
+        page = await self._app.show(Hosting(invite, self._client.link(invite), local=local))
+        await page.choice()
+
+    async def play(self, game: Picture) -> None:
+        self._seen_live = game.outcome is None
+        await self._open(game)
+        await first(until_over(self._client, game), self._app.until_left())
+
+    async def ask_for_rematch(self, game: Picture) -> bool:
+        while await self._app.choice() is Choice.ARRANGE:
+            agreed = await self.arrange(game.rules, FleetPurpose.REMATCH)
+            await self._open(game)
+            if agreed:
+                break
+        return True
+
+    async def wait_for_rematch(self, game: Picture) -> NoReturn:
+        await self._app.until_left()
+
+    def rematch_refused(self, refusal: Refusal) -> None:
+        self._app.tell_now(str(refusal), fault=True)
+
+    async def _open(self, game: Picture) -> None:
+        await self._app.show(Battle(self._client, game, seen_live=self._seen_live))

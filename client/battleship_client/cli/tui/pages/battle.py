@@ -9,9 +9,10 @@ from typing import ClassVar
 from textual import events
 
 from battleship_client import Client, ConnectionFailed, Phrase, Picture, Refusal
+from battleship_client.cli.flows.game import perform
 from battleship_client.cli.text import sentences
 from battleship_client.cli.text.layout import count
-from battleship_client.cli.text.typed_input import Keyword, parse_input
+from battleship_client.cli.text.typed_input import Keyword, TypedInput, parse_input
 from battleship_client.cli.tui.aim import Aim
 from battleship_client.cli.tui.pages.game import GamePage
 from battleship_client.cli.tui.pages.page import Choice, TypingPage
@@ -45,9 +46,9 @@ class Battle(GamePage, TypingPage):
             Action("resign", "Resign", self._ask_to_resign),
             Action("help", "Help", self._help),
             Action("back", "Menu", self.action_back),
-            *(Action(each.name.lower(), each, partial(self._speak, each)) for each in Phrase),
+            *(Action(each.name.lower(), each, partial(self._perform, each)) for each in Phrase),
             Action("cancel", "Cancel", self._ask),
-            Action("give-up", "Yes, resign", self._resign),
+            Action("give-up", "Yes, resign", partial(self._perform, Keyword.RESIGN)),
             Action("leave", "Yes, leave", self.asking(Choice.BACK)),
             seen_live=seen_live,
         )
@@ -156,7 +157,7 @@ class Battle(GamePage, TypingPage):
             if not game.online[self._enemy]:
                 return f"{sentences.presence(game, self._enemy, online=False)} Esc goes to the menu."
             if game.rematch_asked[1 - self._enemy]:
-                return "You offer a rematch. Waiting for the answer..."
+                return sentences.REMATCH_OFFERED
             if game.rematch_asked[self._enemy]:
                 return sentences.rematch(game, self._enemy)
             return "Both fleets are shown, so a rematch starts with a new one."
@@ -173,12 +174,10 @@ class Battle(GamePage, TypingPage):
         # A square typed a moment too early stays, so that Enter alone fires it.
         early = self.shown.turn == self._enemy
         self.typed = ""
-        match order := parse_input(line):
+        match action := parse_input(line):
             case list():
                 self.typed = line if early else ""
-                self._choose(order)
-            case Phrase():
-                self._speak(order)
+                self._choose(action)
             case Keyword.RESIGN if self.shown.outcome is None:
                 self._ask_to_resign()
             case Keyword.REMATCH if self.shown.outcome is not None:
@@ -187,8 +186,10 @@ class Battle(GamePage, TypingPage):
                 self.ask_for(Choice.QUIT)
             case Keyword.HELP | Keyword.BOARD:
                 self._help()
+            case Keyword.RESIGN:
+                self.say("This game is over.")
             case _:
-                self.say("This game is over." if self.shown.outcome else "This game is not over yet.")
+                self._perform(action)
 
     def _choose(self, squares: list[Square]) -> None:
         if not self._firing and (move := self._aim.choose(self.shown, squares)):
@@ -201,7 +202,7 @@ class Battle(GamePage, TypingPage):
     def _fire(self, squares: list[Square]) -> None:
         async def fire() -> None:
             try:
-                await self.client.fire(self.game, *squares)
+                await perform(self.client, self.game, squares)
             finally:
                 self._firing = False
 
@@ -209,16 +210,12 @@ class Battle(GamePage, TypingPage):
         self.moves.show_latest()
         self._send(fire)
 
-    def _speak(self, phrase: Phrase) -> None:
+    def _perform(self, action: TypedInput) -> None:
         self._ask()
-        self._send(lambda: self.client.say(self.game, phrase))
+        self._send(lambda: perform(self.client, self.game, action))
 
     def _ask_to_resign(self) -> None:
         self._ask("Resign this game?", "cancel", "give-up")
-
-    def _resign(self) -> None:
-        self._ask()
-        self._send(lambda: self.client.resign(self.game))
 
     def _help(self) -> None:
         self.moves.tell(*_HELP, style=MUTED)

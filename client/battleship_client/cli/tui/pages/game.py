@@ -9,9 +9,8 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
 from battleship_client import Client, Event, Picture
-from battleship_client.cli.flows import pacing
 from battleship_client.cli.flows.narrator import SETTLING_SECONDS, Narrator
-from battleship_client.cli.text import fairness, sentences
+from battleship_client.cli.text import fairness, rule_text, sentences
 from battleship_client.cli.tui import labels
 from battleship_client.cli.tui.pages.page import Choice, Page
 from battleship_client.cli.tui.palette import FIRE, GREEN, MUTED
@@ -20,7 +19,6 @@ from battleship_client.cli.tui.widgets.board import BoardPanel
 from battleship_client.cli.tui.widgets.controls import Action, Line, Row
 from battleship_client.cli.tui.widgets.moves import Moves
 
-PACE_SECONDS = 0.8
 _SPLASH_SECONDS = 0.3
 _HURRY_SECONDS = 5
 _GAUGE_COLUMNS = 10
@@ -38,18 +36,16 @@ class GamePage(Page):
         super().__init__(*actions)
         self.client, self.game = client, game
         self._seen_live = seen_live
-        unanswered = sentences.against_computer(game) and all(turn.by != game.seat for turn in game.turns)
-        self._moves_shown = 0 if unanswered and game.outcome is None else len(game.turns)
-        self.shown = pacing.as_of(game, self._moves_shown)
+        self._narrator = Narrator()
+        history = self._narrator.begin(game, paced=True, every_move=True)
+        self.shown = self._narrator.shown()
         left = game.seat or 0
         self.panels = {left: BoardPanel("left"), 1 - left: BoardPanel("right")}
         self.moves = Moves()
         self._banner, self._key = Row(id="banner"), Row(fill="─")
-        self._narrator = Narrator()
-        self._pausing = self._splash = self._settled = self._ending_told = False
-        self.moves.tell(sentences.opening(game).split("\n")[0], labels.about_rules(game.rules), style=MUTED)
-        self.moves.tell(*(sentences.turn(game, turn) for turn in self.shown.turns[:-2]))
-        self.moves.tell(*self._narrator.begin(self.shown)[1:])
+        self._pacing = self._splash = self._settled = self._ending_told = False
+        self.moves.tell(sentences.pairing(game), rule_text.summary(game.rules), style=MUTED)
+        self.moves.tell(*history)
 
     def body(self) -> ComposeResult:
         left, right = self.panels.values()
@@ -60,16 +56,16 @@ class GamePage(Page):
 
     def on_mount(self) -> None:
         self._key.show(labels.plain("Moves", "bold"), legend(self.game.rules))
-        self._catch_up()
+        self._catch_up(*self._narrator.news())
         self.set_interval(0.25, self._tick)
         self.set_timer(SETTLING_SECONDS, self._settle)
 
     def hear(self, event: Event) -> None:
-        self._catch_up(event)
+        self._catch_up(*self._narrator.hear(event))
 
     def heading(self) -> tuple[str, str]:
         game = self.game
-        subject = f"{game.rules.name} · {labels.about_clock(game.turn_seconds)} · {game.game}"
+        subject = f"{game.rules.name} · {rule_text.clock_label(game.turn_seconds)} · {game.game}"
         return subject, f"{game.watchers} watching" if game.watchers else ""
 
     def scene(self, seat: int) -> Scene:
@@ -105,23 +101,17 @@ class GamePage(Page):
 
     def _settle(self) -> None:
         self._settled = True
-        self.moves.tell(*self._narrator.settle())
-        self.redraw()
+        self._catch_up(*self._narrator.settle())
 
-    def _catch_up(self, event: Event | None = None, *, due: bool = False) -> None:
-        """Show the moves that have come, but the computer's only when each is `due`."""
-        game, before = self.game, self._moves_shown
-        self._moves_shown = min(before, len(game.turns))
-        while self._moves_shown < len(game.turns):
-            if sentences.against_computer(game) and game.turns[self._moves_shown].by != game.seat:
-                if not due:
-                    self._pause()
-                    break
-                due = False
-            self._moves_shown += 1
-        self._narrator.game = self.shown = pacing.as_of(game, self._moves_shown)
-        self.moves.tell(*(self._narrator.news() if event is None else self._narrator.hear(event)))
-        if self._moves_shown != before:
+    def _catch_up(self, *news: str) -> None:
+        """Bring the screen as far as the narrator has got."""
+        game, before = self.game, len(self.shown.turns)
+        self.shown = self._narrator.shown()
+        self.moves.tell(*news)
+        if self._narrator.holding and not self._pacing:
+            self._pacing = True
+            self.start(self._pace)
+        if len(self.shown.turns) != before:
             self._begin_splash()
             self.moved()
         if self.shown.outcome is not None and not self._ending_told:
@@ -133,14 +123,9 @@ class GamePage(Page):
             self.ended()
         self.redraw()
 
-    def _pause(self) -> None:
-        def go_on() -> None:
-            self._pausing = False
-            self._catch_up(due=True)
-
-        if not self._pausing:
-            self._pausing = True
-            self.set_timer(PACE_SECONDS, go_on)
+    async def _pace(self) -> None:
+        await self._narrator.pace(self._catch_up)
+        self._pacing = False
 
     def _begin_splash(self) -> None:
         def end() -> None:

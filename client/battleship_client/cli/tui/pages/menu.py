@@ -15,6 +15,7 @@ from battleship_client.cli.flows import own_games
 from battleship_client.cli.flows.live_games import list_games
 from battleship_client.cli.flows.setup import GameSetup
 from battleship_client.cli.private_address import PrivateAddress
+from battleship_client.cli.text import rule_text
 from battleship_client.cli.tui import labels
 from battleship_client.cli.tui.pages.page import Choice, Page
 from battleship_client.cli.tui.scene import fleet_scene
@@ -30,7 +31,7 @@ _CLOCKS = (None, 15, 30, 60, 120)
 
 
 class Menu(Page):
-    """With the wish to open a game, `game` is its code or link."""
+    """With the choice to open a game, `game` is its code or link."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,Q", "app.quit")]
     hint = "Arrows choose, Enter confirms, Q quits. The mouse works too."
@@ -42,6 +43,7 @@ class Menu(Page):
         self._setup = setup
         self._online = not isinstance(client.server, PrivateAddress)
         self._finished: list[GameSummary] = []
+        self._known_name = client.player.name
         self._name_field = Input(client.player.name, id="name", compact=True)
         self._about = Line(id="about", classes="muted")
         self._fleet = BoardPanel("fleet", "Your fleet")
@@ -50,8 +52,10 @@ class Menu(Page):
         self._own = GameList("mine", "None yet.")
 
     @property
-    def player_name(self) -> str:
-        return self._name_field.value
+    def new_name(self) -> str | None:
+        """What the player typed over their name, if that differs from it."""
+        typed = self._name_field.value
+        return None if typed.strip() in (self._known_name, self._client.player.name) else typed
 
     def body(self) -> ComposeResult:
         with Horizontal(classes="columns spaced"):
@@ -81,7 +85,7 @@ class Menu(Page):
             yield Chooser(
                 "invite",
                 "Invite a friend",
-                {seconds: labels.about_clock(seconds) for seconds in (*_CLOCKS, setup.turn_seconds)},
+                {seconds: rule_text.clock_label(seconds) for seconds in (*_CLOCKS, setup.turn_seconds)},
                 setup.turn_seconds,
                 lambda seconds: setattr(setup, "turn_seconds", seconds),
                 self.asking(Choice.INVITE),
@@ -107,14 +111,15 @@ class Menu(Page):
 
     def redraw(self) -> None:
         super().redraw()
+        self._follow_renaming()
         rules = self._setup.rules
-        self._about.show(labels.about_rules(rules))
+        self._about.show(rule_text.summary(rules))
         self._fleet.board.show(fleet_scene(rules, self._setup.fleet(rules)))
         self._own.show(own_rows(self._client, self._finished))
 
     def action_back(self) -> None:
         """There is nowhere further back, and one Esc too many should not quit."""
-        self._name_field.value = self._client.player.name
+        self._name_field.value = self._known_name = self._client.player.name
         self.say("")
         self.query(Action).first().focus()
 
@@ -130,6 +135,13 @@ class Menu(Page):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self._open(event.option_id or "")
+
+    def _follow_renaming(self) -> None:
+        """Another device may change the name, and a field that was left alone must not change it back."""
+        name = self._client.player.name
+        if name != self._known_name and self.new_name is None:
+            self._name_field.value = name
+        self._known_name = name
 
     def _open(self, game: str) -> None:
         self.game = game

@@ -13,6 +13,7 @@ from textual.containers import Vertical
 from textual.screen import Screen
 
 from battleship_client import Event
+from battleship_client.cli.flows.ui import Back, Quit
 from battleship_client.cli.tui.labels import plain
 from battleship_client.cli.tui.palette import FIRE, GOLD, MUTED, TEXT
 from battleship_client.cli.tui.widgets.board import Board
@@ -79,7 +80,13 @@ class Page(Screen[None]):
         self.set_class(rows < 24, "short")
 
     async def choice(self) -> Choice:
-        return await self._choices.get()
+        """The next one. Going back and quitting are raised, since they end whatever was waiting for it."""
+        choice = await self._choices.get()
+        if choice is Choice.BACK:
+            raise Back
+        if choice is Choice.QUIT:
+            raise Quit
+        return choice
 
     def start(self, job: Callable[[], Awaitable[None]]) -> None:
         """Run it for as long as this page is open. A worker that never starts leaves no coroutine behind."""

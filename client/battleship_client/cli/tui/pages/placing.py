@@ -9,6 +9,7 @@ from textual.containers import Horizontal, Vertical
 
 from battleship_client import Refusal
 from battleship_client.cli.flows.setup import shuffled
+from battleship_client.cli.text import rule_text
 from battleship_client.cli.tui import labels
 from battleship_client.cli.tui.fleet_editor import FleetEditor
 from battleship_client.cli.tui.pages.page import Choice, TypingPage
@@ -47,7 +48,7 @@ class Placing(TypingPage):
 
     def body(self) -> ComposeResult:
         yield Line("Place your fleet, or keep it as it is", classes="title")
-        yield Line(labels.about_rules(self._editor.rules), classes="muted")
+        yield Line(rule_text.summary(self._editor.rules), classes="muted")
         with Horizontal(classes="columns spaced"):
             yield Vertical(Line(" "), self._list, classes="column")
             yield self._panel

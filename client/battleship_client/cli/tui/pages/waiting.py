@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from battleship_client import Invited
-from battleship_client.cli.text import sentences
+from battleship_client.cli.text import rule_text, sentences
 from battleship_client.cli.tui import labels
 from battleship_client.cli.tui.pages.page import Choice, Page
 from battleship_client.cli.tui.scene import fleet_scene
@@ -80,7 +80,7 @@ class Seeking(Wait):
     def body(self) -> ComposeResult:
         yield self.clock
         yield Line(
-            f"{self._rules.name.capitalize()} rules. {labels.about_rules(self._rules)}", classes="muted"
+            f"{self._rules.name.capitalize()} rules. {rule_text.summary(self._rules)}", classes="muted"
         )
         with Horizontal(classes="columns spaced"):
             with Vertical(classes="column"):
@@ -113,7 +113,7 @@ class Hosting(Wait):
                     yield Line(
                         "It works on this computer only: see battleship-server --lan.", classes="spaced"
                     )
-                terms = labels.about_terms(self._invite.rules, self._invite.turn_seconds)
+                terms = rule_text.terms(self._invite.rules, self._invite.turn_seconds)
                 yield Line(terms, classes="spaced muted")
                 yield Line(" ")
                 yield Action("copy", "Copy the link", self._copy)
@@ -142,7 +142,7 @@ class Invitation(Page):
     def body(self) -> ComposeResult:
         invite = self._invite
         yield Line(f"{sentences.label(invite.host)} invites you to a game", classes="title")
-        yield Line(labels.about_terms(invite.rules, invite.turn_seconds), classes="muted")
+        yield Line(rule_text.terms(invite.rules, invite.turn_seconds), classes="muted")
         with Horizontal(classes="columns spaced"):
             with Vertical(classes="column"):
                 yield Action("join", "Join", self.asking(Choice.GO_ON))

@@ -4,6 +4,7 @@ from rich.text import Text
 from textual.events import Resize
 from textual.widgets import RichLog
 
+from battleship_client.cli.text.sentences import Marked
 from battleship_client.cli.tui.labels import plain
 from battleship_client.cli.tui.palette import FIRE, GOLD
 
@@ -18,8 +19,9 @@ class Moves(RichLog, can_focus=False):
         following = self.is_vertical_scroll_end
         for sentence in sentences:
             line = plain(sentence, style)
-            line.highlight_regex(r"\b[A-J]\d+: hit\b(, and .+? is sunk)?", f"bold {FIRE}")
-            line.highlight_regex(r'(?<=: )"[\w ]+"$', GOLD)
+            if isinstance(sentence, Marked):
+                for parts, highlight in ((sentence.hits, f"bold {FIRE}"), (sentence.quotes, GOLD)):
+                    line.highlight_words(parts, highlight)
             self._told.append(line)
             if self._columns:
                 self.write(line, width=self._columns)
