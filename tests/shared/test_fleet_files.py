@@ -33,6 +33,13 @@ SAME = {
         encoding: f"Flotte de Zoë\r\n{PLAIN}".encode(encoding)
         for encoding in ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
     },
+    "a word processor's punctuation in Windows-1252": "".join(
+        f"•\xa0“{ship}” – {square}\xa0{direction}…\r\n"
+        for ship, square, direction in map(str.split, PLAIN.splitlines())
+    ).encode("cp1252"),
+    "accents in a title that also has a square": f"Hélène 3A\n{PLAIN}".encode("cp1252"),
+    "bytes that Windows-1252 leaves undefined": f"# 艦隊です、\n{PLAIN}".encode("shift_jis"),
+    "a title and comments in another code page": f"Мой флот\n{FIRST} # авианосец\n{REST}".encode("cp1251"),
 }
 
 

@@ -1,8 +1,10 @@
 """Fleets as people write them down: one ship a line, such as `carrier A1 horizontal`."""
 
-import codecs
+import math
 import re
 import unicodedata
+
+import charset_normalizer
 
 from battleship_shared.errors import ErrorCode, Refusal, quoted
 from battleship_shared.game.fleet import Fleet, Layout, Placement
@@ -14,6 +16,8 @@ _DIRECTIONS = {
     **dict.fromkeys(["h", "horizontal", "horizontally", "across"], Direction.HORIZONTAL),
     **dict.fromkeys(["v", "vertical", "vertically", "down"], Direction.VERTICAL),
 }
+# Latin-1 takes any bytes, so a title or comment in some other code page does no harm.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
 _WORD = re.compile(r"""[^\s,;:|*`()"'\u2018\u2019\u201c\u201d\u2022\u200b\ufeff\x1a]+""")
 _FILLER = re.compile(
     r"""
@@ -58,14 +62,9 @@ def parse_placement(ship: str, text: str, rules: Rules) -> Placement:
 
 
 def _decode(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    if b"\0" in content[:2]:
-        return content.decode("utf-16-be" if content[0] == 0 else "utf-16-le", errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
+    # No threshold, since a table or a list is mostly punctuation, which would be rejected as noise.
+    matches = charset_normalizer.from_bytes(content, threshold=math.inf, cp_isolation=_ENCODINGS)
+    return str(matches.best())
 
 
 def _words(line: str) -> list[str]:
