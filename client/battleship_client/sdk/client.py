@@ -1,8 +1,8 @@
 """The SDK's front door."""
 
 import asyncio
+import secrets
 import time
-from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from typing import Self, cast
 
@@ -65,7 +65,7 @@ class Client:
         self._games = self._session.inbox.games
         self._seeker = Seeker(self._requests)
         self._opening = asyncio.Lock()
-        self._unwatched: deque[str] = deque(maxlen=100)
+        """One at a time, so that on a 1.0 server a game that turns up can belong to one request only."""
 
     async def connect(self) -> Self:
         """Try each address once. On return, `games` and `invites` hold what this player left unfinished."""
@@ -146,6 +146,18 @@ class Client:
         if self._requests.failure is not None and not self._session.closed:
             raise self._requests.failure
 
+    async def rename(self, name: str) -> Player:
+        """Change this player's name, for the games to come."""
+        try:
+            await self._ask(commands.Rename(name))
+        except Refusal as refusal:
+            if refusal.code != ErrorCode.BAD_MESSAGE or "rename" in self._session.features:
+                raise
+            if self.player.name != name:
+                advice = "This server is too old to rename you now: connect with your token and the new name."
+                raise Refusal(refusal.code, advice) from None
+        return self.player
+
     async def seek(
         self,
         rules: str = DEFAULT_RULE_SET,
@@ -171,22 +183,13 @@ class Client:
         listed: bool = False,
     ) -> Invited:
         """Open a game for whoever is given its code; `wait_for_start` gives the game."""
-        host = self.player.id
-
-        def answers(message: Message) -> bool:
-            if not isinstance(message, Invited) or not request.sends:
-                return False
-            # If the reply is lost, the invite comes with the next welcome, as one that we do not know.
-            terms = (message.host.id, message.rules.name, message.turn_seconds)
-            found = message.ref is None and message.game not in known and terms == (host, rules, turn_seconds)
-            return found or message.ref == request.ref
-
+        command = commands.Invite(rules, _fleet(fleet), turn_seconds, listed, _request_id())
         async with self._opening:
-            known = {*self.invites, *self._unwatched}
-            request = self._requests.open(
-                commands.Invite(rules, _fleet(fleet), turn_seconds, listed), answers
-            )
-            return cast(Invited, await request.answer)
+            answer = await self._ask(command)
+        if isinstance(answer, Snapshot):
+            # The first reply was lost, and somebody has joined since.
+            return Invited(answer.game, answer.players[0], answer.rules, answer.turn_seconds, link=None)
+        return cast(Invited, answer)
 
     async def computer(
         self, level: Level | str, rules: str = DEFAULT_RULE_SET, *, fleet: Ships = None
@@ -194,20 +197,9 @@ class Client:
         """Start a game against the server's own player, who answers each move at once."""
         if level not in list(Level):
             raise Refusal(ErrorCode.BAD_LEVEL, f"The computer's levels are {', '.join(Level)}.")
-        sides = [self.player.id, f"computer-{level}"]
-
-        def answers(message: Message) -> bool:
-            if not isinstance(message, Snapshot) or not request.sends:
-                return False
-            # If the reply is lost, the game comes with the next welcome: unknown, and without a shot of ours.
-            new = message.ref is None and message.game not in known and message.rematch_of is None
-            ours = [player.id for player in message.players] == sides and message.rules.name == rules
-            return (new and ours and not message.shots[0]) or message.ref == request.ref
-
+        command = commands.Computer(Level(level), rules, _fleet(fleet), _request_id())
         async with self._opening:
-            known = {*self.games, *self._unwatched}
-            request = self._requests.open(commands.Computer(Level(level), rules, _fleet(fleet)), answers)
-            return self._picture_of(await request.answer)
+            return self._picture_of(await self._ask(command))
 
     async def join(self, game: GameLike, *, fleet: Ships = None) -> Picture:
         return self._picture_of(await self._ask(commands.Join(_code(game), _fleet(fleet))))
@@ -219,11 +211,7 @@ class Client:
 
     async def unwatch(self, game: GameLike) -> None:
         """Stop following a game. One's own unfinished games are followed again after a reconnect."""
-        code = _code(game)
-        hosting = code in self.invites and self.invites[code].host.id == self.player.id
-        if hosting or (code in self.games and self.games[code].seat is not None):
-            self._unwatched.append(code)
-        await self._ask(commands.Unwatch(code))
+        await self._ask(commands.Unwatch(_code(game)))
 
     async def fire(self, game: GameLike, *squares: Square | str) -> tuple[Shot, ...]:
         """Make a move, and return its results. If the clock or the ending came first, it is refused."""
@@ -352,6 +340,10 @@ def _code(game: GameLike) -> str:
 
 def _not_followed(code: str) -> Refusal:
     return Refusal(ErrorCode.NO_SUCH_GAME, f"Game {code} is gone, or no longer followed.")
+
+
+def _request_id() -> str:
+    return secrets.token_urlsafe(12)
 
 
 def _fleet(ships: Ships) -> tuple[Placement, ...] | None:

@@ -21,6 +21,13 @@ class Games:
         """Those of which there may be news."""
         return [*self.invites, *(game for game, known in self.pictures.items() if known.next_game is None)]
 
+    def is_unfinished_for(self, player: str, game: str) -> bool:
+        """Whether it is that player's own, so that a welcome would list it."""
+        if game in self.invites:
+            return self.invites[game].host.id == player
+        picture = self.pictures.get(game)
+        return picture is not None and picture.seat is not None and picture.outcome is None
+
     def apply(self, message: Invited | Snapshot | GameEvent) -> None:
         """Raises `Gap` for an event that does not follow the last."""
         game = message.game

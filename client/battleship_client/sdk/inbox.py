@@ -17,6 +17,7 @@ from battleship_shared.protocol.messages import (
     GameEvent,
     Invited,
     Message,
+    Renamed,
     Seeking,
     Snapshot,
     Unwatched,
@@ -53,7 +54,7 @@ class Inbox:
         elif isinstance(message, GameEvent):
             if message.game in self.games:
                 self._apply(message)
-        elif isinstance(message, Seeking):
+        elif isinstance(message, Seeking | Renamed):
             self.events.put(message)
         elif isinstance(message, Unwatched):
             self.games.forget(message.game)

@@ -39,6 +39,11 @@ class Requests:
     def flowing(self) -> bool:
         return self._send is not None
 
+    @property
+    def unanswered(self) -> list[Request]:
+        """Those that have been sent, and so may have taken effect."""
+        return [each for each in self._pending.values() if each.sends and not each.answer.done()]
+
     def open(self, command: Command | None, until: Test | None = None) -> Request:
         """Without `until`, the answer is the reply that echoes the `ref`. Cancelling `answer` gives up."""
         if self.failure is not None:
@@ -56,10 +61,6 @@ class Requests:
         if self._send is not None and request.command is not None and not request.answer.done():
             request.sends += 1
             self._send(request.command)
-
-    def command_of(self, ref: str | None) -> Command | None:
-        request = self._pending.get(ref or "")
-        return request.command if request else None
 
     def receive(self, message: Message) -> None:
         """Answer the requests that this message settles. The pictures must have taken it in already."""
@@ -82,9 +83,9 @@ class Requests:
 
     def pause(self) -> None:
         self._send = None
-        for request in self._pending.values():
+        for request in self.unanswered:
             # A phrase leaves no trace, so there is no telling whether it would be said twice.
-            if isinstance(request.command, Say) and request.sends and not request.answer.done():
+            if isinstance(request.command, Say):
                 lost = Refusal(
                     ErrorCode.UNAVAILABLE, "The connection dropped, so that may not have been heard."
                 )

@@ -13,9 +13,10 @@ from battleship_client.sdk.backoff import backoff
 from battleship_client.sdk.errors import ConnectionFailed
 from battleship_client.sdk.events import Disconnected, Reconnected
 from battleship_client.sdk.inbox import Inbox
+from battleship_client.sdk.legacy import LegacyRequests
 from battleship_shared import ErrorCode, Player, Refusal
-from battleship_shared.protocol.commands import VERSION, Command, Computer, Hello, Invite, Ping
-from battleship_shared.protocol.messages import Error, Message, Welcome
+from battleship_shared.protocol.commands import VERSION, Command, Hello, Ping
+from battleship_shared.protocol.messages import Error, Message, Renamed, Welcome
 
 _GREETING_SECONDS = 10
 _HELLO_TRIES = 3
@@ -38,9 +39,11 @@ class Session:
         self.inbox = Inbox(self._send, backlog)
         self.player: Player | None = None
         self.token = hello.token
+        self.features: tuple[str, ...] = ()
         self.clock_offset = 0
         self.closed = False
         self._servers = list(servers)
+        self._legacy = LegacyRequests(self.inbox.requests, self.inbox.games)
         self._hello = hello
         self._heartbeat = heartbeat
         self._give_up_after = give_up_after
@@ -145,6 +148,7 @@ class Session:
             self._abort()
             self._rotate()
             raise
+        self._legacy.settle()
         self.inbox.requests.resume(self._send)
         return socket
 
@@ -159,7 +163,9 @@ class Session:
             await asyncio.sleep(backoff(tries))
         if not isinstance(welcome, Welcome):
             raise transport.unreachable(self.server, transport.NOT_BATTLESHIP)
-        self.player, self.token = welcome.player, welcome.token
+        if self.player not in (None, welcome.player):
+            self.inbox.events.put(Renamed(welcome.player))
+        self.player, self.token, self.features = welcome.player, welcome.token, welcome.features
         # Without the name, which would undo a renaming done elsewhere since.
         self._hello = Hello(VERSION, token=welcome.token, ref=self._hello.ref)
         self.set_clock(welcome.now, asked_at)
@@ -182,19 +188,14 @@ class Session:
             self._on_frame(frame)
         message = transport.read(frame)
         if message is not None:
-            if self._leaves_an_opening_in_doubt(message):
-                # Sending it again might open a second one. The next welcome lists it, if it was opened.
+            if isinstance(message, Renamed):
+                self.player = message.player
+            self._legacy.observe(message)
+            if self._legacy.needs_a_new_socket(message):
                 self.inbox.requests.pause()
                 self._abort()
             self.inbox.receive(message)
         return message
-
-    def _leaves_an_opening_in_doubt(self, message: Message) -> bool:
-        return (
-            isinstance(message, Error)
-            and message.code == ErrorCode.UNAVAILABLE
-            and isinstance(self.inbox.requests.command_of(message.ref), Invite | Computer)
-        )
 
     def _send(self, command: Command) -> None:
         if self._socket is not None:
