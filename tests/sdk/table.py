@@ -32,6 +32,14 @@ async def next_event(client, kind):
     raise AssertionError(f"the client closed before any {kind}")
 
 
+async def until_listed(client, game):
+    """The codes of the live games, once the list, which may be 2 s old, has this one."""
+    async with asyncio.timeout(30):
+        while game.game not in (codes := [each.game for each in (await client.live_games()).games]):
+            await asyncio.sleep(0.05)
+    return codes
+
+
 def moves_by(picture, seat):
     return [shot.square for turn in picture.turns if turn.by == seat for shot in turn.shots]
 

@@ -24,7 +24,7 @@ from battleship_client import (
 )
 from battleship_client.sdk.games import FINISHED_GAMES_KEPT
 from battleship_shared import RULE_SETS
-from tests.sdk.table import FLEET, PrefixProxy, begin, next_event
+from tests.sdk.table import FLEET, PrefixProxy, begin, next_event, until_listed
 from tests.support.processes import free_port
 
 
@@ -128,7 +128,7 @@ async def test_a_withdrawn_invite_ends_the_wait_for_it(connect, server):
 async def test_phrases_resigning_history_and_a_rematch(connect):
     ada, bob, eve = await connect(), await connect(), await connect()
     ours, theirs = await begin(ada, bob, listed=True, turn_seconds=600)
-    assert ours.game in [each.game for each in (await eve.live_games()).games]
+    await until_listed(eve, ours)
     await eve.watch(ours.game)
     await ada.say(ours, Phrase.OOPS)
     assert await next_event(bob, Said) == Said(ours.game, ours.seat, Phrase.OOPS)

@@ -10,6 +10,7 @@ from battleship_client.bots import load_bot
 from battleship_client.loadtest.report.stats import Count, Role
 from battleship_client.loadtest.report.summary import corrected
 from tests.loadtest.tampering_proxy import TamperingProxy
+from tests.sdk.table import until_listed
 from tests.support.processes import free_port
 
 UNAVAILABLE = {"type": "error", "code": "unavailable", "message": "Redis is away.", "game": None}
@@ -175,7 +176,7 @@ async def test_a_listed_run_plays_a_stranger_and_vouches_only_for_its_own_shots(
         await stranger.ping()
         trial = begin([alone.url], listed=True)
         game = await seeking
-        assert [each.game for each in (await stranger.live_games()).games] == [game.game]
+        assert await until_listed(stranger, game) == [game.game]
         for _ in range(3):
             await stranger.wait_for_turn(game)
             await stranger.fire(game, game.target.unshot[0])
