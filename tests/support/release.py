@@ -1,0 +1,79 @@
+"""The released code, taken from git history and run as programs beside today's."""
+
+import io
+import os
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from tests.support.processes import ServerProcess, clean_environment
+
+COMMIT = "85c8a58b00d2094ab1c6935929e68bd3aae04ca4"
+ROOT = Path(__file__).parents[2]
+FIXTURES = ROOT / "tests" / "fixtures" / "release-1.0"
+_PARTS = ("client", "server", "shared")
+
+
+class Release:
+    """It runs on today's dependencies, with its own three packages first on the path."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.env = {"PYTHONPATH": os.pathsep.join(str(folder / part) for part in _PARTS)}
+        if not folder.exists():
+            self._extract()
+        for part in _PARTS:
+            found = self.run("-c", f"import battleship_{part} as package; print(package.__file__)")
+            assert Path(found.strip()).is_relative_to(folder), f"{found} is not the released code"
+
+    def run(self, *words, **options):
+        return run_python(*words, **options | {"env": self.env | options.get("env", {})})
+
+    def server(self, folder, *flags, redis_url=None):
+        """For the `start` fixture: `start(release.server, *flags, redis_url=None)`."""
+        return ServerProcess(folder, *flags, redis_url=redis_url, env=self.env)
+
+    def _extract(self):
+        git = ["git", "-C", ROOT, "archive", COMMIT, *_PARTS, "examples"]
+        archive = subprocess.run(git, capture_output=True, check=True).stdout
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(self.folder, filter="data")
+
+
+def run_python(*words, env=None, typed=""):
+    """What a Python program prints. It must succeed."""
+    done = subprocess.run(
+        [sys.executable, *map(str, words)],
+        env=clean_environment(PYTHONUTF8="1", **env or {}),
+        input=typed,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=60,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def _in_history():
+    try:
+        return not subprocess.run(
+            ["git", "-C", ROOT, "cat-file", "-e", COMMIT], capture_output=True
+        ).returncode
+    except FileNotFoundError:
+        return False
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory, worker_id):
+    if not _in_history():
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up(f"the released commit {COMMIT[:7]} is not in this checkout: run `git fetch --unshallow`")
+    run_folder = tmp_path_factory.getbasetemp()
+    if worker_id != "master":
+        run_folder = run_folder.parent
+    with FileLock(run_folder / "release.lock"):
+        return Release(run_folder / "release")
