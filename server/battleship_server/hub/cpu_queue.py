@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 
-class Thinking:
+class CpuQueue:
     """Lets one long piece of work run in each turn of the event loop, however many are waiting."""
 
     def __init__(self) -> None:

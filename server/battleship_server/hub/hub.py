@@ -10,20 +10,20 @@ from msgspec.structs import replace
 from battleship_server import metrics
 from battleship_server.background import Background
 from battleship_server.errors import StartupError
-from battleship_server.hub.commands.in_game import Play
-from battleship_server.hub.cpu_queue import Thinking
-from battleship_server.hub.games.create import Games
-from battleship_server.hub.lobby.listings import Directory
+from battleship_server.hub.commands.in_game import InGameCommands
+from battleship_server.hub.cpu_queue import CpuQueue
+from battleship_server.hub.games.create import GameCreator
+from battleship_server.hub.lobby.listings import Listings
 from battleship_server.hub.lobby.matchmaker import Matchmaker
 from battleship_server.hub.lobby.reviews import Reviews
 from battleship_server.hub.node import Node
-from battleship_server.hub.players.hello import Reception
-from battleship_server.hub.rooms.registry import Rooms
-from battleship_server.hub.rooms.subscriber import Client
-from battleship_server.hub.scheduler.auto_moves import Referee
+from battleship_server.hub.players.hello import SignIn
+from battleship_server.hub.rooms.registry import RoomRegistry
+from battleship_server.hub.rooms.subscriber import Subscriber
+from battleship_server.hub.scheduler.auto_moves import AutoMoves
 from battleship_server.hub.scheduler.sweep import Sweep
 from battleship_server.hub.services import Services
-from battleship_server.hub.sockets.limits import Gate
+from battleship_server.hub.sockets.limits import Limiter
 from battleship_server.settings import Settings
 from battleship_server.store.redis.router import Unavailable
 from battleship_server.store.store import open_store
@@ -33,15 +33,15 @@ from battleship_shared.protocol import commands, messages
 class Hub:
     def __init__(self, services: Services) -> None:
         self.services = services
-        games, thinking = Games(services), Thinking()
-        self._rooms = rooms = Rooms(services, games, Referee(services, games, thinking))
-        play = Play(services, rooms, games)
-        self.gate = Gate(services.settings)
-        self.directory = Directory(services, thinking)
-        self.reviews = Reviews(self.directory, thinking)
-        self.reception = Reception(services, rooms, games)
+        games, cpu = GameCreator(services), CpuQueue()
+        self._rooms = rooms = RoomRegistry(services, games, AutoMoves(services, games, cpu))
+        play = InGameCommands(services, rooms, games)
+        self.limiter = Limiter(services.settings)
+        self.listings = Listings(services, cpu)
+        self.reviews = Reviews(self.listings, cpu)
+        self.sign_in = SignIn(services, rooms, games)
         self.matchmaker = Matchmaker(services, games)
-        self.handlers: dict[type, Callable[[Client, Any], Awaitable[None]]] = {
+        self.handlers: dict[type, Callable[[Subscriber, Any], Awaitable[None]]] = {
             commands.Seek: self.matchmaker.seek,
             commands.Cancel: self.matchmaker.cancel,
             commands.Invite: play.invite,
@@ -59,11 +59,11 @@ class Hub:
         services.background.spawn(services.node.keep_beating())
         services.background.spawn(rooms.keep_ticking())
         services.background.spawn(Sweep(services, rooms, games).keep_sweeping())
-        services.background.spawn(self.gate.keep_forgetting())
+        services.background.spawn(self.limiter.keep_pruning())
         services.background.spawn(self._keep_measuring())
 
     def measure(self) -> None:
-        metrics.SOCKETS.set(self.gate.sockets)
+        metrics.SOCKETS.set(self.limiter.sockets)
         metrics.GAMES.set(len(self._rooms))
         metrics.SEEKS.set(len(self.matchmaker))
 
@@ -76,11 +76,13 @@ class Hub:
             self.measure()
             await asyncio.sleep(1)
 
-    async def _history(self, client: Client, command: commands.History) -> None:
-        client.tell(replace(await self.directory.past(client.player, command.cursor), ref=command.ref))
+    async def _history(self, subscriber: Subscriber, command: commands.History) -> None:
+        subscriber.send_message(
+            replace(await self.listings.past(subscriber.player, command.cursor), ref=command.ref)
+        )
 
-    async def _ping(self, client: Client, command: commands.Ping) -> None:
-        client.tell(messages.Pong(self.services.node.now(), ref=command.ref))
+    async def _ping(self, subscriber: Subscriber, command: commands.Ping) -> None:
+        subscriber.send_message(messages.Pong(self.services.node.now(), ref=command.ref))
 
 
 @asynccontextmanager

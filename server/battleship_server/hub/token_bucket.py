@@ -3,7 +3,7 @@
 import time
 
 
-class Allowance:
+class TokenBucket:
     __slots__ = ("_burst", "_counted_at", "_left", "_rate")
 
     def __init__(self, per_second: float, burst: float) -> None:
@@ -22,7 +22,7 @@ class Allowance:
         self._left -= cost
         return True
 
-    def earn(self, amount: float) -> None:
+    def add(self, amount: float) -> None:
         self._left += amount
 
     def _count(self) -> float:

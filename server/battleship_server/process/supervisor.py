@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 _STARTED = ""
 _RETRY_SECONDS = 1
-_PATIENCE_SECONDS = 10
+_STOP_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -47,21 +47,21 @@ def supervise(job: Job, count: int, on_started: Callable[[], None]) -> None:
             # One first, so that a fault in the set-up is explained once.
             for batch in (1, count - 1):
                 for line in [_spawn(job, workers) for _ in range(batch)]:
-                    if (news := _hear(line)) != _STARTED:
+                    if (news := _receive(line)) != _STARTED:
                         raise StartupError(news or "A worker died while it was starting.")
             on_started()
-            _replace_the_dead(job, workers)
+            _restart_dead_workers(job, workers)
         except KeyboardInterrupt:
             pass
         finally:
             _stop(list(workers.values()))
 
 
-def _replace_the_dead(job: Job, workers: dict[Connection, BaseProcess]) -> None:
+def _restart_dead_workers(job: Job, workers: dict[Connection, BaseProcess]) -> None:
     while True:
         for line in wait(list(workers)):
             assert isinstance(line, Connection)
-            news = _hear(line)
+            news = _receive(line)
             if news is None:
                 dead = workers.pop(line)
                 line.close()
@@ -84,7 +84,7 @@ def _spawn(job: Job, workers: dict[Connection, BaseProcess]) -> Connection:
     return ours
 
 
-def _hear(line: Connection) -> str | None:
+def _receive(line: Connection) -> str | None:
     """That the worker has started, or why it could not; None once it is dead."""
     try:
         return str(line.recv())
@@ -98,7 +98,7 @@ def _stop(workers: list[BaseProcess]) -> None:
     for worker in workers:
         worker.terminate()
     for worker in workers:
-        worker.join(_PATIENCE_SECONDS)
+        worker.join(_STOP_SECONDS)
         worker.kill()
         worker.join()
 

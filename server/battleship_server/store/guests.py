@@ -5,7 +5,7 @@ import re
 import secrets
 
 from battleship_server.store import keys
-from battleship_server.store.redis.router import Link
+from battleship_server.store.redis.router import Router
 from battleship_server.store.redis.script import Script
 from battleship_shared import Player
 
@@ -15,15 +15,15 @@ _TOKEN = re.compile(r"([0-9a-f]{16})\.[\w-]{32}", re.ASCII)
 
 
 class Guests:
-    def __init__(self, link: Link, life: int) -> None:
-        self._link = link
+    def __init__(self, router: Router, life: int) -> None:
+        self._router = router
         self._life = life
 
     async def create(self, name: str, bot: bool) -> tuple[Player, str]:
         while True:
             player = Player(secrets.token_hex(8), name, bot)
             token = f"{player.id}.{secrets.token_urlsafe(24)}"
-            if await self._link.run(
+            if await self._router.run(
                 _CREATE, [keys.guest(player.id)], _digest(token), name, int(bot), self._life
             ):
                 return player, token
@@ -31,7 +31,7 @@ class Guests:
     async def resume(self, token: str, new_name: str | None) -> Player | None:
         """The guest whose token this is, who is now kept for another full life."""
         form = _TOKEN.fullmatch(token)
-        found = form and await self._link.run(
+        found = form and await self._router.run(
             _RESUME, [keys.guest(form[1])], _digest(token), new_name or "", self._life
         )
         return Player(form[1], found[0].decode(), found[1] == b"1") if form and found else None

@@ -7,7 +7,7 @@ log and cleaned after it: a list may name a game that is over or never began, bu
 from typing import NamedTuple
 
 from battleship_server.store import keys
-from battleship_server.store.redis.router import Link
+from battleship_server.store.redis.router import Router
 from battleship_server.store.redis.script import Script
 
 GAMES_KEPT_PER_PLAYER = 1000
@@ -22,55 +22,55 @@ class Page(NamedTuple):
 
 
 class Indexes:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, router: Router) -> None:
+        self._router = router
 
     async def add_for_player(self, player: str, game: str, life: int) -> None:
         lists = [keys.open_games(player), keys.all_games(player)]
-        await self._link.run(_ADD, lists, game, life, 0, GAMES_KEPT_PER_PLAYER)
+        await self._router.run(_ADD, lists, game, life, 0, GAMES_KEPT_PER_PLAYER)
 
     async def close_for_player(self, player: str, game: str) -> None:
-        await self._link.call("ZREM", keys.open_games(player), game)
+        await self._router.call("ZREM", keys.open_games(player), game)
 
     async def forget_for_player(self, player: str, game: str) -> None:
         await self.close_for_player(player, game)
-        await self._link.call("ZREM", keys.all_games(player), game)
+        await self._router.call("ZREM", keys.all_games(player), game)
 
     async def open_games(self, player: str) -> dict[str, int]:
         """Each with the time at which it was added."""
-        rows = await self._link.call("ZRANGE", keys.open_games(player), 0, -1, "WITHSCORES")
+        rows = await self._router.call("ZRANGE", keys.open_games(player), 0, -1, "WITHSCORES")
         return {game: micros // 1000 for game, micros in _scored(rows)}
 
     async def count_open(self, player: str) -> int:
-        return int(await self._link.call("ZCARD", keys.open_games(player)))
+        return int(await self._router.call("ZCARD", keys.open_games(player)))
 
     async def games_of(self, player: str, cursor: int | None, size: int) -> Page:
         return await self._page(keys.all_games(player), cursor, size)
 
     async def add_live(self, game: str, life: int) -> None:
-        await self._link.run(_ADD, [keys.LIVE], game, life, 0)
+        await self._router.run(_ADD, [keys.LIVE], game, life, 0)
 
     async def live(self, cursor: int | None, size: int) -> Page:
         return await self._page(keys.LIVE, cursor, size)
 
-    async def check_again(self, game: str, at: int) -> None:
+    async def schedule_visit(self, game: str, at: int) -> None:
         """Have the sweep look at an unfinished game at that time."""
-        await self._link.call("ZADD", keys.UNFINISHED, at, game)
+        await self._router.call("ZADD", keys.UNFINISHED, at, game)
 
     async def claim_due(self, now: int, retry_at: int, count: int) -> list[str]:
         """Games due for a look. They come up again at `retry_at`, in case this node dies first."""
         return [
-            game.decode() for game in await self._link.run(_CLAIM, [keys.UNFINISHED], now, retry_at, count)
+            game.decode() for game in await self._router.run(_CLAIM, [keys.UNFINISHED], now, retry_at, count)
         ]
 
     async def remove(self, game: str) -> None:
-        await self._link.call("ZREM", keys.LIVE, game)
-        await self._link.call("ZREM", keys.UNFINISHED, game)
+        await self._router.call("ZREM", keys.LIVE, game)
+        await self._router.call("ZREM", keys.UNFINISHED, game)
 
     async def _page(self, key: str, cursor: int | None, size: int) -> Page:
         newest = "+inf" if cursor is None else f"({cursor}"
         query = ("BYSCORE", "REV", "LIMIT", 0, size + 1, "WITHSCORES")
-        rows = _scored(await self._link.call("ZRANGE", key, newest, "-inf", *query))
+        rows = _scored(await self._router.call("ZRANGE", key, newest, "-inf", *query))
         return Page([game for game, _ in rows[:size]], str(rows[size - 1][1]) if len(rows) > size else None)
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from battleship_server.store import keys
-from battleship_server.store.redis.router import Link
+from battleship_server.store.redis.router import Router
 from battleship_server.store.redis.script import Script
 
 _BEAT = Script("beat")
@@ -17,15 +17,15 @@ class Lease(NamedTuple):
 
 
 class Leases:
-    def __init__(self, link: Link, node: str) -> None:
-        self._link = link
+    def __init__(self, router: Router, node: str) -> None:
+        self._router = router
         self._node = node
         self._failures_reported = 0
 
     async def beat(self, longest_gap: int, memory: int) -> dict[str, Lease]:
         """Renew this node's lease, and return those of all nodes that reported within `memory`."""
-        failures = self._link.failures
+        failures = self._router.failures
         troubled = failures != self._failures_reported
-        rows = await self._link.run(_BEAT, [keys.NODES], self._node, int(troubled), longest_gap, memory)
+        rows = await self._router.run(_BEAT, [keys.NODES], self._node, int(troubled), longest_gap, memory)
         self._failures_reported = failures
         return {node.decode(): Lease(beat, steady_since) for node, beat, steady_since in rows}

@@ -6,8 +6,8 @@ from typing import Protocol
 from msgspec import Struct
 
 from battleship_server.store import keys
-from battleship_server.store.redis.pubsub import Channels
-from battleship_server.store.redis.router import Link
+from battleship_server.store.redis.pubsub import PubSub
+from battleship_server.store.redis.router import Router
 from battleship_server.store.redis.script import Script
 from battleship_shared.protocol.views import Attendance
 
@@ -32,37 +32,37 @@ class Listener(Protocol):
 
 
 class Logs:
-    def __init__(self, link: Link, channels: Channels, node: str) -> None:
-        self._link = link
-        self._channels = channels
+    def __init__(self, router: Router, pubsub: PubSub, node: str) -> None:
+        self._router = router
+        self._pubsub = pubsub
         self._node = node.encode()
 
     def append(self, game: str, tail: Tail, entry: bytes, life: int = 0) -> Awaitable[int]:
         """Add the entry if the log still has that tail, else give 0. A `life`, in ms, renews the key's."""
         arguments = tail.length, tail.entry, entry, life, self._node
-        return self._link.run_shared(_APPEND, (keys.log(game), keys.holders(game)), arguments)
+        return self._router.run_shared(_APPEND, (keys.log(game), keys.holders(game)), arguments)
 
     async def read(self, game: str, start: int = 0) -> list[bytes]:
-        entries: list[bytes] = await self._link.call("LRANGE", keys.log(game), start, -1)
+        entries: list[bytes] = await self._router.call("LRANGE", keys.log(game), start, -1)
         return entries
 
     async def expire(self, game: str, at: int) -> None:
-        await self._link.call("PEXPIREAT", keys.log(game), at)
-        await self._link.call("PEXPIREAT", keys.holders(game), at, "LT")
+        await self._router.call("PEXPIREAT", keys.log(game), at)
+        await self._router.call("PEXPIREAT", keys.holders(game), at, "LT")
 
     async def attend(self, game: str, here: Attendance | None, life: int) -> dict[str, Attendance]:
         """Record who follows the game on this node, None to let go of it, and return every node's record."""
         record = f"{here.online[0]:d}{here.online[1]:d}{here.watchers}" if here else ""
         return _by_node(
-            await self._link.run(_ATTEND, (keys.holders(game), keys.log(game)), self._node, record, life)
+            await self._router.run(_ATTEND, (keys.holders(game), keys.log(game)), self._node, record, life)
         )
 
     async def holders(self, game: str) -> dict[str, Attendance]:
-        return _by_node(await self._link.call("HGETALL", keys.holders(game)))
+        return _by_node(await self._router.call("HGETALL", keys.holders(game)))
 
     async def relay(self, game: str, frame: bytes) -> None:
         """Pass a frame that is not stored to the game's other holders."""
-        await self._link.call("SPUBLISH", keys.log(game), f"{self._node.decode()}\nframe\n{frame.decode()}")
+        await self._router.call("SPUBLISH", keys.log(game), f"{self._node.decode()}\nframe\n{frame.decode()}")
 
     def listen(self, game: str, listener: Listener) -> Callable[[], None]:
         """Returns the function that stops listening."""
@@ -78,8 +78,8 @@ class Logs:
             elif kind == b"frame":
                 listener.on_frame(*parts)
 
-        self._channels.subscribe(keys.log(game), hear, listener.on_subscribed)
-        return lambda: self._channels.unsubscribe(keys.log(game))
+        self._pubsub.subscribe(keys.log(game), hear, listener.on_subscribed)
+        return lambda: self._pubsub.unsubscribe(keys.log(game))
 
 
 def _by_node(fields: list[bytes]) -> dict[str, Attendance]:

@@ -6,8 +6,8 @@ from enum import Enum
 from typing import Any
 
 from battleship_server.store import keys
-from battleship_server.store.redis.pubsub import Channels
-from battleship_server.store.redis.router import Link
+from battleship_server.store.redis.pubsub import PubSub
+from battleship_server.store.redis.router import Router
 from battleship_server.store.redis.script import Script
 
 LEASE = 6_000
@@ -65,14 +65,14 @@ Outcome = Status | Pairing | Settled
 
 
 class Seeks:
-    def __init__(self, link: Link, channels: Channels, node: str) -> None:
-        self._link = link
-        self._channels = channels
+    def __init__(self, router: Router, pubsub: PubSub, node: str) -> None:
+        self._router = router
+        self._pubsub = pubsub
         self._channel = keys.pairings(node)
 
     def listen(self, on_paired: Callable[[str], None]) -> None:
         """Hear each player whose seek on this node has its game. Renewing finds any that is missed."""
-        self._channels.subscribe(self._channel, lambda player: on_paired(player.decode()), lambda: None)
+        self._pubsub.subscribe(self._channel, lambda player: on_paired(player.decode()), lambda: None)
 
     async def seek(self, ticket: Ticket, *, renewal: bool) -> Outcome:
         """Pair the seek with the one that has waited longest, or have it wait."""
@@ -90,7 +90,7 @@ class Seeks:
         await self._run(_SETTLE, ticket, game)
 
     async def _run(self, script: Script, ticket: Ticket, *arguments: str | bytes | int) -> Outcome:
-        reply: list[Any] = await self._link.run(script, _KEYS, LEASE, MEMORY, *ticket.identity, *arguments)
+        reply: list[Any] = await self._router.run(script, _KEYS, LEASE, MEMORY, *ticket.identity, *arguments)
         if reply[0] == b"paired":
             return Pairing((reply[1], reply[2]))
         return Settled(reply[1].decode()) if reply[0] == b"settled" else Status(reply[0])

@@ -31,15 +31,15 @@ async def rule_sets(request: Request) -> Response:
 
 
 async def live_games(request: Request) -> Response:
-    return _json(await _hub(request).directory.live(request.query_params.get("cursor")))
+    return _json(await _hub(request).listings.live(request.query_params.get("cursor")))
 
 
 async def game(request: Request) -> Response:
-    return _json(await _hub(request).directory.public_view(request.path_params["game"]))
+    return _json(await _hub(request).listings.public_view(request.path_params["game"]))
 
 
 async def record(request: Request) -> Response:
-    return _json(await _hub(request).directory.record(request.path_params["game"]))
+    return _json(await _hub(request).listings.record(request.path_params["game"]))
 
 
 async def review(request: Request) -> Response:

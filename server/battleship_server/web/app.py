@@ -17,7 +17,7 @@ def create_app(hub: Hub) -> Starlette:
         routes=[WebSocketRoute("/ws", serve_socket), *api.ROUTES, *pages.ROUTES],
         exception_handlers={Refusal: api.refused},
     )
-    app.add_middleware(RequestRate, hub.gate)
+    app.add_middleware(RequestRate, hub.limiter)
     if settings.allowed_origins:
         app.add_middleware(CORSMiddleware, allow_origins=settings.allowed_origins)
     if settings.root_path:

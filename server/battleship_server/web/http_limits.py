@@ -14,14 +14,14 @@ _faults_only.setLevel(logging.ERROR)
 
 
 class Connection(HttpToolsProtocol):
-    patience: float
+    timeout_seconds: float
     """How many seconds the peer has to send a request, or to read an answer."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self.logger = _faults_only
         self._received = 0
-        self._timer = self.loop.call_later(self.patience, self._lose_patience)
+        self._timer = self.loop.call_later(self.timeout_seconds, self._time_out)
 
     def data_received(self, data: bytes) -> None:
         self._received += len(data)
@@ -40,7 +40,7 @@ class Connection(HttpToolsProtocol):
         super().on_response_complete()
         self._received = 0
         if self.parser is not None:
-            self._wait_again()
+            self._restart_timer()
 
     def handle_websocket_upgrade(self) -> None:
         super().handle_websocket_upgrade()
@@ -50,16 +50,16 @@ class Connection(HttpToolsProtocol):
         super().connection_lost(exc)
         self._retire()
 
-    def _lose_patience(self) -> None:
+    def _time_out(self) -> None:
         if self.cycle and not self.cycle.response_complete and not self.flow.write_paused:
             # It is the peer who is waiting.
-            self._wait_again()
+            self._restart_timer()
         else:
             self.transport.abort()
 
-    def _wait_again(self) -> None:
+    def _restart_timer(self) -> None:
         self._timer.cancel()
-        self._timer = self.loop.call_later(self.patience, self._lose_patience)
+        self._timer = self.loop.call_later(self.timeout_seconds, self._time_out)
 
     def _retire(self) -> None:
         self._timer.cancel()
@@ -67,6 +67,6 @@ class Connection(HttpToolsProtocol):
         self.parser = None  # type: ignore[assignment]
 
 
-def bounded_connection(patience: float) -> type[Connection]:
+def bounded_connection(timeout: float) -> type[Connection]:
     """uvicorn takes a class and makes the instances itself."""
-    return type("Connection", (Connection,), {"patience": patience})
+    return type("Connection", (Connection,), {"timeout_seconds": timeout})

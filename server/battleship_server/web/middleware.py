@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from battleship_server.hub.sockets.limits import Gate
+from battleship_server.hub.sockets.limits import Limiter
 from battleship_server.web import api
 from battleship_shared import Refusal
 
@@ -36,17 +36,17 @@ class Prefix:
 
 
 class RequestRate:
-    def __init__(self, app: ASGIApp, gate: Gate) -> None:
+    def __init__(self, app: ASGIApp, limiter: Limiter) -> None:
         self._app = app
-        self._gate = gate
+        self._limiter = limiter
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         app = self._app
         if scope["type"] == "http" and scope["client"]:
             cost = next((cost for route, cost in _COSTS.items() if route.search(scope["path"])), 0)
             try:
-                if cost and (visitors := self._gate.visitors(scope["client"][0])):
-                    visitors.count_request(cost)
+                if cost and (address_limits := self._limiter.address_limits(scope["client"][0])):
+                    address_limits.count_request(cost)
             except Refusal as refusal:
                 app = await api.refused(Request(scope), refusal)
         await app(scope, receive, send)

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 from battleship_server.hub.hub import open_hub
 from battleship_server.hub.rooms.room import Room
-from battleship_server.hub.rooms.subscriber import Client
+from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.settings import Settings
 from battleship_server.web.http_limits import Connection
 from battleship_server.web.server import Server
@@ -23,7 +23,7 @@ def held(*kinds):
 async def test_sockets_and_games_are_freed_without_the_collector(redis):
     listener, started = socket.create_server(("127.0.0.1", 0)), asyncio.Event()
     address = SimpleNamespace(url=f"http://127.0.0.1:{listener.getsockname()[1]}")
-    kinds = (Connection, Frames, Client, Room, GameState)
+    kinds = (Connection, Frames, Subscriber, Room, GameState)
     async with open_hub(redis.url, Settings()) as hub:
         server = Server(hub, lambda _: started.set())
         serving = asyncio.create_task(server.serve([listener]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from battleship_server.hub.games.moves import DICE, entry_id
+from battleship_server.hub.games.moves import SECURE_RANDOM, entry_id
 from battleship_server.hub.node import LEASE, Node
 from battleship_shared.game.rules import MISSED_TURNS_TO_FORFEIT
 from battleship_shared.protocol.views import Attendance
@@ -40,5 +40,5 @@ def _missed_turn(state: GameState, seat: int, now: int) -> entries.Entry:
         return entries.GameEnded(entry_id(), now, None, Reason.ABORTED)
     if state.missed_turns[seat] + 1 >= MISSED_TURNS_TO_FORFEIT:
         return entries.GameEnded(entry_id(), now, 1 - seat, Reason.TIMEOUT)
-    squares = tuple(DICE.sample(target.unshot, game.shots_due))
+    squares = tuple(SECURE_RANDOM.sample(target.unshot, game.shots_due))
     return entries.ShotsFired(entry_id(), now, seat, squares, auto=True)

@@ -16,19 +16,19 @@ def seat_of(state: GameState) -> int | None:
 
 def side(level: Level, rules: Rules) -> Side:
     player = Player(f"computer-{level}", level.title(), bot=True)
-    return moves.side(player, rules, STRATEGIES[level].fleet(rules, _dice()), level)
+    return moves.side(player, rules, STRATEGIES[level].fleet(rules, _random()), level)
 
 
 def aim(state: GameState, seat: int) -> tuple[Square, ...]:
     """The strategy is handed a chart of announced shots, so it knows what any opponent would."""
     game = state.started_game()
     chart = Chart(game.rules, game.shots_by(seat))
-    return tuple(STRATEGIES[level_of(state, seat)].aim(chart, game.shots_due, _dice()))
+    return tuple(STRATEGIES[level_of(state, seat)].aim(chart, game.shots_due, _random()))
 
 
 def level_of(state: GameState, seat: int) -> Level:
     return Level(state.sides[seat].level or "")
 
 
-def _dice() -> Random:
-    return Random(moves.DICE.getrandbits(128))
+def _random() -> Random:
+    return Random(moves.SECURE_RANDOM.getrandbits(128))

@@ -17,14 +17,14 @@ from battleship_shared.record.entries import GameOpened, Side, Terms, decode_ent
 from battleship_shared.record.state import GameState
 
 
-class Games:
+class GameCreator:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._logs = services.store.logs
         self._indexes = services.store.indexes
         self._retention = services.settings.retention
 
-    async def check_room_for(self, player: Player) -> None:
+    async def check_game_limit(self, player: Player) -> None:
         """Refuse one more game to a player who has the most allowed."""
         most = self._services.settings.limits.max_games_per_player
         if await self._indexes.count_open(player.id) >= most:
@@ -36,11 +36,11 @@ class Games:
     async def create(self, opening: GameOpened) -> str:
         """Store a game and return its code. Several nodes that do so with one opening get one game."""
         life = self._retention.unfinished
-        first_look = opening.at + min(self._retention.idle, self._retention.unattended)
+        first_visit = opening.at + min(self._retention.idle, self._retention.unattended)
         while True:
             game = opening.game
             await _together(
-                self._indexes.check_again(game, first_look),
+                self._indexes.schedule_visit(game, first_visit),
                 self.list_game(game, opening.terms, opening.sides),
             )
             if await self._logs.append(game, Tail(), encode_entry(opening), life):

@@ -10,7 +10,7 @@ from battleship_shared.record import entries
 from battleship_shared.record.entries import Reason, Side
 from battleship_shared.record.state import GameState
 
-DICE = secrets.SystemRandom()
+SECURE_RANDOM = secrets.SystemRandom()
 """For all that a player must not foresee: fleets, codes, first turns."""
 
 
@@ -19,12 +19,12 @@ def entry_id() -> str:
 
 
 def side(player: Player, rules: Rules, fleet: Fleet | None, level: str | None = None) -> Side:
-    fleet = random_fleet(rules, DICE) if fleet is None else check_fleet(rules, fleet)
+    fleet = random_fleet(rules, SECURE_RANDOM) if fleet is None else check_fleet(rules, fleet)
     return Side(player, fleet, secrets.token_hex(16), level)
 
 
 def opening(terms: entries.Terms, sides: tuple[Side, ...], now: int) -> entries.GameOpened:
-    code, first = new_game_code(DICE), DICE.randrange(2)
+    code, first = new_game_code(SECURE_RANDOM), SECURE_RANDOM.randrange(2)
     return entries.GameOpened(entry_id(), now, entries.FORMAT, code, terms, sides, first)
 
 
@@ -82,7 +82,9 @@ def rematch(state: GameState, new_side: Side, now: int) -> entries.RematchAsked 
     state.check_viewable()
     if any(ask.seat == seat for ask in state.rematch_asks):
         return None
-    return entries.RematchAsked(entry_id(), now, seat, new_side, new_game_code(DICE), DICE.randrange(2))
+    return entries.RematchAsked(
+        entry_id(), now, seat, new_side, new_game_code(SECURE_RANDOM), SECURE_RANDOM.randrange(2)
+    )
 
 
 def _check_not_over(state: GameState) -> None:

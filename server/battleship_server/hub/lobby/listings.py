@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from battleship_server.hub.cpu_queue import Thinking
+from battleship_server.hub.cpu_queue import CpuQueue
 from battleship_server.hub.games.log import Damaged, fold_stored, no_such_game
 from battleship_server.hub.rooms.presence import total
 from battleship_server.hub.services import Services
@@ -19,9 +19,9 @@ from battleship_shared.record.state import GameState
 PAGE_SIZE = 20
 
 
-class Directory:
-    def __init__(self, services: Services, thinking: Thinking) -> None:
-        self._thinking = thinking
+class Listings:
+    def __init__(self, services: Services, cpu: CpuQueue) -> None:
+        self._cpu = cpu
         self._services = services
         self._store = services.store
 
@@ -66,7 +66,7 @@ class Directory:
 
     async def _read(self, game: str) -> GameState | None:
         entries = await self._store.logs.read(game)
-        async with self._thinking.turn():
+        async with self._cpu.turn():
             return fold_stored(game, entries) if entries else None
 
     async def _attendance(self, state: GameState) -> views.Attendance:

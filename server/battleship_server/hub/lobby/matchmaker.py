@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from battleship_server import metrics
 from battleship_server.hub.games import moves
-from battleship_server.hub.games.create import Games
-from battleship_server.hub.rooms.subscriber import Client
+from battleship_server.hub.games.create import GameCreator
+from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.hub.services import Services
 from battleship_server.settings import SECOND
 from battleship_server.store.redis.router import Unavailable
@@ -25,7 +25,7 @@ _RENEW_SECONDS = LEASE / SECOND / 4
 
 @dataclass(eq=False, slots=True)
 class _Seek:
-    client: Client
+    subscriber: Subscriber
     ticket: Ticket
     since: float = field(default_factory=time.monotonic)
     news: asyncio.Event = field(default_factory=asyncio.Event)
@@ -34,55 +34,55 @@ class _Seek:
 
 
 class Matchmaker:
-    def __init__(self, services: Services, games: Games) -> None:
+    def __init__(self, services: Services, games: GameCreator) -> None:
         self._services = services
         self._store = services.store.seeks
         self._games = games
-        self._seeks: dict[str, dict[Client, _Seek]] = {}
+        self._seeks: dict[str, dict[Subscriber, _Seek]] = {}
         """By player, then by socket: one that took a seek over shares it with the socket that began it."""
         self._store.listen(self._wake)
 
     def __len__(self) -> int:
         return len(self._seeks)
 
-    async def seek(self, client: Client, command: commands.Seek) -> None:
-        seek = self._find(client)
+    async def seek(self, subscriber: Subscriber, command: commands.Seek) -> None:
+        seek = self._find(subscriber)
         if seek and seek.ticket.seek_id != command.seek_id:
             raise _already_seeking()
         if seek is None:
-            ticket = self._ticket(client, command)
-            await self._games.check_room_for(client.player)
+            ticket = self._ticket(subscriber, command)
+            await self._games.check_game_limit(subscriber.player)
             outcome = await self._store.seek(ticket, renewal=False)
             if outcome is Status.BUSY:
                 raise _already_seeking()
-            seek = self._seeks.setdefault(ticket.player, {})[client] = _Seek(client, ticket)
+            seek = self._seeks.setdefault(ticket.player, {})[subscriber] = _Seek(subscriber, ticket)
             self._services.background.spawn(self._wait(seek, outcome))
-        client.tell(messages.Seeking(seek.ticket.seek_id, ref=command.ref))
+        subscriber.send_message(messages.Seeking(seek.ticket.seek_id, ref=command.ref))
 
-    async def cancel(self, client: Client, command: commands.Cancel) -> None:
-        seek = self._find(client)
+    async def cancel(self, subscriber: Subscriber, command: commands.Cancel) -> None:
+        seek = self._find(subscriber)
         if seek is None:
             raise Refusal(ErrorCode.NOT_SEEKING, "You are not waiting for a game.")
         async with seek.lock:
             if await self._store.withdraw(seek.ticket, for_good=True) is not Status.CANCELLED:
                 raise Refusal(ErrorCode.NOT_SEEKING, "Too late to cancel: you have been matched.")
             self._forget(seek)
-        client.tell(messages.Cancelled(ref=command.ref))
+        subscriber.send_message(messages.Cancelled(ref=command.ref))
 
-    def drop(self, client: Client) -> None:
+    def drop(self, subscriber: Subscriber) -> None:
         """A seek ends with its socket."""
-        if seek := self._find(client):
+        if seek := self._find(subscriber):
             self._forget(seek)
             self._services.background.spawn(self._withdraw(seek))
 
-    def _ticket(self, client: Client, command: commands.Seek) -> Ticket:
-        player, rules = client.player, rules_named(command.ruleset)
+    def _ticket(self, subscriber: Subscriber, command: commands.Seek) -> Ticket:
+        player, rules = subscriber.player, rules_named(command.ruleset)
         terms = Terms(rules, self._services.settings.turn_seconds, listed=not command.pool, invited=False)
         draft = moves.opening(terms, (moves.side(player, rules, command.fleet),), self._services.node.now())
         return Ticket(
             player=player.id,
             seek_id=command.seek_id or secrets.token_hex(8),
-            socket=client.id,
+            socket=subscriber.id,
             ruleset=rules.name,
             pool=command.pool or "",
             kind="bot" if player.bot else "human",
@@ -96,7 +96,7 @@ class Matchmaker:
             if isinstance(outcome, Pairing):
                 with contextlib.suppress(Unavailable):
                     outcome = Settled(await self._create(seek.ticket, outcome))
-            if self._find(seek.client) is not seek:
+            if self._find(seek.subscriber) is not seek:
                 return
             if isinstance(outcome, Settled) or outcome in (Status.CANCELLED, Status.BUSY):
                 self._conclude(seek, outcome)
@@ -106,7 +106,7 @@ class Matchmaker:
                     await seek.news.wait()
             seek.news.clear()
             async with seek.lock:
-                if self._find(seek.client) is seek:
+                if self._find(seek.subscriber) is seek:
                     with contextlib.suppress(Unavailable):
                         outcome = await self._store.seek(seek.ticket, renewal=True)
 
@@ -124,10 +124,10 @@ class Matchmaker:
         self._forget(seek)
         if isinstance(outcome, Settled):
             metrics.QUEUE_WAIT.observe(time.monotonic() - seek.since)
-            seek.client.lead_to(outcome.game, seek.ticket.seek_id)
+            seek.subscriber.follow_soon(outcome.game, seek.ticket.seek_id)
         else:
             # Another socket of this player has cancelled the seek, or begun a new one after it lapsed.
-            seek.client.tell(messages.Cancelled(seek.ticket.seek_id))
+            seek.subscriber.send_message(messages.Cancelled(seek.ticket.seek_id))
 
     async def _withdraw(self, seek: _Seek) -> None:
         # If this fails the lease lapses; if the seek was just paired, the other side creates the game.
@@ -135,13 +135,13 @@ class Matchmaker:
             with contextlib.suppress(Unavailable):
                 await self._store.withdraw(seek.ticket, for_good=False)
 
-    def _find(self, client: Client) -> _Seek | None:
-        return self._seeks.get(client.player_id, {}).get(client)
+    def _find(self, subscriber: Subscriber) -> _Seek | None:
+        return self._seeks.get(subscriber.player_id, {}).get(subscriber)
 
     def _forget(self, seek: _Seek) -> None:
         seek.news.set()
-        if self._find(seek.client) is seek:
-            del self._seeks[seek.ticket.player][seek.client]
+        if self._find(seek.subscriber) is seek:
+            del self._seeks[seek.ticket.player][seek.subscriber]
             if not self._seeks[seek.ticket.player]:
                 del self._seeks[seek.ticket.player]
 

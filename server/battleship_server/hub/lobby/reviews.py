@@ -1,7 +1,7 @@
 """Reviews of finished games, worked out a turn at a time so that no game in progress waits for one."""
 
-from battleship_server.hub.cpu_queue import Thinking
-from battleship_server.hub.lobby.listings import Directory
+from battleship_server.hub.cpu_queue import CpuQueue
+from battleship_server.hub.lobby.listings import Listings
 from battleship_shared.protocol.review import Review, TurnReview
 from battleship_shared.strategy.review import assemble_review, review_steps
 
@@ -9,17 +9,17 @@ _KEPT = 32
 
 
 class Reviews:
-    def __init__(self, directory: Directory, thinking: Thinking) -> None:
-        self._directory = directory
-        self._thinking = thinking
+    def __init__(self, listings: Listings, cpu: CpuQueue) -> None:
+        self._listings = listings
+        self._cpu = cpu
         self._recent: dict[str, Review] = {}
 
     async def of(self, code: str) -> Review:
-        record = await self._directory.record(code)
+        record = await self._listings.record(code)
         steps = review_steps(record)
         turns: list[TurnReview] = []
         while record.game not in self._recent:
-            async with self._thinking.turn():
+            async with self._cpu.turn():
                 turn = next(steps, None)
             if turn is not None:
                 turns.append(turn)

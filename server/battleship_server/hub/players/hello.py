@@ -4,11 +4,11 @@ import random
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 
-from battleship_server.hub.games.create import Games
+from battleship_server.hub.games.create import GameCreator
 from battleship_server.hub.games.log import Damaged
-from battleship_server.hub.rooms.registry import Rooms
+from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.room import Room
-from battleship_server.hub.rooms.subscriber import Client
+from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.hub.services import Services
 from battleship_server.settings import MINUTE
 from battleship_server.store.redis.router import Unavailable
@@ -24,31 +24,31 @@ _CREATURES = (
 )
 
 
-class Reception:
-    def __init__(self, services: Services, rooms: Rooms, games: Games) -> None:
+class SignIn:
+    def __init__(self, services: Services, rooms: RoomRegistry, games: GameCreator) -> None:
         self._services = services
         self._store = services.store
         self._rooms = rooms
         self._games = games
 
-    async def greet(self, hello: Hello, send: Callable[[bytes], None]) -> Client:
+    async def hello(self, hello: Hello, send: Callable[[bytes], None]) -> Subscriber:
         if hello.version != VERSION:
             raise unsupported_version()
         player, token = await self._identify(hello)
-        client = Client(self._services, self._rooms, player, send)
+        subscriber = Subscriber(self._services, self._rooms, player, send)
         async with AsyncExitStack() as visits:
             rooms = await self._open_games(player, visits) if hello.token else []
             rooms = [room for room in rooms if not room.log.state.over]
             games = tuple(room.game for room in rooms)
-            client.tell(Welcome(player, token, games, self._services.node.now(), ref=hello.ref))
+            subscriber.send_message(Welcome(player, token, games, self._services.node.now(), ref=hello.ref))
             for room in rooms:
-                client.follow(room)
-        return client
+                subscriber.follow(room)
+        return subscriber
 
     async def _identify(self, hello: Hello) -> tuple[Player, str]:
         name = None if hello.name is None else check_name(hello.name)
         if hello.token is None:
-            return await self._store.guests.create(name or _made_up_name(), hello.bot)
+            return await self._store.guests.create(name or random_name(), hello.bot)
         player = await self._store.guests.resume(hello.token, name)
         if player is None:
             raise Refusal(ErrorCode.BAD_TOKEN, "This server does not know that token. Say hello without one.")
@@ -76,5 +76,5 @@ class Reception:
         return rooms
 
 
-def _made_up_name() -> str:
+def random_name() -> str:
     return f"{random.choice(_TRAITS.split())} {random.choice(_CREATURES.split())}"

@@ -8,7 +8,7 @@ from typing import Protocol
 from battleship_server.background import Background
 from battleship_shared.protocol.views import Attendance
 
-_SOCKETS_PER_BREATH = 32
+_SOCKETS_PER_BATCH = 32
 
 
 class Follower(Protocol):
@@ -18,10 +18,10 @@ class Follower(Protocol):
     @property
     def send(self) -> Callable[[bytes], None]: ...
 
-    def lead_to(self, game: str) -> None:
+    def follow_soon(self, game: str) -> None:
         """Follow that game too, as soon as it can be read."""
 
-    def let_go(self, game: str) -> None: ...
+    def unfollow(self, game: str) -> None: ...
 
     def has_moved_on_from(self, game: str) -> bool: ...
 
@@ -59,27 +59,27 @@ class Audience:
         self.players.pop(follower, None)
         self.spectators.pop(follower, None)
 
-    def tell_all(self, frame: bytes) -> None:
+    def broadcast(self, frame: bytes) -> None:
         for player in self.players:
             player.send(frame)
         if self.spectators:
-            self.tell_spectators(frame)
+            self.broadcast_to_spectators(frame)
 
-    def tell_spectators(self, frame: bytes) -> None:
-        if not self._backlog and len(self.spectators) <= _SOCKETS_PER_BREATH:
+    def broadcast_to_spectators(self, frame: bytes) -> None:
+        if not self._backlog and len(self.spectators) <= _SOCKETS_PER_BATCH:
             for spectator in self.spectators:
                 spectator.send(frame)
             return
         self._backlog.append((frame, self.spectators.copy().items()))
         if len(self._backlog) == 1:
-            self._background.spawn(self._serve_the_crowd())
+            self._background.spawn(self._drain_backlog())
 
-    async def _serve_the_crowd(self) -> None:
+    async def _drain_backlog(self) -> None:
         while self._backlog:
             frame, passes = self._backlog[0]
             for count, (spectator, held) in enumerate(passes, start=1):
                 if self.spectators.get(spectator) is held:
                     spectator.send(frame)
-                if count % _SOCKETS_PER_BREATH == 0:
+                if count % _SOCKETS_PER_BATCH == 0:
                     await asyncio.sleep(0)
             self._backlog.popleft()

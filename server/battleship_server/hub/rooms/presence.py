@@ -36,13 +36,13 @@ class Presence:
         self._shown: set[Attendance] = set()
         """What the followers were last told, which may differ between them."""
         self._announced_at = 0
-        self.in_flux = False
+        self.dirty = False
 
     def show(self, state: GameState) -> Attendance:
         """The attendance for a snapshot."""
         attendance = self._count(state)
         self._shown.add(attendance)
-        self.in_flux = True
+        self.dirty = True
         return attendance
 
     def announce(self, state: GameState, now: int) -> None:
@@ -51,10 +51,10 @@ class Presence:
             return
         attendance = self._count(state)
         # Another node's players go offline when its lease lapses, and no message marks that.
-        self.in_flux = bool(self.elsewhere) or self._arriving(state)
+        self.dirty = bool(self.elsewhere) or self._arriving(state)
         if self._shown != {attendance} and state.game is not None:
             self._shown, self._announced_at = {attendance}, now
-            self._audience.tell_all(encode(messages.Presence(self._game, *attendance)))
+            self._audience.broadcast(encode(messages.Presence(self._game, *attendance)))
 
     def connected(self, state: GameState) -> Attendance:
         alive = self._services.node.alive
@@ -64,7 +64,7 @@ class Presence:
 
     def changed(self) -> None:
         """Somebody came or went, here or elsewhere."""
-        self.in_flux = self._report_due = True
+        self.dirty = self._report_due = True
         if not self._reporting:
             self._reporting = True
             self._services.background.spawn(self._report_until_current())
@@ -78,7 +78,7 @@ class Presence:
             life = services.settings.retention.unfinished
             self.elsewhere = await services.store.logs.attend(self._game, self._audience.attendance, life)
             del self.elsewhere[services.node.id]
-            self.in_flux = True
+            self.dirty = True
 
     def stop(self) -> None:
         self._report_due = False

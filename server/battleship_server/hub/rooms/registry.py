@@ -7,9 +7,9 @@ import time
 from collections.abc import AsyncIterator
 
 from battleship_server import metrics
-from battleship_server.hub.games.create import Games
+from battleship_server.hub.games.create import GameCreator
 from battleship_server.hub.rooms.room import Room
-from battleship_server.hub.scheduler.auto_moves import Referee
+from battleship_server.hub.scheduler.auto_moves import AutoMoves
 from battleship_server.hub.services import Services
 from battleship_server.settings import SECOND
 from battleship_server.store.redis.router import Unavailable
@@ -26,11 +26,11 @@ _TICKS_TO_CHECK_ALL = 40
 """Spreads the checks out, for the sake of rooms that all fell quiet together."""
 
 
-class Rooms:
-    def __init__(self, services: Services, games: Games, referee: Referee) -> None:
+class RoomRegistry:
+    def __init__(self, services: Services, games: GameCreator, auto_moves: AutoMoves) -> None:
         self._games = games
         self._services = services
-        self._referee = referee
+        self._auto_moves = auto_moves
         self._rooms: dict[str, Room] = {}
 
     def __len__(self) -> int:
@@ -42,7 +42,7 @@ class Rooms:
         game = check_game_code(code)
         room = self._rooms.get(game)
         if room is None:
-            room = self._rooms[game] = Room(self._services, self._games, game, self._referee.consider)
+            room = self._rooms[game] = Room(self._services, self._games, game, self._auto_moves.consider)
         room.users += 1
         try:
             await (room.log.refresh() if room.log.loaded else room.load())
@@ -55,7 +55,7 @@ class Rooms:
         if not room.users and not room.audience and self._rooms.get(room.game) is room:
             del self._rooms[room.game]
             room.close()
-            self._services.background.spawn(self._sign_out(room.game, insist=room.log.loaded))
+            self._services.background.spawn(self._remove_holder(room.game, insist=room.log.loaded))
 
     async def keep_ticking(self) -> None:
         """One timer serves every room: clocks, presence and the periodic check."""
@@ -72,18 +72,18 @@ class Rooms:
         checks_left = 10 + len(self._rooms) // _TICKS_TO_CHECK_ALL
         for room in [room for room in rooms if room.audience]:
             state = room.log.state
-            if room.presence.in_flux:
+            if room.presence.dirty:
                 room.presence.announce(state, now)
             at_rest = state.over and (state.next_game is not None or not state.rematch_asks)
-            patience = _CHECK_AT_REST_AFTER if at_rest else _CHECK_AFTER
-            if checks_left and now - room.log.confirmed_at > patience:
+            timeout = _CHECK_AT_REST_AFTER if at_rest else _CHECK_AFTER
+            if checks_left and now - room.log.confirmed_at > timeout:
                 checks_left -= 1
                 room.check()
                 if at_rest and now - state.active_at > _CHECK_AT_REST_AFTER:
-                    _thin_out(room)
-            self._referee.consider(room)
+                    _drop_stale_followers(room)
+            self._auto_moves.consider(room)
 
-    async def _sign_out(self, game: str, *, insist: bool) -> None:
+    async def _remove_holder(self, game: str, *, insist: bool) -> None:
         """A room that never loaded has named nobody, and in an outage such rooms come and go without end."""
         while not self._services.node.stopping:
             successor = self._rooms.get(game)
@@ -96,8 +96,8 @@ class Rooms:
             await asyncio.sleep(1)
 
 
-def _thin_out(room: Room) -> None:
+def _drop_stale_followers(room: Room) -> None:
     """A finished game is followed for the sake of a rematch, which those in a newer game no longer await."""
     for follower in room.audience.everyone:
         if follower.has_moved_on_from(room.game):
-            follower.let_go(room.game)
+            follower.unfollow(room.game)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from battleship_server.hub.games.create import Games
+from battleship_server.hub.games.create import GameCreator
 from battleship_server.hub.games.log import GameLog
 from battleship_server.hub.rooms.audience import Audience, Follower
 from battleship_server.hub.rooms.presence import Presence
@@ -18,7 +18,7 @@ from battleship_shared.record import entries
 
 class Room:
     def __init__(
-        self, services: Services, games: Games, game: str, on_change: "Callable[[Room], None]"
+        self, services: Services, games: GameCreator, game: str, on_change: "Callable[[Room], None]"
     ) -> None:
         self.game = game
         self.log = GameLog(services, game, self._announce, games.file_away_soon)
@@ -26,7 +26,7 @@ class Room:
         self.presence = Presence(services, game, self.audience)
         self.users = 0
         """How many commands and chores are working on the room just now."""
-        self.refereeing = False
+        self.auto_moving = False
         self._services = services
         self._on_change = on_change
         self._check_due = self._checking = False
@@ -72,7 +72,7 @@ class Room:
         self.presence.changed()
 
     def on_frame(self, frame: bytes) -> None:
-        self.audience.tell_all(frame)
+        self.audience.broadcast(frame)
 
     def on_subscribed(self) -> None:
         self.check()
@@ -85,7 +85,7 @@ class Room:
         except Unavailable:
             self.log.confirmed_at = 0
         except Refusal as gone:
-            self._turn_out(gone)
+            self._drop_followers(gone)
         finally:
             self._checking = False
 
@@ -93,17 +93,17 @@ class Room:
         state, audience = self.log.state, self.audience
         match entry:
             case entries.ShotsFired():
-                audience.tell_all(encode(views.fired(state)))
+                audience.broadcast(encode(views.fired(state)))
                 if state.over:
-                    audience.tell_all(encode(views.ended(state)))
+                    audience.broadcast(encode(views.ended(state)))
             case entries.GameEnded():
-                audience.tell_all(encode(views.ended(state)))
+                audience.broadcast(encode(views.ended(state)))
             case entries.RematchAsked():
-                audience.tell_all(encode(messages.RematchOffered(self.game, entry.seat)))
+                audience.broadcast(encode(messages.RematchOffered(self.game, entry.seat)))
             case entries.RematchOpened():
-                audience.tell_spectators(encode(messages.NextGame(self.game, entry.next_game)))
+                audience.broadcast_to_spectators(encode(messages.NextGame(self.game, entry.next_game)))
                 for player in audience.players:
-                    player.lead_to(entry.next_game)
+                    player.follow_soon(entry.next_game)
             case _ if audience:
                 self._send_views()
         self._on_change(self)
@@ -113,7 +113,7 @@ class Room:
         try:
             state.check_viewable()
         except Refusal as withdrawn:
-            self._turn_out(withdrawn)
+            self._drop_followers(withdrawn)
             return
         for follower in audience.everyone:
             seat = state.seat_of(follower.player_id)
@@ -123,14 +123,14 @@ class Room:
         for player in audience.players:
             player.send(encode(self._view(player.player_id)))
         if audience.spectators:
-            audience.tell_spectators(encode(self._view(None)))
+            audience.broadcast_to_spectators(encode(self._view(None)))
 
     def _view(self, viewer: str | None) -> messages.Snapshot | messages.Invited:
         state = self.log.state
         return views.view(state, viewer, self.presence.show(state), self._services.settings.public_url)
 
-    def _turn_out(self, cause: Refusal) -> None:
+    def _drop_followers(self, cause: Refusal) -> None:
         frame = encode(messages.Error(cause.code, cause.message, self.game))
         for follower in self.audience.everyone:
             follower.send(frame)
-            follower.let_go(self.game)
+            follower.unfollow(self.game)

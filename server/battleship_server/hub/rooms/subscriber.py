@@ -4,10 +4,10 @@ import asyncio
 import secrets
 from collections.abc import Callable
 
-from battleship_server.hub.rooms.registry import Rooms
+from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.room import Room
 from battleship_server.hub.services import Services
-from battleship_server.hub.token_bucket import Allowance
+from battleship_server.hub.token_bucket import TokenBucket
 from battleship_server.store.redis.router import Unavailable
 from battleship_shared import ErrorCode, Player, Refusal
 from battleship_shared.protocol.codec import encode
@@ -19,26 +19,26 @@ _PHRASES_IN_A_ROW = 8
 _RETRY_SECONDS = 0.25
 
 
-class Client:
+class Subscriber:
     def __init__(
-        self, services: Services, rooms: Rooms, player: Player, send: Callable[[bytes], None]
+        self, services: Services, rooms: RoomRegistry, player: Player, send: Callable[[bytes], None]
     ) -> None:
         self.id = secrets.token_hex(6)
         self.player = player
         self.player_id = player.id
         self.following: dict[str, Room] = {}
         self._limits = services.settings.limits
-        self.phrases = Allowance(self._limits.max_phrases_per_minute / 60, _PHRASES_IN_A_ROW)
+        self.phrases = TokenBucket(self._limits.max_phrases_per_minute / 60, _PHRASES_IN_A_ROW)
         self.send = send
         self._services = services
         self._rooms = rooms
         self._awaited: set[str] = set()
         self._closed = False
 
-    def tell(self, message: Message) -> None:
+    def send_message(self, message: Message) -> None:
         self.send(encode(message))
 
-    def check_room_to_watch(self, game: str) -> None:
+    def check_watch_limit(self, game: str) -> None:
         most = self._limits.max_watched_games
         if game not in self.following and len(self.following) >= most:
             raise Refusal(ErrorCode.LIMIT_REACHED, f"You follow {most} games, the most allowed. Unwatch one.")
@@ -49,19 +49,19 @@ class Client:
         self.following[room.game] = room
         finished = [game for game, each in self.following.items() if each.log.state.over]
         for game in finished[:-FINISHED_GAMES_FOLLOWED]:
-            self.let_go(game)
+            self.unfollow(game)
 
-    def lead_to(self, game: str, seek_id: str | None = None, pause: float = 0) -> None:
+    def follow_soon(self, game: str, seek_id: str | None = None, pause: float = 0) -> None:
         """Follow a game as soon as it can be read, however long Redis is away."""
         if seek_id or (game not in self._awaited and len(self._awaited) < self._limits.max_watched_games):
             self._awaited.add(game)
             self._services.background.spawn(self._follow_when_possible(game, seek_id, pause))
 
-    def lead_back_to(self, game: str) -> None:
+    def follow_after_outage(self, game: str) -> None:
         """After `unavailable`. Not at once: a full Redis can be read, and a bot fires at every snapshot."""
-        self.lead_to(game, pause=_RETRY_SECONDS)
+        self.follow_soon(game, pause=_RETRY_SECONDS)
 
-    def let_go(self, game: str) -> None:
+    def unfollow(self, game: str) -> None:
         self._awaited.discard(game)
         if room := self.following.pop(game, None):
             room.dismiss(self)
@@ -73,7 +73,7 @@ class Client:
     def close(self) -> None:
         self._closed = True
         for game in list(self.following):
-            self.let_go(game)
+            self.unfollow(game)
 
     async def _follow_when_possible(self, game: str, seek_id: str | None, pause: float) -> None:
         def wanted() -> bool:
@@ -85,7 +85,7 @@ class Client:
             try:
                 async with self._rooms.visit(game) as room:
                     if room.log.state.seat_of(self.player_id) is None:
-                        self.check_room_to_watch(game)
+                        self.check_watch_limit(game)
                     if wanted():
                         self.follow(room, seek_id=seek_id)
             except Unavailable:
@@ -93,6 +93,8 @@ class Client:
                 continue
             except Refusal as refusal:
                 # A failover can take a seek's game away before the seeker has heard of it.
-                self.tell(Cancelled(seek_id) if seek_id else Error(refusal.code, refusal.message, game))
+                self.send_message(
+                    Cancelled(seek_id) if seek_id else Error(refusal.code, refusal.message, game)
+                )
             self._awaited.discard(game)
             return

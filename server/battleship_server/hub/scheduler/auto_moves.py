@@ -3,9 +3,9 @@
 import contextlib
 from collections.abc import Awaitable, Callable
 
-from battleship_server.hub.cpu_queue import Thinking
+from battleship_server.hub.cpu_queue import CpuQueue
 from battleship_server.hub.games import clock, computer, moves
-from battleship_server.hub.games.create import Games
+from battleship_server.hub.games.create import GameCreator
 from battleship_server.hub.games.moves import entry_id
 from battleship_server.hub.rooms.room import Room
 from battleship_server.hub.services import Services
@@ -14,53 +14,53 @@ from battleship_shared.record import entries
 from battleship_shared.record.entries import Reason
 from battleship_shared.record.state import GameState
 
-Duty = Callable[[Room], Awaitable[object]]
+AutoMove = Callable[[Room], Awaitable[object]]
 
 
-class Referee:
-    def __init__(self, services: Services, games: Games, thinking: Thinking) -> None:
-        self._thinking = thinking
+class AutoMoves:
+    def __init__(self, services: Services, games: GameCreator, cpu: CpuQueue) -> None:
+        self._cpu = cpu
         self._services = services
         self._node = services.node
         self._games = games
 
     def consider(self, room: Room) -> None:
         """Start on whatever is due. This runs after every entry and on every tick."""
-        if not room.refereeing and room.audience and (duty := self._due(room)):
-            room.refereeing = True
-            self._services.background.spawn(self._perform(duty, room))
+        if not room.auto_moving and room.audience and (move := self._due(room)):
+            room.auto_moving = True
+            self._services.background.spawn(self._perform(move, room))
 
-    def _due(self, room: Room) -> Duty | None:
+    def _due(self, room: Room) -> AutoMove | None:
         state = room.log.state
         if self._node.stopping:
             return None
         if room.log.lost_ending and not state.over:
             return self._end_again
         if (deadline := state.deadline) is not None:
-            return self._judge_the_deadline if self._node.now() >= deadline else None
+            return self._handle_deadline if self._node.now() >= deadline else None
         if len(state.rematch_asks) == 2 and state.next_game is None:
-            return self._open_the_rematch
+            return self._open_rematch
         if (seat := computer.seat_of(state)) is not None:
             if state.started_game().turn == seat:
-                return self._fire_for_the_computer
-            return self._accept_for_the_computer if len(state.rematch_asks) == 1 else None
+                return self._computer_fires
+            return self._computer_accepts_rematch if len(state.rematch_asks) == 1 else None
         if _clock_waits(state) and all(room.presence.connected(state).online):
-            return self._start_the_clock
+            return self._start_clock
         return None
 
-    async def _perform(self, duty: Duty, room: Room) -> None:
+    async def _perform(self, move: AutoMove, room: Room) -> None:
         length = room.log.length
         try:
             # What fails is still due at the next tick.
             with contextlib.suppress(Refusal):
-                await duty(room)
+                await move(room)
         finally:
-            room.refereeing = False
+            room.auto_moving = False
         if room.log.length != length:
             self.consider(room)
 
-    async def _fire_for_the_computer(self, room: Room) -> None:
-        async with self._thinking.turn():
+    async def _computer_fires(self, room: Room) -> None:
+        async with self._cpu.turn():
             seen = room.log.state
             seq, seat = seen.seq, seen.started_game().turn
             if seat is None or seat != computer.seat_of(seen):
@@ -68,12 +68,12 @@ class Referee:
             entry = entries.ShotsFired(entry_id(), self._node.now(), seat, computer.aim(seen, seat))
         await room.log.commit(lambda state: entry if state is seen and state.seq == seq else None)
 
-    async def _accept_for_the_computer(self, room: Room) -> None:
-        async with self._thinking.turn():
+    async def _computer_accepts_rematch(self, room: Room) -> None:
+        async with self._cpu.turn():
             side = computer.side(computer.level_of(room.log.state, 1), room.log.state.terms.rules)
         await room.log.commit(lambda state: moves.rematch(state, side, self._node.now()))
 
-    async def _judge_the_deadline(self, room: Room) -> None:
+    async def _handle_deadline(self, room: Room) -> None:
         # A beat after the deadline proves that this node was alive through it. While it is on its way, any
         # shot that waited in a socket gets to the log first.
         await self._node.beat(unless_since=room.log.state.deadline)
@@ -101,12 +101,12 @@ class Referee:
 
         await room.log.commit(ending)
 
-    async def _start_the_clock(self, room: Room) -> None:
+    async def _start_clock(self, room: Room) -> None:
         await room.log.commit(
             lambda state: entries.ClockSet(entry_id(), self._node.now()) if _clock_waits(state) else None
         )
 
-    async def _open_the_rematch(self, room: Room) -> None:
+    async def _open_rematch(self, room: Room) -> None:
         before = room.log.state
         agreed = before.rematch_asks[-1]
         sides = tuple(ask.side for ask in sorted(before.rematch_asks, key=lambda ask: ask.seat))

@@ -4,10 +4,10 @@ import asyncio
 import contextlib
 import logging
 
-from battleship_server.hub.games.create import Games
+from battleship_server.hub.games.create import GameCreator
 from battleship_server.hub.games.log import Damaged
 from battleship_server.hub.games.moves import entry_id
-from battleship_server.hub.rooms.registry import Rooms
+from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.room import Room
 from battleship_server.hub.services import Services
 from battleship_server.settings import MINUTE, SECOND
@@ -22,30 +22,30 @@ _BATCH = 20
 
 
 class Sweep:
-    def __init__(self, services: Services, rooms: Rooms, games: Games) -> None:
+    def __init__(self, services: Services, rooms: RoomRegistry, games: GameCreator) -> None:
         self._node = services.node
         self._indexes = services.store.indexes
         self._retention = services.settings.retention
         self._rooms = rooms
         self._games = games
-        self._patience = min(self._retention.idle, self._retention.unattended)
+        self._grace = min(self._retention.idle, self._retention.unattended)
 
     async def keep_sweeping(self) -> None:
         while True:
-            await asyncio.sleep(min(self._patience / 2, MINUTE / 2) / SECOND)
+            await asyncio.sleep(min(self._grace / 2, MINUTE / 2) / SECOND)
             with contextlib.suppress(Unavailable):
                 await self._sweep()
 
     async def _sweep(self) -> None:
         node = self._node
         # After a start or an outage, players get time to come back before anything of theirs is ended.
-        while node.now() - node.lease(node.id).steady_since >= self._patience:
-            due = await self._indexes.claim_due(node.now(), node.now() + self._patience, _BATCH)
+        while node.now() - node.lease(node.id).steady_since >= self._grace:
+            due = await self._indexes.claim_due(node.now(), node.now() + self._grace, _BATCH)
             if not due:
                 return
-            await asyncio.gather(*map(self._look_at, due))
+            await asyncio.gather(*map(self._visit, due))
 
-    async def _look_at(self, game: str) -> None:
+    async def _visit(self, game: str) -> None:
         try:
             async with self._rooms.visit(game) as room:
                 await room.log.commit(lambda state: self._abandon(room, state))
@@ -55,7 +55,7 @@ class Sweep:
                 else:
                     # An unclocked game can go on for longer than its players' lists would last.
                     await self._games.list_game(game, state.terms, state.sides)
-                    await self._indexes.check_again(game, self._next_look(state))
+                    await self._indexes.schedule_visit(game, self._next_visit(state))
         except Unavailable:
             raise
         except Damaged:
@@ -65,11 +65,11 @@ class Sweep:
         except Exception:
             log.exception("The sweep failed at game %s, and leaves it as it is", game)
 
-    def _next_look(self, state: GameState) -> int:
+    def _next_visit(self, state: GameState) -> int:
         now = self._node.now()
         # A clock that has not started yet may do so at any time.
-        latest = now + (self._patience if state.terms.turn_seconds else self._retention.idle)
-        soonest = now + self._patience // 2
+        latest = now + (self._grace if state.terms.turn_seconds else self._retention.idle)
+        soonest = now + self._grace // 2
         return soonest if state.over else max(soonest, min(self._abandoned_at(state), latest))
 
     def _abandon(self, room: Room, state: GameState) -> GameEnded | None:

@@ -6,9 +6,9 @@ from contextlib import nullcontext
 
 from battleship_server import metrics
 from battleship_server.hub.hub import Hub
-from battleship_server.hub.rooms.subscriber import Client
-from battleship_server.hub.sockets.limits import Visitors
-from battleship_server.hub.token_bucket import Allowance
+from battleship_server.hub.rooms.subscriber import Subscriber
+from battleship_server.hub.sockets.limits import AddressLimits
+from battleship_server.hub.token_bucket import TokenBucket
 from battleship_server.store.redis.router import Unavailable
 from battleship_shared import ErrorCode, Refusal
 from battleship_shared.protocol import commands
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 _BURST_SECONDS = 4
 _FLOOD_SECONDS = 20
 """A socket that gets this many seconds' worth of messages beyond its limit is not listening to refusals."""
-_EARNED_BY_A_MOVE = 0.25
+_TOKENS_FOR_A_MOVE = 0.25
 """So that a bot is never held up between games, however quickly it plays them."""
 _MOVES = (commands.Fire, commands.Resign)
 _NEW_GAMES = (commands.Seek, commands.Invite, commands.Computer, commands.Rematch)
@@ -30,16 +30,16 @@ class Flood(Exception):
     """The socket is to be closed for good."""
 
 
-class Session:
-    def __init__(self, hub: Hub, send: Callable[[bytes], None], visitors: Visitors | None) -> None:
-        self.client: Client | None = None
+class Dispatcher:
+    def __init__(self, hub: Hub, send: Callable[[bytes], None], address_limits: AddressLimits | None) -> None:
+        self.subscriber: Subscriber | None = None
         self._hub = hub
         self._send = send
-        self._visitors = visitors
+        self._address_limits = address_limits
         self._limits = hub.services.settings.limits
         rate = self._limits.max_messages_per_second
-        self._messages = Allowance(rate, rate * _BURST_SECONDS)
-        self._excess = Allowance(rate, rate * _FLOOD_SECONDS)
+        self._messages = TokenBucket(rate, rate * _BURST_SECONDS)
+        self._excess = TokenBucket(rate, rate * _FLOOD_SECONDS)
 
     async def receive(self, frame: str | None) -> None:
         """None stands for a binary frame."""
@@ -49,28 +49,28 @@ class Session:
             check_nesting(frame, self._limits.max_nesting)
             command = decode_command(frame)
         except BadCommand as fault:
-            self._within_the_rate()
+            self._take_token()
             self.refuse(fault, fault.ref, fault.game)
             return
         # A move counts against the rate only if it turns out to be illegal.
         is_move = isinstance(command, _MOVES)
-        allowed = is_move or self._within_the_rate()
+        allowed = is_move or self._take_token()
         try:
             if not allowed:
                 raise Refusal(ErrorCode.RATE_LIMITED, "You are sending too fast: that command was not run.")
-            await self._carry_out(command)
+            await self._run(command)
             if isinstance(command, commands.Fire):
-                self._messages.earn(_EARNED_BY_A_MOVE)
+                self._messages.add(_TOKENS_FOR_A_MOVE)
         except Refusal as refusal:
             game = getattr(command, "game", None)
             self.refuse(refusal, command.ref, game)
             blameless = False
-            if isinstance(refusal, Unavailable) and self.client and game:
+            if isinstance(refusal, Unavailable) and self.subscriber and game:
                 game = game.strip().upper()
-                self.client.lead_back_to(game)
-                blameless = game in self.client.following
+                self.subscriber.follow_after_outage(game)
+                blameless = game in self.subscriber.following
             if is_move and not blameless:
-                self._within_the_rate()
+                self._take_token()
         except Exception:
             log.exception("A %s command failed", type(command).__name__.lower())
             self.refuse(Unavailable(), command.ref, getattr(command, "game", None))
@@ -79,37 +79,43 @@ class Session:
         self._send(refusal_frame(refusal, ref, game))
 
     def close(self) -> None:
-        if self.client:
-            self._hub.matchmaker.drop(self.client)
-            self.client.close()
+        if self.subscriber:
+            self._hub.matchmaker.drop(self.subscriber)
+            self.subscriber.close()
 
-    def _within_the_rate(self) -> bool:
+    def _take_token(self) -> bool:
         if self._messages.take():
             return True
         if not self._excess.take():
             raise Flood
         return False
 
-    def _carry_out(self, command: commands.Command) -> Awaitable[None]:
+    def _run(self, command: commands.Command) -> Awaitable[None]:
         if isinstance(command, commands.Hello):
-            return self._greet(command)
-        if self.client is None:
+            return self._hello(command)
+        if self.subscriber is None:
             raise Refusal(ErrorCode.HELLO_FIRST, 'Start with {"type": "hello", "version": 1}.')
-        if self._visitors and isinstance(command, commands.History):
-            self._visitors.count_request(1)
-        if self._visitors and isinstance(command, _NEW_GAMES):
-            return self._start_a_game(self._visitors, self.client, command)
-        return self._hub.handlers[type(command)](self.client, command)
+        if self._address_limits and isinstance(command, commands.History):
+            self._address_limits.count_request(1)
+        if self._address_limits and isinstance(command, _NEW_GAMES):
+            return self._run_new_game(self._address_limits, self.subscriber, command)
+        return self._hub.handlers[type(command)](self.subscriber, command)
 
-    async def _greet(self, hello: commands.Hello) -> None:
-        if self.client:
+    async def _hello(self, hello: commands.Hello) -> None:
+        if self.subscriber:
             raise Refusal(ErrorCode.BAD_MESSAGE, "This socket has said hello already.")
-        with self._visitors.new_guest() if self._visitors and hello.token is None else nullcontext():
-            self.client = await self._hub.reception.greet(hello, self._send)
+        with (
+            self._address_limits.new_guest()
+            if self._address_limits and hello.token is None
+            else nullcontext()
+        ):
+            self.subscriber = await self._hub.sign_in.hello(hello, self._send)
 
-    async def _start_a_game(self, visitors: Visitors, client: Client, command: commands.Command) -> None:
-        with visitors.new_game():
-            await self._hub.handlers[type(command)](client, command)
+    async def _run_new_game(
+        self, address_limits: AddressLimits, subscriber: Subscriber, command: commands.Command
+    ) -> None:
+        with address_limits.new_game():
+            await self._hub.handlers[type(command)](subscriber, command)
 
 
 def refusal_frame(refusal: Refusal, ref: str | None = None, game: str | None = None) -> bytes:

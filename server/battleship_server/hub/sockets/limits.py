@@ -5,23 +5,23 @@ import ipaddress
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from battleship_server.hub.token_bucket import Allowance
+from battleship_server.hub.token_bucket import TokenBucket
 from battleship_server.settings import Limits, Settings
 from battleship_shared import ErrorCode, Refusal
 
 _REQUEST_BURST_SECONDS = 10
-_FORGET_SECONDS = 30
+_PRUNE_SECONDS = 30
 
 
-class Visitors:
+class AddressLimits:
     """Everybody at one address."""
 
     def __init__(self, limits: Limits) -> None:
         self.sockets = 0
-        self._guests = Allowance(limits.max_guests_per_minute / 60, limits.max_guests_per_minute)
-        self._games = Allowance(limits.max_games_per_minute / 60, limits.max_games_per_minute)
+        self._guests = TokenBucket(limits.max_guests_per_minute / 60, limits.max_guests_per_minute)
+        self._games = TokenBucket(limits.max_games_per_minute / 60, limits.max_games_per_minute)
         rate = limits.max_requests_per_second
-        self._requests = Allowance(rate, rate * _REQUEST_BURST_SECONDS)
+        self._requests = TokenBucket(rate, rate * _REQUEST_BURST_SECONDS)
 
     @property
     def idle(self) -> bool:
@@ -39,25 +39,25 @@ class Visitors:
 
 
 @contextmanager
-def _spending(allowance: Allowance, excuse: str) -> Iterator[None]:
+def _spending(bucket: TokenBucket, message: str) -> Iterator[None]:
     """What is refused does not count, or retries in an outage would use the allowance up."""
-    if not allowance.take():
-        raise Refusal(ErrorCode.RATE_LIMITED, excuse)
+    if not bucket.take():
+        raise Refusal(ErrorCode.RATE_LIMITED, message)
     try:
         yield
     except Refusal:
-        allowance.earn(1)
+        bucket.add(1)
         raise
 
 
-class Gate:
+class Limiter:
     def __init__(self, settings: Settings) -> None:
         self.sockets = 0
         self._limits = settings.limits
         self._unlimited = settings.unlimited_addresses
-        self._by_address: dict[object, Visitors] = {}
+        self._by_address: dict[object, AddressLimits] = {}
 
-    def visitors(self, host: str) -> Visitors | None:
+    def address_limits(self, host: str) -> AddressLimits | None:
         """None for an address that has no limits."""
         key: object = None
         try:
@@ -71,29 +71,31 @@ class Gate:
             # One subscriber is given a whole /64 of IPv6.
             key = address if address.version == 4 else address.packed[:8]
         if key not in self._by_address:
-            self._by_address[key] = Visitors(self._limits)
+            self._by_address[key] = AddressLimits(self._limits)
         return self._by_address[key]
 
     @contextmanager
-    def admit(self, host: str) -> Iterator[Visitors | None]:
+    def admit(self, host: str) -> Iterator[AddressLimits | None]:
         """Hold a place for one socket."""
-        visitors = self.visitors(host)
+        address_limits = self.address_limits(host)
         if self.sockets >= self._limits.max_sockets:
             raise Refusal(ErrorCode.LIMIT_REACHED, "This server is full. Try again soon.")
-        if visitors and visitors.sockets >= (most := self._limits.max_sockets_per_address):
+        if address_limits and address_limits.sockets >= (most := self._limits.max_sockets_per_address):
             raise Refusal(ErrorCode.LIMIT_REACHED, f"Your address has {most} connections, the most allowed.")
-        counters: list[Gate | Visitors] = [self, visitors] if visitors else [self]
+        counters: list[Limiter | AddressLimits] = [self, address_limits] if address_limits else [self]
         for counter in counters:
             counter.sockets += 1
         try:
-            yield visitors
+            yield address_limits
         finally:
             for counter in counters:
                 counter.sockets -= 1
 
-    async def keep_forgetting(self) -> None:
+    async def keep_pruning(self) -> None:
         while True:
-            await asyncio.sleep(_FORGET_SECONDS)
+            await asyncio.sleep(_PRUNE_SECONDS)
             self._by_address = {
-                key: visitors for key, visitors in self._by_address.items() if not visitors.idle
+                key: address_limits
+                for key, address_limits in self._by_address.items()
+                if not address_limits.idle
             }

@@ -73,7 +73,7 @@ class EmbeddedRedis:
             self._redis.stop()
             if time.monotonic() - self._started_at > _STEADY_SECONDS:
                 pause = 0
-            trouble = f"The embedded Redis stopped: {self._redis.last_words()}"
+            trouble = f"The embedded Redis stopped: {self._redis.last_error()}"
             while not self._redis.running and not self._stopping.is_set():
                 log.warning("%s. Starting it again%s.", trouble, f" in {pause} s" if pause else "")
                 if self._stopping.wait(pause):

@@ -13,7 +13,7 @@ from battleship_server.errors import StartupError
 from battleship_server.store.embedded.binary import choose_binary
 from battleship_server.store.embedded.data_folder import DataFolder, try_lock
 
-_PATIENCE_SECONDS = 30
+_STOP_SECONDS = 30
 _POLL_SECONDS = 0.01
 _SETTINGS = {
     "port": "0",
@@ -54,14 +54,14 @@ class RedisProcess:
         assert self._process.stdin is not None
         self._process.terminate()
         try:
-            self._process.wait(_PATIENCE_SECONDS)
+            self._process.wait(_STOP_SECONDS)
         except subprocess.TimeoutExpired:
             self._process.kill()
             self._process.wait()
         finally:
             self._process.stdin.close()
 
-    def last_words(self) -> str:
+    def last_error(self) -> str:
         """Why it ended, as Redis itself put it where it had the chance."""
         status = self._process.returncode
         if status < 0:
@@ -70,12 +70,12 @@ class RedisProcess:
             lines = self._folder.log.read_text(errors="replace").splitlines()
         except OSError:
             lines = []
-        complaints = [text for line in lines if (text := _complaint(line))]
+        complaints = [text for line in lines if (text := _error_in(line))]
         return " ".join(complaints[-3:]).rstrip(".") or f"it exited with status {status}"
 
     def _wait_for_the_files(self) -> BinaryIO:
         """Redis inherits this lock, so it is free only when a killed server's Redis has really gone."""
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        deadline = time.monotonic() + _STOP_SECONDS
         while (lock := try_lock(self._folder.redis_lock)) is None:
             if time.monotonic() > deadline or self._cancelled.wait(_POLL_SECONDS):
                 raise StartupError(
@@ -106,22 +106,22 @@ class RedisProcess:
             )
 
     def _wait_until_loaded(self) -> None:
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        deadline = time.monotonic() + _STOP_SECONDS
         while not (answer := self._ping()).startswith(b"+PONG"):
             if not self.running:
-                raise self._failure(self.last_words())
+                raise self._failure(self.last_error())
             if answer.startswith(b"-LOADING"):
-                deadline = time.monotonic() + _PATIENCE_SECONDS
+                deadline = time.monotonic() + _STOP_SECONDS
             if time.monotonic() > deadline or self._cancelled.wait(_POLL_SECONDS):
                 raise self._failure("it did not answer")
 
     def _ping(self) -> bytes:
         try:
-            with socket.socket(socket.AF_UNIX) as link:
-                link.settimeout(1)
-                link.connect(str(self._socket_path))
-                link.sendall(b"PING\r\n")
-                return link.recv(100)
+            with socket.socket(socket.AF_UNIX) as router:
+                router.settimeout(1)
+                router.connect(str(self._socket_path))
+                router.sendall(b"PING\r\n")
+                return router.recv(100)
         except OSError:
             return b""
 
@@ -129,7 +129,7 @@ class RedisProcess:
         return StartupError(f"{self._binary} could not start: {cause}. Its log is {self._folder.log}")
 
 
-def _complaint(line: str) -> str:
+def _error_in(line: str) -> str:
     """A fault in Redis's log, or an unstamped line, which is how faults before the log opens come."""
     entry = _LOG_LINE.match(line)
     if entry is None:

@@ -19,9 +19,9 @@ log = logging.getLogger(__name__)
 Words = tuple[str | bytes | int, ...]
 _RETRY_SECONDS = 0.1
 _DEMOTED_SECONDS = 1
-_MOST_SHARERS = 200
+_MAX_JOBS_PER_CALL = 200
 """A script holds Redis for as long as it runs."""
-_BUSY = 5
+_LINGER_FROM_JOBS = 5
 _LINGER_SECONDS = 0.001
 """When several moves are waiting, more are on their way. Half as many fsyncs are worth a short wait."""
 
@@ -54,7 +54,7 @@ class _SharedCall:
                 reply.set_result([result[index]] if isinstance(result, list) else result)
 
 
-class Lane:
+class Pipeline:
     """Commands that arrive while a batch is in flight go out together in the next, and share one fsync.
 
     Once a batch fails, commands fail at once until Redis is back, so that nothing piles up.
@@ -87,7 +87,7 @@ class Lane:
             reply.set_result(ConnectionError())
             return reply
         call = self._shared
-        if call is None or call.script is not script or len(call.replies) >= _MOST_SHARERS:
+        if call is None or call.script is not script or len(call.replies) >= _MAX_JOBS_PER_CALL:
             call = self._shared = _SharedCall(script)
             self._waiting.append(call)
             self._wake.set()
@@ -100,7 +100,7 @@ class Lane:
         try:
             while True:
                 await self._wake.wait()
-                if self._shared and len(self._shared.replies) >= _BUSY:
+                if self._shared and len(self._shared.replies) >= _LINGER_FROM_JOBS:
                     await asyncio.sleep(_LINGER_SECONDS)
                 self._wake.clear()
                 self._in_flight, self._waiting, self._shared = self._waiting, [], None

@@ -38,7 +38,7 @@ class _Feed:
         self.wake.set()
 
 
-class Channels:
+class PubSub:
     def __init__(self, endpoint: Endpoint, topology: Topology, background: Background) -> None:
         self._endpoint = endpoint
         self._topology = topology
@@ -46,7 +46,7 @@ class Channels:
         self._subscriptions: dict[str, _Subscription] = {}
         self._feeds: dict[Address, _Feed] = {}
         self._lost: set[str] = set()
-        background.spawn(self._restore_the_lost())
+        background.spawn(self._keep_resubscribing())
 
     def subscribe(
         self, channel: str, on_message: Callable[[bytes], None], on_subscribed: Callable[[], None]
@@ -75,7 +75,7 @@ class Channels:
         self._lost.add(channel)
         self._topology.in_doubt = True
 
-    async def _restore_the_lost(self) -> None:
+    async def _keep_resubscribing(self) -> None:
         while True:
             await asyncio.sleep(_RETRY_SECONDS)
             while self._lost:
@@ -87,7 +87,7 @@ class Channels:
         async def read() -> None:
             while True:
                 try:
-                    self._hear(feed, await connection.read_response())
+                    self._receive(feed, await connection.read_response())
                 except ResponseError:
                     # A slot has moved, and Redis does not say which request that refuses.
                     self._lose_all(feed, confirmed_too=False)
@@ -122,7 +122,7 @@ class Channels:
             if subscription.feed is feed and (confirmed_too or not subscription.confirmed):
                 self._lose(channel)
 
-    def _hear(self, feed: _Feed, reply: list[bytes] | bytes) -> None:
+    def _receive(self, feed: _Feed, reply: list[bytes] | bytes) -> None:
         feed.heard_at = time.monotonic()
         if isinstance(reply, bytes) or reply[0] == b"pong":
             return

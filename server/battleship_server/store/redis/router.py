@@ -14,7 +14,7 @@ from redis.exceptions import AskError, MovedError, NoScriptError, ResponseError,
 
 from battleship_server.background import Background
 from battleship_server.store.redis.endpoint import TIMEOUT, Address, Endpoint, describe
-from battleship_server.store.redis.pipeline import Lane, Words
+from battleship_server.store.redis.pipeline import Pipeline, Words
 from battleship_server.store.redis.script import Script
 from battleship_server.store.redis.topology import Topology
 from battleship_shared import ErrorCode, Refusal
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 _MAP_CHECK_SECONDS = 0.25
 _SLOT_MOVE_WAIT_SECONDS = 0.02
-_COMPLAINT_SECONDS = 10
+_WARNING_SECONDS = 10
 
 
 class Unavailable(Refusal):
@@ -35,18 +35,18 @@ class Unavailable(Refusal):
         )
 
 
-class Link:
+class Router:
     def __init__(self, endpoint: Endpoint, topology: Topology, background: Background) -> None:
         self.failures = 0
         """How many commands have gone unanswered so far."""
         self._endpoint = endpoint
         self._topology = topology
         self._background = background
-        self._lanes: dict[Address, Lane] = {}
+        self._pipelines: dict[Address, Pipeline] = {}
         self._runners: dict[Address, asyncio.Task[None]] = {}
         self._quiet_until = 0.0
         if topology.clustered:
-            background.spawn(self._follow_the_cluster())
+            background.spawn(self._keep_topology_current())
 
     async def call(self, command: str, key: str, *arguments: str | int) -> Any:
         return await self._send(key, (command, key, *arguments), None)
@@ -60,25 +60,25 @@ class Link:
         On a cluster a script is confined to one slot, so there each job has its own call.
         """
         if not self._topology.clustered:
-            reply = await self._lane(self._endpoint.address).share(script, keys, arguments)
+            reply = await self._pipeline(self._endpoint.address).share(script, keys, arguments)
             if not isinstance(reply, Exception):
                 return reply[0]
             if not isinstance(reply, NoScriptError):
                 raise self._unavailable(reply)
         return (await self.run(script, keys, *arguments))[0]
 
-    async def all_answer(self) -> bool:
-        pings = [self._lane(address).send(("PING",)) for address in self._topology.primaries]
+    async def ping_all(self) -> bool:
+        pings = [self._pipeline(address).send(("PING",)) for address in self._topology.primaries]
         return not any(isinstance(reply, Exception) for reply in await asyncio.gather(*pings))
 
     async def _send(self, key: str, words: Words, script: Script | None) -> Any:
         """Send a command again only where Redis says that it did not run it."""
-        lane, asking = self._lane(self._topology.primary_of(key)), False
+        pipeline, asking = self._pipeline(self._topology.primary_of(key)), False
         give_up = time.monotonic() + TIMEOUT
         while True:
             if asking:
-                lane.send(("ASKING",))
-            reply = await lane.send(words)
+                pipeline.send(("ASKING",))
+            reply = await pipeline.send(words)
             if not isinstance(reply, Exception):
                 return reply
             if time.monotonic() > give_up:
@@ -87,12 +87,12 @@ class Link:
                 words = (b"EVAL", script.source, *words[2:])
             elif isinstance(reply, AskError):
                 address = Address(reply.host or self._endpoint.address.host, reply.port)
-                lane, asking = self._lane(address), not isinstance(reply, MovedError)
+                pipeline, asking = self._pipeline(address), not isinstance(reply, MovedError)
                 if not asking:
                     self._topology.moved(reply.slot_id, address)
             elif isinstance(reply, TryAgainError):
                 await asyncio.sleep(_SLOT_MOVE_WAIT_SECONDS)
-                lane, asking = self._lane(self._topology.primary_of(key)), False
+                pipeline, asking = self._pipeline(self._topology.primary_of(key)), False
             else:
                 raise self._unavailable(reply)
 
@@ -100,23 +100,23 @@ class Link:
         self.failures += 1
         self._topology.in_doubt = True
         if isinstance(fault, ResponseError) and time.monotonic() > self._quiet_until:
-            self._quiet_until = time.monotonic() + _COMPLAINT_SECONDS
+            self._quiet_until = time.monotonic() + _WARNING_SECONDS
             log.warning("Redis refused a command: %s", describe(fault))
         return Unavailable()
 
-    def _lane(self, address: Address) -> Lane:
-        lane = self._lanes.get(address)
-        if lane is None:
-            lane = self._lanes[address] = Lane(self._endpoint, address)
-            self._runners[address] = self._background.spawn(lane.run())
-        return lane
+    def _pipeline(self, address: Address) -> Pipeline:
+        pipeline = self._pipelines.get(address)
+        if pipeline is None:
+            pipeline = self._pipelines[address] = Pipeline(self._endpoint, address)
+            self._runners[address] = self._background.spawn(pipeline.run())
+        return pipeline
 
-    async def _follow_the_cluster(self) -> None:
+    async def _keep_topology_current(self) -> None:
         while True:
             await asyncio.sleep(_MAP_CHECK_SECONDS)
-            silent = {address for address, lane in self._lanes.items() if lane.down}
+            silent = {address for address, pipeline in self._pipelines.items() if pipeline.down}
             if silent or self._topology.in_doubt:
                 await self._topology.refresh(silent)
                 for address in silent - self._topology.primaries:
-                    del self._lanes[address]
+                    del self._pipelines[address]
                     self._runners.pop(address).cancel()

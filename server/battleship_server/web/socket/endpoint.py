@@ -9,7 +9,7 @@ from starlette.types import Message
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from battleship_server.hub.hub import Hub
-from battleship_server.hub.sockets.dispatch import Flood, Session, refusal_frame
+from battleship_server.hub.sockets.dispatch import Dispatcher, Flood, refusal_frame
 from battleship_server.web.socket.origins import check_origin
 from battleship_server.web.socket.transport import SEND_NOW
 from battleship_shared import ErrorCode, Refusal
@@ -29,10 +29,13 @@ async def serve_socket(websocket: WebSocket) -> None:
 async def _admit(websocket: WebSocket, hub: Hub, send: Callable[[bytes], None]) -> None:
     host = websocket.client.host if websocket.client else ""
     try:
-        with hub.gate.admit(host) as visitors, closing(Session(hub, send, visitors)) as session:
-            await _wait_for_hello(websocket, session, hub.services.settings.limits.max_hello_seconds)
+        with (
+            hub.limiter.admit(host) as address_limits,
+            closing(Dispatcher(hub, send, address_limits)) as dispatcher,
+        ):
+            await _wait_for_hello(websocket, dispatcher, hub.services.settings.limits.max_hello_seconds)
             while True:
-                await session.receive(_text_of(await websocket.receive()))
+                await dispatcher.receive(_text_of(await websocket.receive()))
     except Refusal as refusal:
         send(refusal_frame(refusal))
         await websocket.close(status.WS_1013_TRY_AGAIN_LATER, refusal.message)
@@ -40,15 +43,15 @@ async def _admit(websocket: WebSocket, hub: Hub, send: Callable[[bytes], None]) 
         await websocket.close(status.WS_1008_POLICY_VIOLATION, "Far too many messages.")
 
 
-async def _wait_for_hello(websocket: WebSocket, session: Session, seconds: float) -> None:
+async def _wait_for_hello(websocket: WebSocket, dispatcher: Dispatcher, seconds: float) -> None:
     deadline = asyncio.get_running_loop().time() + seconds
-    while session.client is None:
+    while dispatcher.subscriber is None:
         try:
             async with asyncio.timeout_at(deadline):
                 frame = _text_of(await websocket.receive())
         except TimeoutError:
             raise Refusal(ErrorCode.HELLO_FIRST, f"No hello was accepted within {seconds:g} s.") from None
-        await session.receive(frame)
+        await dispatcher.receive(frame)
 
 
 def _text_of(event: Message) -> str | None:
