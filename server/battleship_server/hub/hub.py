@@ -1,28 +1,33 @@
 """The parts of one node, put together."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
 
 from msgspec.structs import replace
 
 from battleship_server import metrics
 from battleship_server.background import Background
 from battleship_server.errors import StartupError
+from battleship_server.hub.commands import watching
 from battleship_server.hub.commands.in_game import InGameCommands
+from battleship_server.hub.commands.new_games import NewGameCommands
 from battleship_server.hub.cpu_queue import CpuQueue
 from battleship_server.hub.games.create import GameCreator
+from battleship_server.hub.games.finish import Finisher
 from battleship_server.hub.lobby.listings import Listings
 from battleship_server.hub.lobby.matchmaker import Matchmaker
 from battleship_server.hub.lobby.reviews import Reviews
 from battleship_server.hub.node import Node
+from battleship_server.hub.players.devices import Devices
 from battleship_server.hub.players.hello import SignIn
 from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.hub.scheduler.auto_moves import AutoMoves
 from battleship_server.hub.scheduler.sweep import Sweep
+from battleship_server.hub.scheduler.ticker import Ticker
 from battleship_server.hub.services import Services
+from battleship_server.hub.sockets.dispatch import Handlers
 from battleship_server.hub.sockets.limits import Limiter
 from battleship_server.settings import Settings
 from battleship_server.store.redis.router import Unavailable
@@ -33,39 +38,51 @@ from battleship_shared.protocol import commands, messages
 class Hub:
     def __init__(self, services: Services) -> None:
         self.services = services
-        games, cpu = GameCreator(services), CpuQueue()
-        self._rooms = rooms = RoomRegistry(services, games, AutoMoves(services, games, cpu))
-        play = InGameCommands(services, rooms, games)
+        games, finisher, cpu = GameCreator(services), Finisher(services), CpuQueue()
+        self._rooms = rooms = RoomRegistry(services, finisher)
+        self._devices = Devices(services, rooms)
+        self._matchmaker = matchmaker = Matchmaker(services, games)
         self.limiter = Limiter(services.settings)
         self.listings = Listings(services, cpu)
         self.reviews = Reviews(self.listings, cpu)
-        self.sign_in = SignIn(services, rooms, games)
-        self.matchmaker = Matchmaker(services, games)
-        self.handlers: dict[type, Callable[[Subscriber, Any], Awaitable[None]]] = {
-            commands.Seek: self.matchmaker.seek,
-            commands.Cancel: self.matchmaker.cancel,
-            commands.Invite: play.invite,
-            commands.Join: play.join,
-            commands.Computer: play.computer,
-            commands.Fire: play.fire,
-            commands.Resign: play.resign,
-            commands.Rematch: play.rematch,
-            commands.Watch: play.watch,
-            commands.Unwatch: play.unwatch,
-            commands.Say: play.say,
-            commands.History: self._history,
-            commands.Ping: self._ping,
-        }
-        services.background.spawn(services.node.keep_beating())
-        services.background.spawn(rooms.keep_ticking())
-        services.background.spawn(Sweep(services, rooms, games).keep_sweeping())
-        services.background.spawn(self.limiter.keep_pruning())
-        services.background.spawn(self._keep_measuring())
+        sign_in = SignIn(services, rooms, finisher, self._devices)
+        new_games = NewGameCommands(services, rooms, games, finisher)
+        in_game = InGameCommands(services, rooms, games)
+        self.handlers = Handlers(
+            hello=sign_in.hello,
+            commands={
+                commands.Rename: sign_in.rename,
+                commands.Seek: matchmaker.seek,
+                commands.Cancel: matchmaker.cancel,
+                commands.Invite: new_games.invite,
+                commands.Join: new_games.join,
+                commands.Computer: new_games.computer,
+                commands.Fire: in_game.fire,
+                commands.Resign: in_game.resign,
+                commands.Rematch: in_game.rematch,
+                commands.Say: in_game.say,
+                commands.Watch: watching.watch,
+                commands.Unwatch: watching.unwatch,
+                commands.History: self._history,
+                commands.Ping: self._ping,
+            },
+            goodbye=self._goodbye,
+        )
+        auto_moves = AutoMoves(services, games, cpu)
+        for loop in (
+            services.node.keep_beating(),
+            auto_moves.keep_considering(rooms.changed),
+            Ticker(services, rooms, auto_moves).keep_ticking(),
+            Sweep(services, rooms, games, finisher).keep_sweeping(),
+            self.limiter.keep_pruning(),
+            self._keep_measuring(),
+        ):
+            services.background.spawn(loop)
 
     def measure(self) -> None:
         metrics.SOCKETS.set(self.limiter.sockets)
         metrics.GAMES.set(len(self._rooms))
-        metrics.SEEKS.set(len(self.matchmaker))
+        metrics.SEEKS.set(len(self._matchmaker))
 
     async def ready(self) -> bool:
         return not self.services.node.stopping and await self.services.store.answers()
@@ -75,6 +92,11 @@ class Hub:
         while True:
             self.measure()
             await asyncio.sleep(1)
+
+    def _goodbye(self, subscriber: Subscriber) -> None:
+        self._matchmaker.drop(subscriber)
+        self._devices.remove(subscriber)
+        subscriber.close()
 
     async def _history(self, subscriber: Subscriber, command: commands.History) -> None:
         subscriber.send_message(

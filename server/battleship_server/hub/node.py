@@ -31,6 +31,10 @@ class Node:
         """Redis's time, so that every node reads a deadline alike whatever its own clock says."""
         return int(time.monotonic() * 1000 + self._offset)
 
+    @property
+    def steady_since(self) -> int:
+        return self.lease(self.id).steady_since
+
     def lease(self, node: str) -> Lease:
         """A node that is forgotten by now died at some time before the memory of leases begins."""
         return self._leases.get(node) or Lease(self.now() - MEMORY, 0)

@@ -11,6 +11,7 @@ from battleship_shared import Player
 
 _CREATE = Script("guest_create")
 _RESUME = Script("guest_resume")
+_RENAME = Script("guest_rename")
 _TOKEN = re.compile(r"([0-9a-f]{16})\.[\w-]{32}", re.ASCII)
 
 
@@ -35,6 +36,13 @@ class Guests:
             _RESUME, [keys.guest(form[1])], _digest(token), new_name or "", self._life
         )
         return Player(form[1], found[0].decode(), found[1] == b"1") if form and found else None
+
+    async def rename(self, player: str, name: str) -> bool:
+        return bool(await self._router.run(_RENAME, [keys.guest(player)], name))
+
+    async def name_of(self, player: str) -> str | None:
+        name = await self._router.call("HGET", keys.guest(player), "name")
+        return name.decode() if name else None
 
 
 def _digest(token: str) -> str:

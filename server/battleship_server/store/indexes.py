@@ -1,7 +1,8 @@
 """Lists of games: a player's, the live ones, and those that the sweep has still to look at.
 
 They lie in other hash slots than the logs, so they cannot change in the same step. They are written before a
-log and cleaned after it: a list may name a game that is over or never began, but it misses none.
+log and cleaned after it: a list may name a game that is over or never began, but only a failover can make it
+miss one.
 """
 
 from typing import NamedTuple
@@ -57,14 +58,15 @@ class Indexes:
         """Have the sweep look at an unfinished game at that time."""
         await self._router.call("ZADD", keys.UNFINISHED, at, game)
 
-    async def claim_due(self, now: int, retry_at: int, count: int) -> list[str]:
-        """Games due for a look. They come up again at `retry_at`, in case this node dies first."""
-        return [
-            game.decode() for game in await self._router.run(_CLAIM, [keys.UNFINISHED], now, retry_at, count)
-        ]
+    async def claim_due(self, now: int, retry_after: int, count: int) -> list[str]:
+        """Games due for a visit. They come up again after a while, in case this node dies first."""
+        games = await self._router.run(_CLAIM, [keys.UNFINISHED], now, now + retry_after, count)
+        return [game.decode() for game in games]
 
-    async def remove(self, game: str) -> None:
+    async def remove_live(self, game: str) -> None:
         await self._router.call("ZREM", keys.LIVE, game)
+
+    async def remove_unfinished(self, game: str) -> None:
         await self._router.call("ZREM", keys.UNFINISHED, game)
 
     async def _page(self, key: str, cursor: int | None, size: int) -> Page:

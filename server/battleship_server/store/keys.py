@@ -3,6 +3,8 @@
 Only ids that the server made, or has checked, go into a name. A user's own text never does.
 """
 
+import hashlib
+
 FORMAT = "battleship:format"
 NODES = "battleship:nodes"
 LIVE = "battleship:{index}:live"
@@ -22,6 +24,7 @@ def holders(game: str) -> str:
 
 
 def guest(player: str) -> str:
+    """Also the name of the player's channel."""
     return f"battleship:guest:{{{player}}}"
 
 
@@ -31,6 +34,11 @@ def open_games(player: str) -> str:
 
 def all_games(player: str) -> str:
     return f"battleship:guest:{{{player}}}:games"
+
+
+def request(player: str, request_id: str) -> str:
+    digest = hashlib.sha256(request_id.encode()).hexdigest()[:32]
+    return f"battleship:guest:{{{player}}}:request:{digest}"
 
 
 def pairings(node: str) -> str:

@@ -10,9 +10,11 @@ from battleship_server.store.guests import Guests
 from battleship_server.store.indexes import Indexes
 from battleship_server.store.leases import Leases
 from battleship_server.store.logs import Logs
+from battleship_server.store.player_channels import PlayerChannels
 from battleship_server.store.redis.endpoint import Endpoint
 from battleship_server.store.redis.pubsub import PubSub
 from battleship_server.store.redis.router import Router
+from battleship_server.store.requests import Requests
 from battleship_server.store.seeks import Seeks
 from battleship_server.store.startup_checks import inspect
 
@@ -25,6 +27,8 @@ class Store:
         self.indexes = Indexes(router)
         self.leases = Leases(router, self.node)
         self.logs = Logs(router, pubsub, self.node)
+        self.player_channels = PlayerChannels(router, pubsub)
+        self.requests = Requests(router)
         self.seeks = Seeks(router, pubsub, self.node)
         self.answers = router.ping_all
 

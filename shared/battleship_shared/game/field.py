@@ -1,5 +1,7 @@
 """One player's waters: the truth about their ships, and the shots that landed there."""
 
+from collections.abc import Sequence
+
 from battleship_shared.game.fleet import Fleet
 from battleship_shared.game.rules import Rules
 from battleship_shared.game.ship import Ship
@@ -27,6 +29,12 @@ class Field:
     @property
     def unshot(self) -> list[Square]:
         return [square for square in SQUARES if square not in self.shots]
+
+    def is_sunk_by(self, squares: Sequence[Square]) -> bool:
+        """Whether shots at these squares would leave no ship afloat."""
+        if self.afloat > len(squares):
+            return False
+        return all(square in self.shots or square in squares for square in self._ship_at)
 
     def receive(self, square: Square) -> Shot:
         """Take a shot at a square that has had none, and answer it."""

@@ -1,5 +1,6 @@
 """The entries of a game's log. This is the stored format: add fields only at the end, with defaults."""
 
+from collections.abc import Iterable
 from enum import StrEnum, auto
 
 import msgspec
@@ -11,6 +12,7 @@ from battleship_shared.game.rules import Rules
 from battleship_shared.game.square import Square
 
 FORMAT = 1
+OPENING_FORMAT = 1
 
 
 class Reason(StrEnum):
@@ -28,6 +30,11 @@ class Side(Struct, frozen=True, omit_defaults=True):
     fleet: Fleet
     salt: str
     level: str | None = None
+
+
+def players_of(sides: Iterable[Side]) -> list[Player]:
+    """Those who connect: everybody but the computer."""
+    return [side.player for side in sides if side.level is None]
 
 
 class Terms(Struct, frozen=True):

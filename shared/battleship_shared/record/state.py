@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from battleship_shared.errors import ErrorCode, Refusal
 from battleship_shared.game.game import Game
+from battleship_shared.game.player import Player
 from battleship_shared.game.shot import Shot
 from battleship_shared.record.entries import (
     FORMAT,
@@ -19,6 +20,7 @@ from battleship_shared.record.entries import (
     RematchAsked,
     RematchOpened,
     ShotsFired,
+    players_of,
 )
 
 
@@ -68,6 +70,18 @@ class GameState:
         if self.clock_set_at is None or self.terms.turn_seconds is None:
             return None
         return self.clock_set_at + 1000 * self.terms.turn_seconds
+
+    @property
+    def players(self) -> list[Player]:
+        return players_of(self.sides)
+
+    def has_fired(self, seat: int) -> bool:
+        return bool(self.started_game().fields[1 - seat].shots)
+
+    def is_ended_by(self, entry: Entry) -> bool:
+        if isinstance(entry, ShotsFired):
+            return self.started_game().fields[1 - entry.seat].is_sunk_by(entry.squares)
+        return isinstance(entry, GameEnded)
 
     def seat_of(self, player_id: str | None) -> int | None:
         for seat, side in enumerate(self.sides):

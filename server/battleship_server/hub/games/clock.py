@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
+from battleship_server.hub.games import endings
 from battleship_server.hub.games.moves import SECURE_RANDOM, entry_id
 from battleship_server.hub.node import LEASE, Node
 from battleship_shared.game.rules import MISSED_TURNS_TO_FORFEIT
 from battleship_shared.protocol.views import Attendance
 from battleship_shared.record import entries
-from battleship_shared.record.entries import Reason
 from battleship_shared.record.state import GameState
 
 
@@ -34,11 +34,8 @@ def overdue(
 
 
 def _missed_turn(state: GameState, seat: int, now: int) -> entries.Entry:
+    if not state.has_fired(seat) or state.missed_turns[seat] + 1 >= MISSED_TURNS_TO_FORFEIT:
+        return endings.time_out(state, seat, now)
     game = state.started_game()
-    target = game.fields[1 - seat]
-    if not target.shots:
-        return entries.GameEnded(entry_id(), now, None, Reason.ABORTED)
-    if state.missed_turns[seat] + 1 >= MISSED_TURNS_TO_FORFEIT:
-        return entries.GameEnded(entry_id(), now, 1 - seat, Reason.TIMEOUT)
-    squares = tuple(SECURE_RANDOM.sample(target.unshot, game.shots_due))
+    squares = tuple(SECURE_RANDOM.sample(game.fields[1 - seat].unshot, game.shots_due))
     return entries.ShotsFired(entry_id(), now, seat, squares, auto=True)

@@ -1,26 +1,25 @@
-"""A stored game's life: its creation, the lists that name it, and how long it is kept."""
+"""Creating a game, and putting it on the lists that should name it."""
 
 import asyncio
 import contextlib
-from collections.abc import Coroutine
+from collections.abc import Iterable
 from random import Random
-from typing import Any
 
 from msgspec.structs import replace
 
+from battleship_server.hub.games.log import fold_stored
 from battleship_server.hub.services import Services
 from battleship_server.store.logs import Tail
 from battleship_server.store.redis.router import Unavailable
 from battleship_shared import ErrorCode, Player, Refusal
 from battleship_shared.protocol.game_code import new_game_code
-from battleship_shared.record.entries import GameOpened, Side, Terms, decode_entry, encode_entry
-from battleship_shared.record.state import GameState
+from battleship_shared.record.entries import GameOpened, Side, Terms, decode_entry, encode_entry, players_of
 
 
 class GameCreator:
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._logs = services.store.logs
+        self._store = services.store
         self._indexes = services.store.indexes
         self._retention = services.settings.retention
 
@@ -39,49 +38,51 @@ class GameCreator:
         first_visit = opening.at + min(self._retention.idle, self._retention.unattended)
         while True:
             game = opening.game
-            await _together(
+            # Side by side, so that they share one round trip and one fsync.
+            await asyncio.gather(
                 self._indexes.schedule_visit(game, first_visit),
                 self.list_game(game, opening.terms, opening.sides),
             )
-            if await self._logs.append(game, Tail(), encode_entry(opening), life):
-                return game
-            stored = await self._logs.read(game)
-            if stored and decode_entry(stored[0]).id == opening.id:
+            stored = await self._store.logs.append(game, Tail(), encode_entry(opening), life)
+            if stored or await self._exists(opening):
+                self.announce(game, players_of(opening.sides))
                 return game
             # An older game has the code. Seeded like this, every node picks the same one next.
             opening = replace(opening, game=new_game_code(Random(opening.id + game)))
 
+    async def create_for(self, player: Player, opening: GameOpened, request: str | None) -> str:
+        """Create the game that a player asks for. A repeat of the request gives the game of the first."""
+        requests = self._store.requests
+        earlier = await requests.find(player.id, request) if request else None
+        if earlier is None:
+            await self.check_game_limit(player)
+            earlier = await requests.remember(player.id, request, encode_entry(opening)) if request else None
+        if earlier is None:
+            return await self.create(opening)
+        first = decode_entry(earlier)
+        assert isinstance(first, GameOpened)
+        if not await self._exists(first):
+            return await self.create(first)
+        self.announce(first.game, [player])
+        return first.game
+
     async def list_game(self, game: str, terms: Terms, sides: tuple[Side, ...]) -> None:
         """Put an unfinished game on every list that should name it, and renew those lists' lives."""
-        players = [side.player.id for side in sides if side.level is None]
-        await self.enlist(game, players, terms.listed and len(sides) == 2)
-
-    async def enlist(self, game: str, players: list[str], listed: bool) -> None:
         life = self._retention.unfinished
-        writes = [self._indexes.add_for_player(player, game, life) for player in players]
-        await _together(*writes, *([self._indexes.add_live(game, life)] if listed else []))
+        writes = [self._indexes.add_for_player(player.id, game, life) for player in players_of(sides)]
+        if terms.listed and len(sides) == 2:
+            writes.append(self._indexes.add_live(game, life))
+        await asyncio.gather(*writes)
 
-    def file_away_soon(self, state: GameState) -> None:
-        self._services.background.spawn(self._try_to_file_away(state))
+    def announce(self, game: str, players: Iterable[Player]) -> None:
+        """Tell the players' other sockets, wherever they are."""
+        self._services.background.spawn(self._announce(game, players))
 
-    async def file_away(self, state: GameState) -> None:
-        """Start a finished game's time in storage, and take it off the lists of unfinished ones."""
-        keep = self._retention.games
-        if state.game is None or all(side.player.bot for side in state.sides):
-            keep = self._retention.bot_games
-        unlist = self._indexes.forget_for_player if state.game is None else self._indexes.close_for_player
-        await _together(
-            self._logs.expire(state.id, state.active_at + keep),
-            *(unlist(side.player.id, state.id) for side in state.sides),
-        )
-        # Last, because this list is how the sweep finds a game whose filing was cut short.
-        await self._indexes.remove(state.id)
-
-    async def _try_to_file_away(self, state: GameState) -> None:
+    async def _announce(self, game: str, players: Iterable[Player]) -> None:
         with contextlib.suppress(Unavailable):
-            await self.file_away(state)
+            await asyncio.gather(*(self._store.player_channels.new_game(each.id, game) for each in players))
 
-
-async def _together(*writes: Coroutine[Any, Any, None]) -> None:
-    """Side by side, so that they share one round trip and one fsync."""
-    await asyncio.gather(*writes)
+    async def _exists(self, opening: GameOpened) -> bool:
+        # The id alone, since each node that creates a matched game gives it a time of its own.
+        stored = await self._store.logs.read(opening.game)
+        return bool(stored) and fold_stored(opening.game, stored[:1]).opening.id == opening.id

@@ -7,7 +7,7 @@ from battleship_shared import ErrorCode, Fleet, Player, Refusal, Rules, check_fl
 from battleship_shared.protocol.commands import Fire
 from battleship_shared.protocol.game_code import new_game_code
 from battleship_shared.record import entries
-from battleship_shared.record.entries import Reason, Side
+from battleship_shared.record.entries import Side
 from battleship_shared.record.state import GameState
 
 SECURE_RANDOM = secrets.SystemRandom()
@@ -25,7 +25,7 @@ def side(player: Player, rules: Rules, fleet: Fleet | None, level: str | None = 
 
 def opening(terms: entries.Terms, sides: tuple[Side, ...], now: int) -> entries.GameOpened:
     code, first = new_game_code(SECURE_RANDOM), SECURE_RANDOM.randrange(2)
-    return entries.GameOpened(entry_id(), now, entries.FORMAT, code, terms, sides, first)
+    return entries.GameOpened(entry_id(), now, entries.OPENING_FORMAT, code, terms, sides, first)
 
 
 def seat_of(state: GameState, player: Player) -> int:
@@ -52,7 +52,7 @@ def needs_seat(state: GameState, player: Player) -> bool:
     seat = state.seat_of(player.id)
     if state.game is not None and seat is not None:
         return False
-    _check_not_over(state)
+    check_not_over(state)
     if seat is not None:
         raise Refusal(ErrorCode.OWN_GAME, "This is your own invite: send it to somebody else.")
     if state.game is not None:
@@ -64,14 +64,6 @@ def join(state: GameState, guest: Side, host_is_here: bool, now: int) -> entries
     return (
         entries.GuestJoined(entry_id(), now, guest, host_is_here) if needs_seat(state, guest.player) else None
     )
-
-
-def resign(state: GameState, player: Player, now: int) -> entries.GameEnded:
-    seat = seat_of(state, player)
-    _check_not_over(state)
-    if state.game is None:
-        return entries.GameEnded(entry_id(), now, None, Reason.ABORTED)
-    return entries.GameEnded(entry_id(), now, 1 - seat, Reason.RESIGNED)
 
 
 def rematch(state: GameState, new_side: Side, now: int) -> entries.RematchAsked | None:
@@ -87,7 +79,7 @@ def rematch(state: GameState, new_side: Side, now: int) -> entries.RematchAsked 
     )
 
 
-def _check_not_over(state: GameState) -> None:
+def check_not_over(state: GameState) -> None:
     if state.over:
         state.check_viewable()
         raise Refusal(ErrorCode.GAME_OVER, "The game is over.")

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from battleship_server.hub.cpu_queue import CpuQueue
-from battleship_server.hub.games.log import Damaged, fold_stored, no_such_game
+from battleship_server.hub.games.log import Unreadable, fold_stored, no_such_game
 from battleship_server.hub.rooms.presence import total
 from battleship_server.hub.services import Services
 from battleship_server.store.indexes import Page
@@ -49,7 +49,7 @@ class Listings:
         async def summary(game: str) -> GameSummary | None:
             try:
                 state = await self._read(game)
-            except Damaged:
+            except Unreadable:
                 return None
             if state is None or state.game is None or not belongs(state):
                 return None

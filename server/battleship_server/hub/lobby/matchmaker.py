@@ -56,6 +56,7 @@ class Matchmaker:
             if outcome is Status.BUSY:
                 raise _already_seeking()
             seek = self._seeks.setdefault(ticket.player, {})[subscriber] = _Seek(subscriber, ticket)
+            subscriber.seeking = True
             self._services.background.spawn(self._wait(seek, outcome))
         subscriber.send_message(messages.Seeking(seek.ticket.seek_id, ref=command.ref))
 
@@ -141,6 +142,7 @@ class Matchmaker:
     def _forget(self, seek: _Seek) -> None:
         seek.news.set()
         if self._find(seek.subscriber) is seek:
+            seek.subscriber.seeking = False
             del self._seeks[seek.ticket.player][seek.subscriber]
             if not self._seeks[seek.ticket.player]:
                 del self._seeks[seek.ticket.player]

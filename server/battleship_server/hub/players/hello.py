@@ -1,11 +1,12 @@
-"""`hello`: who a socket is, and which games it comes back to."""
+"""`hello` and `rename`: who a socket is, and which games it comes back to."""
 
-import random
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 
-from battleship_server.hub.games.create import GameCreator
-from battleship_server.hub.games.log import Damaged
+from battleship_server.hub.games.finish import Finisher
+from battleship_server.hub.games.log import Unreadable
+from battleship_server.hub.players.devices import Devices
+from battleship_server.hub.players.names import random_name
 from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.room import Room
 from battleship_server.hub.rooms.subscriber import Subscriber
@@ -15,21 +16,19 @@ from battleship_server.store.redis.router import Unavailable
 from battleship_shared import ErrorCode, Player, Refusal
 from battleship_shared.game.player import check_name
 from battleship_shared.protocol.codec import unsupported_version
-from battleship_shared.protocol.commands import VERSION, Hello
+from battleship_shared.protocol.commands import VERSION, Hello, Rename
 from battleship_shared.protocol.messages import Welcome
 
-_TRAITS = "Bold Brave Brisk Calm Daring Eager Jolly Keen Lucky Merry Nimble Quiet Salty Sly Steady Swift"
-_CREATURES = (
-    "Crab Dolphin Gannet Heron Marlin Narwhal Orca Otter Pelican Petrel Puffin Seal Squid Tern Walrus"
-)
+FEATURES = ("request_id", "rename")
 
 
 class SignIn:
-    def __init__(self, services: Services, rooms: RoomRegistry, games: GameCreator) -> None:
+    def __init__(self, services: Services, rooms: RoomRegistry, finisher: Finisher, devices: Devices) -> None:
         self._services = services
         self._store = services.store
         self._rooms = rooms
-        self._games = games
+        self._finisher = finisher
+        self._devices = devices
 
     async def hello(self, hello: Hello, send: Callable[[bytes], None]) -> Subscriber:
         if hello.version != VERSION:
@@ -40,10 +39,22 @@ class SignIn:
             rooms = await self._open_games(player, visits) if hello.token else []
             rooms = [room for room in rooms if not room.log.state.over]
             games = tuple(room.game for room in rooms)
-            subscriber.send_message(Welcome(player, token, games, self._services.node.now(), ref=hello.ref))
+            subscriber.send_message(
+                Welcome(player, token, games, self._services.node.now(), FEATURES, ref=hello.ref)
+            )
             for room in rooms:
                 subscriber.follow(room)
+        self._devices.add(subscriber, is_new=hello.token is None)
+        if hello.token and hello.name:
+            self._devices.announce_name(player.id)
         return subscriber
+
+    async def rename(self, subscriber: Subscriber, command: Rename) -> None:
+        name = check_name(command.name)
+        if not await self._store.guests.rename(subscriber.player_id, name):
+            raise Refusal(ErrorCode.BAD_TOKEN, "This server no longer knows you. Connect again.")
+        subscriber.take_name(name, command.ref)
+        self._devices.announce_name(subscriber.player_id)
 
     async def _identify(self, hello: Hello) -> tuple[Player, str]:
         name = None if hello.name is None else check_name(hello.name)
@@ -62,19 +73,15 @@ class SignIn:
                 room = await visits.enter_async_context(self._rooms.visit(game))
             except Unavailable:
                 raise
-            except Damaged:
+            except Unreadable:
                 continue
             except Refusal:
                 room = None
             if room and room.log.state.seat_of(player.id) is not None:
                 rooms.append(room)
                 if room.log.state.over:
-                    self._games.file_away_soon(room.log.state)
+                    self._finisher.finish_soon(room.log.state)
             # A fresh entry may belong to a game that is being created this instant.
             elif self._services.node.now() - listed_at > MINUTE:
                 await self._store.indexes.forget_for_player(player.id, game)
         return rooms
-
-
-def random_name() -> str:
-    return f"{random.choice(_TRAITS.split())} {random.choice(_CREATURES.split())}"

@@ -1,11 +1,12 @@
-"""One game on one node: its log, its followers, and what they are told."""
+"""One game on one node. Every change is checked, stored and broadcast here, in that order."""
 
+import asyncio
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from battleship_server.hub.games.create import GameCreator
-from battleship_server.hub.games.log import GameLog
+from battleship_server.hub.games.finish import Finisher
+from battleship_server.hub.games.log import GameLog, Unreadable
 from battleship_server.hub.rooms.audience import Audience, Follower
 from battleship_server.hub.rooms.presence import Presence
 from battleship_server.hub.services import Services
@@ -14,35 +15,62 @@ from battleship_shared import Refusal
 from battleship_shared.protocol import messages, views
 from battleship_shared.protocol.codec import encode
 from battleship_shared.record import entries
+from battleship_shared.record.state import GameState
+
+Decision = Callable[[GameState], entries.Entry | None]
+"""Looks at a game and gives the entry to add, or None for nothing, or raises a Refusal."""
 
 
 class Room:
     def __init__(
-        self, services: Services, games: GameCreator, game: str, on_change: "Callable[[Room], None]"
+        self, services: Services, finisher: Finisher, game: str, changed: "asyncio.Queue[Room]"
     ) -> None:
+        """The room puts itself on `changed` whenever an automatic move may have fallen due."""
         self.game = game
-        self.log = GameLog(services, game, self._announce, games.file_away_soon)
+        self.log = GameLog(services, game)
         self.audience = Audience(services.background)
         self.presence = Presence(services, game, self.audience)
         self.users = 0
         """How many commands and chores are working on the room just now."""
         self.auto_moving = False
         self._services = services
-        self._on_change = on_change
+        self._finisher = finisher
+        self._changed = changed
+        self._lock = asyncio.Lock()
         self._check_due = self._checking = False
         self._stop_listening = services.store.logs.listen(game, self)
+
+    async def commit(self, decide: Decision) -> entries.Entry | None:
+        """Add the entry that is decided on. A copy that proves stale catches up, and decides again."""
+        async with self._lock:
+            current = False
+            while True:
+                try:
+                    entry = decide(self.log.state)
+                except Refusal:
+                    if current:
+                        raise
+                else:
+                    if await self._append(entry) if entry else current:
+                        return entry
+                await self._catch_up()
+                current = True
 
     async def load(self) -> None:
         # In this order: other nodes publish their entries only once this one is known to hold the game.
         await self.presence.report()
-        await self.log.refresh()
+        await self.refresh()
+
+    async def refresh(self) -> None:
+        """Read what was missed. Usually that is nothing, and then no move has to wait for the reading."""
+        if not await self.log.is_current():
+            async with self._lock:
+                await self._catch_up()
 
     def close(self) -> None:
         self._stop_listening()
         self.presence.stop()
         self._check_due = False
-        # This was the room's one reference cycle, so it is now freed without the garbage collector.
-        self.log.on_change = lambda _: None
 
     def admit(self, follower: Follower, ref: str | None = None, seek_id: str | None = None) -> None:
         """Send a follower the game as they may see it, and from now on every event after that."""
@@ -51,7 +79,7 @@ class Room:
         view = replace(self._view(follower.player_id), ref=ref)
         follower.send(encode(replace(view, seek_id=seek_id) if seek_id else view))
         self.presence.changed()
-        self._on_change(self)
+        self._changed.put_nowait(self)
 
     def dismiss(self, follower: Follower) -> None:
         self.audience.remove(follower)
@@ -64,8 +92,14 @@ class Room:
             self._checking = True
             self._services.background.spawn(self._check_until_current())
 
-    def on_entry(self, previous: bytes, entry: bytes) -> None:
-        if not self.log.offer(previous, entry):
+    def on_entry(self, previous: bytes, stored: bytes) -> None:
+        log = self.log
+        if log.loaded and previous == log.tail.entry and not self._lock.locked():
+            try:
+                self._broadcast(log.apply_stored(stored))
+            except Unreadable as cause:
+                self._drop_followers(cause)
+        elif stored != log.tail.entry:
             self.check()
 
     def on_attendance(self) -> None:
@@ -76,6 +110,25 @@ class Room:
 
     def on_subscribed(self) -> None:
         self.check()
+
+    async def _append(self, entry: entries.Entry) -> bool:
+        is_ending = self.log.state.is_ended_by(entry)
+        if is_ending:
+            await self._finisher.prepare(self.game)
+        if not await self.log.append(entry):
+            return False
+        self._broadcast(entry)
+        if is_ending:
+            self._finisher.finish_soon(self.log.state)
+        return True
+
+    async def _catch_up(self) -> None:
+        missed = await self.log.read_missed()
+        if missed is None:
+            self._broadcast(None)
+        for stored in missed or ():
+            self._broadcast(self.log.apply_stored(stored))
+        self.log.confirm()
 
     async def _check_until_current(self) -> None:
         try:
@@ -89,13 +142,17 @@ class Room:
         finally:
             self._checking = False
 
-    def _announce(self, entry: entries.Entry | None) -> None:
+    def _broadcast(self, entry: entries.Entry | None) -> None:
+        """Tell the followers of an entry that has just been applied. None stands for a state built anew."""
         state, audience = self.log.state, self.audience
         match entry:
             case entries.ShotsFired():
                 audience.broadcast(encode(views.fired(state)))
                 if state.over:
                     audience.broadcast(encode(views.ended(state)))
+                elif state.deadline is not None:
+                    # Nothing falls due before the deadline.
+                    return
             case entries.GameEnded():
                 audience.broadcast(encode(views.ended(state)))
             case entries.RematchAsked():
@@ -106,7 +163,7 @@ class Room:
                     player.follow_soon(entry.next_game)
             case _ if audience:
                 self._send_views()
-        self._on_change(self)
+        self._changed.put_nowait(self)
 
     def _send_views(self) -> None:
         state, audience = self.log.state, self.audience

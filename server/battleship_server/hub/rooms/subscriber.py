@@ -4,6 +4,8 @@ import asyncio
 import secrets
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.room import Room
 from battleship_server.hub.services import Services
@@ -11,7 +13,7 @@ from battleship_server.hub.token_bucket import TokenBucket
 from battleship_server.store.redis.router import Unavailable
 from battleship_shared import ErrorCode, Player, Refusal
 from battleship_shared.protocol.codec import encode
-from battleship_shared.protocol.messages import Cancelled, Error, Message
+from battleship_shared.protocol.messages import Cancelled, Error, Message, Renamed
 
 FINISHED_GAMES_FOLLOWED = 8
 """A finished game is followed for the sake of a rematch. A socket that plays all day drops the older ones."""
@@ -27,23 +29,37 @@ class Subscriber:
         self.player = player
         self.player_id = player.id
         self.following: dict[str, Room] = {}
+        self.opening = asyncio.Lock()
+        """Held while a command gives this socket a new game, so that news of that game does not race it."""
+        self.seeking = False
         self._limits = services.settings.limits
         self.phrases = TokenBucket(self._limits.max_phrases_per_minute / 60, _PHRASES_IN_A_ROW)
         self.send = send
         self._services = services
         self._rooms = rooms
         self._awaited: set[str] = set()
-        self._closed = False
+        self._unwatched: tuple[str, ...] = ()
+        self.closed = False
 
     def send_message(self, message: Message) -> None:
         self.send(encode(message))
 
-    def check_watch_limit(self, game: str) -> None:
-        most = self._limits.max_watched_games
-        if game not in self.following and len(self.following) >= most:
-            raise Refusal(ErrorCode.LIMIT_REACHED, f"You follow {most} games, the most allowed. Unwatch one.")
+    def take_name(self, name: str, ref: str | None = None) -> None:
+        self.player = replace(self.player, name=name)
+        self.send_message(Renamed(self.player, ref=ref))
+
+    def knows_of(self, game: str) -> bool:
+        return game in self.following or game in self._awaited or game in self._unwatched
+
+    async def follow_game(self, code: str, ref: str | None) -> None:
+        async with self._rooms.visit(code) as room:
+            self.follow(room, ref)
 
     def follow(self, room: Room, ref: str | None = None, seek_id: str | None = None) -> None:
+        most = self._limits.max_watched_games
+        no_room = len(self.following) >= most and room.game not in self.following
+        if no_room and room.log.state.seat_of(self.player_id) is None:
+            raise Refusal(ErrorCode.LIMIT_REACHED, f"You follow {most} games, the most allowed. Unwatch one.")
         room.admit(self, ref, seek_id)
         self.following.pop(room.game, None)
         self.following[room.game] = room
@@ -61,6 +77,12 @@ class Subscriber:
         """After `unavailable`. Not at once: a full Redis can be read, and a bot fires at every snapshot."""
         self.follow_soon(game, pause=_RETRY_SECONDS)
 
+    def unwatch(self, game: str) -> None:
+        """Stop following a game, and pass over any late news that it is a new one."""
+        if (room := self.following.get(game)) and self in room.audience.players and not room.log.state.over:
+            self._unwatched = (*self._unwatched, game)[-self._limits.max_games_per_player :]
+        self.unfollow(game)
+
     def unfollow(self, game: str) -> None:
         self._awaited.discard(game)
         if room := self.following.pop(game, None):
@@ -71,21 +93,19 @@ class Subscriber:
         return next(reversed(self.following)) != game
 
     def close(self) -> None:
-        self._closed = True
+        self.closed = True
         for game in list(self.following):
             self.unfollow(game)
 
     async def _follow_when_possible(self, game: str, seek_id: str | None, pause: float) -> None:
         def wanted() -> bool:
-            return not self._closed and (seek_id is not None or game in self._awaited)
+            return not self.closed and (seek_id is not None or game in self._awaited)
 
         if pause:
             await asyncio.sleep(pause)
         while wanted():
             try:
                 async with self._rooms.visit(game) as room:
-                    if room.log.state.seat_of(self.player_id) is None:
-                        self.check_watch_limit(game)
                     if wanted():
                         self.follow(room, seek_id=seek_id)
             except Unavailable:

@@ -1,17 +1,17 @@
 """The moves that no player makes. Every node that holds a game tries them, and the log lets one through."""
 
+import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
 
 from battleship_server.hub.cpu_queue import CpuQueue
-from battleship_server.hub.games import clock, computer, moves
+from battleship_server.hub.games import clock, computer, endings, moves
 from battleship_server.hub.games.create import GameCreator
 from battleship_server.hub.games.moves import entry_id
 from battleship_server.hub.rooms.room import Room
 from battleship_server.hub.services import Services
 from battleship_shared import Refusal
 from battleship_shared.record import entries
-from battleship_shared.record.entries import Reason
 from battleship_shared.record.state import GameState
 
 AutoMove = Callable[[Room], Awaitable[object]]
@@ -24,8 +24,12 @@ class AutoMoves:
         self._node = services.node
         self._games = games
 
+    async def keep_considering(self, changed: asyncio.Queue[Room]) -> None:
+        while True:
+            self.consider(await changed.get())
+
     def consider(self, room: Room) -> None:
-        """Start on whatever is due. This runs after every entry and on every tick."""
+        """Start on whatever is due. This runs after a room has changed, and on every tick."""
         if not room.auto_moving and room.audience and (move := self._due(room)):
             room.auto_moving = True
             self._services.background.spawn(self._perform(move, room))
@@ -35,7 +39,7 @@ class AutoMoves:
         if self._node.stopping:
             return None
         if room.log.lost_ending and not state.over:
-            return self._end_again
+            return self._restore_ending
         if (deadline := state.deadline) is not None:
             return self._handle_deadline if self._node.now() >= deadline else None
         if len(state.rematch_asks) == 2 and state.next_game is None:
@@ -49,14 +53,14 @@ class AutoMoves:
         return None
 
     async def _perform(self, move: AutoMove, room: Room) -> None:
-        length = room.log.length
+        length = room.log.tail.length
         try:
             # What fails is still due at the next tick.
             with contextlib.suppress(Refusal):
                 await move(room)
         finally:
             room.auto_moving = False
-        if room.log.length != length:
+        if room.log.tail.length != length:
             self.consider(room)
 
     async def _computer_fires(self, room: Room) -> None:
@@ -66,19 +70,19 @@ class AutoMoves:
             if seat is None or seat != computer.seat_of(seen):
                 return
             entry = entries.ShotsFired(entry_id(), self._node.now(), seat, computer.aim(seen, seat))
-        await room.log.commit(lambda state: entry if state is seen and state.seq == seq else None)
+        await room.commit(lambda state: entry if state is seen and state.seq == seq else None)
 
     async def _computer_accepts_rematch(self, room: Room) -> None:
         async with self._cpu.turn():
             side = computer.side(computer.level_of(room.log.state, 1), room.log.state.terms.rules)
-        await room.log.commit(lambda state: moves.rematch(state, side, self._node.now()))
+        await room.commit(lambda state: moves.rematch(state, side, self._node.now()))
 
     async def _handle_deadline(self, room: Room) -> None:
         # A beat after the deadline proves that this node was alive through it. While it is on its way, any
         # shot that waited in a socket gets to the log first.
         await self._node.beat(unless_since=room.log.state.deadline)
         if await self._still_followed(room):
-            await room.log.commit(
+            await room.commit(
                 lambda state: clock.overdue(
                     state, self._node, room.presence.elsewhere, room.audience.attendance
                 ),
@@ -89,20 +93,12 @@ class AutoMoves:
             await room.presence.report()
         return bool(room.audience) and not self._node.stopping
 
-    async def _end_again(self, room: Room) -> None:
-        """Both fleets have been shown, so the game cannot go on. A win needs shots that may be gone."""
-        lost = room.log.lost_ending
-        resigned_to = lost.started_game().winner if lost and lost.reason is Reason.RESIGNED else None
-
-        def ending(state: GameState) -> entries.GameEnded | None:
-            winner = resigned_to if state.game else None
-            reason = Reason.ABANDONED if winner is None else Reason.RESIGNED
-            return None if state.over else entries.GameEnded(entry_id(), self._node.now(), winner, reason)
-
-        await room.log.commit(ending)
+    async def _restore_ending(self, room: Room) -> None:
+        if lost := room.log.lost_ending:
+            await room.commit(lambda state: endings.restore(state, lost, self._node.now()))
 
     async def _start_clock(self, room: Room) -> None:
-        await room.log.commit(
+        await room.commit(
             lambda state: entries.ClockSet(entry_id(), self._node.now()) if _clock_waits(state) else None
         )
 
@@ -113,10 +109,17 @@ class AutoMoves:
         now = self._node.now()
         game = await self._games.create(
             entries.GameOpened(
-                agreed.id, now, entries.FORMAT, agreed.next_game, before.terms, sides, agreed.first, before.id
+                agreed.id,
+                now,
+                entries.OPENING_FORMAT,
+                agreed.next_game,
+                before.terms,
+                sides,
+                agreed.first,
+                before.id,
             )
         )
-        await room.log.commit(
+        await room.commit(
             lambda state: None if state.next_game else entries.RematchOpened(entry_id(), now, game)
         )
 

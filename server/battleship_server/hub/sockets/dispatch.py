@@ -1,14 +1,16 @@
 """One socket's conversation: each frame is decoded, carried out and answered, in order."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Any
 
 from battleship_server import metrics
-from battleship_server.hub.hub import Hub
 from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.hub.sockets.limits import AddressLimits
 from battleship_server.hub.token_bucket import TokenBucket
+from battleship_server.settings import Limits
 from battleship_server.store.redis.router import Unavailable
 from battleship_shared import ErrorCode, Refusal
 from battleship_shared.protocol import commands
@@ -30,13 +32,22 @@ class Flood(Exception):
     """The socket is to be closed for good."""
 
 
+@dataclass(frozen=True, slots=True)
+class Handlers:
+    hello: Callable[[commands.Hello, Callable[[bytes], None]], Awaitable[Subscriber]]
+    commands: Mapping[type, Callable[[Subscriber, Any], Awaitable[None]]]
+    goodbye: Callable[[Subscriber], None]
+
+
 class Dispatcher:
-    def __init__(self, hub: Hub, send: Callable[[bytes], None], address_limits: AddressLimits | None) -> None:
+    def __init__(
+        self, handlers: Handlers, limits: Limits, send: Callable[[bytes], None], address: AddressLimits | None
+    ) -> None:
         self.subscriber: Subscriber | None = None
-        self._hub = hub
+        self._handlers = handlers
         self._send = send
-        self._address_limits = address_limits
-        self._limits = hub.services.settings.limits
+        self._address = address
+        self._limits = limits
         rate = self._limits.max_messages_per_second
         self._messages = TokenBucket(rate, rate * _BURST_SECONDS)
         self._excess = TokenBucket(rate, rate * _FLOOD_SECONDS)
@@ -80,8 +91,7 @@ class Dispatcher:
 
     def close(self) -> None:
         if self.subscriber:
-            self._hub.matchmaker.drop(self.subscriber)
-            self.subscriber.close()
+            self._handlers.goodbye(self.subscriber)
 
     def _take_token(self) -> bool:
         if self._messages.take():
@@ -95,27 +105,23 @@ class Dispatcher:
             return self._hello(command)
         if self.subscriber is None:
             raise Refusal(ErrorCode.HELLO_FIRST, 'Start with {"type": "hello", "version": 1}.')
-        if self._address_limits and isinstance(command, commands.History):
-            self._address_limits.count_request(1)
-        if self._address_limits and isinstance(command, _NEW_GAMES):
-            return self._run_new_game(self._address_limits, self.subscriber, command)
-        return self._hub.handlers[type(command)](self.subscriber, command)
+        if self._address and isinstance(command, commands.History | commands.Rename):
+            self._address.count_request(1)
+        if self._address and isinstance(command, _NEW_GAMES):
+            return self._run_new_game(self._address, self.subscriber, command)
+        return self._handlers.commands[type(command)](self.subscriber, command)
 
     async def _hello(self, hello: commands.Hello) -> None:
         if self.subscriber:
             raise Refusal(ErrorCode.BAD_MESSAGE, "This socket has said hello already.")
-        with (
-            self._address_limits.new_guest()
-            if self._address_limits and hello.token is None
-            else nullcontext()
-        ):
-            self.subscriber = await self._hub.sign_in.hello(hello, self._send)
+        with self._address.new_guest() if self._address and hello.token is None else nullcontext():
+            self.subscriber = await self._handlers.hello(hello, self._send)
 
     async def _run_new_game(
-        self, address_limits: AddressLimits, subscriber: Subscriber, command: commands.Command
+        self, address: AddressLimits, subscriber: Subscriber, command: commands.Command
     ) -> None:
-        with address_limits.new_game():
-            await self._hub.handlers[type(command)](subscriber, command)
+        with address.new_game():
+            await self._handlers.commands[type(command)](subscriber, command)
 
 
 def refusal_frame(refusal: Refusal, ref: str | None = None, game: str | None = None) -> bytes:

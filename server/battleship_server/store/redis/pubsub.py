@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -11,6 +12,8 @@ from redis.exceptions import ResponseError
 from battleship_server.background import Background
 from battleship_server.store.redis.endpoint import FAILURES, TIMEOUT, Address, Endpoint
 from battleship_server.store.redis.topology import Topology
+
+log = logging.getLogger(__name__)
 
 _HEARTBEAT_SECONDS = 1
 _RETRY_SECONDS = 0.2
@@ -132,7 +135,11 @@ class PubSub:
             if kind == b"ssubscribe":
                 feed.send("SUNSUBSCRIBE", channel)
         elif kind == b"smessage":
-            subscription.on_message(reply[2])
+            try:
+                subscription.on_message(reply[2])
+            except Exception:
+                # Every other channel on this primary shares the connection.
+                log.exception("A message on %s could not be handled", channel)
         elif kind == b"ssubscribe":
             subscription.confirmed = True
             subscription.on_subscribed()

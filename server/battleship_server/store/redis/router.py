@@ -48,7 +48,7 @@ class Router:
         if topology.clustered:
             background.spawn(self._keep_topology_current())
 
-    async def call(self, command: str, key: str, *arguments: str | int) -> Any:
+    async def call(self, command: str, key: str, *arguments: str | bytes | int) -> Any:
         return await self._send(key, (command, key, *arguments), None)
 
     async def run(self, script: Script, keys: Sequence[str], *arguments: str | bytes | int) -> Any:

@@ -28,12 +28,13 @@ async def serve_socket(websocket: WebSocket) -> None:
 
 async def _admit(websocket: WebSocket, hub: Hub, send: Callable[[bytes], None]) -> None:
     host = websocket.client.host if websocket.client else ""
+    limits = hub.services.settings.limits
     try:
         with (
-            hub.limiter.admit(host) as address_limits,
-            closing(Dispatcher(hub, send, address_limits)) as dispatcher,
+            hub.limiter.admit(host) as address,
+            closing(Dispatcher(hub.handlers, limits, send, address)) as dispatcher,
         ):
-            await _wait_for_hello(websocket, dispatcher, hub.services.settings.limits.max_hello_seconds)
+            await _wait_for_hello(websocket, dispatcher, limits.max_hello_seconds)
             while True:
                 await dispatcher.receive(_text_of(await websocket.receive()))
     except Refusal as refusal:

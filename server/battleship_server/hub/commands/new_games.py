@@ -1,0 +1,69 @@
+"""The commands that give a player a seat without matchmaking."""
+
+from battleship_server.hub.games import computer, moves
+from battleship_server.hub.games.create import GameCreator
+from battleship_server.hub.games.finish import Finisher
+from battleship_server.hub.rooms.registry import RoomRegistry
+from battleship_server.hub.rooms.room import Room
+from battleship_server.hub.rooms.subscriber import Subscriber
+from battleship_server.hub.services import Services
+from battleship_server.store.redis.router import Unavailable
+from battleship_shared import Player, Refusal, rules_named
+from battleship_shared.protocol import commands
+from battleship_shared.record.entries import GameOpened, Terms
+
+
+class NewGameCommands:
+    def __init__(
+        self, services: Services, rooms: RoomRegistry, games: GameCreator, finisher: Finisher
+    ) -> None:
+        self._indexes = services.store.indexes
+        self._now = services.node.now
+        self._rooms = rooms
+        self._games = games
+        self._finisher = finisher
+
+    async def invite(self, subscriber: Subscriber, command: commands.Invite) -> None:
+        rules = rules_named(command.ruleset)
+        terms = Terms(rules, command.turn_seconds, command.listed, invited=True)
+        opening = moves.opening(terms, (moves.side(subscriber.player, rules, command.fleet),), self._now())
+        await self._open(subscriber, opening, command)
+
+    async def computer(self, subscriber: Subscriber, command: commands.Computer) -> None:
+        rules = rules_named(command.ruleset)
+        sides = (moves.side(subscriber.player, rules, command.fleet), computer.side(command.level, rules))
+        opening = moves.opening(Terms(rules, None, listed=False, invited=False), sides, self._now())
+        await self._open(subscriber, opening, command)
+
+    async def join(self, subscriber: Subscriber, command: commands.Join) -> None:
+        async with subscriber.opening, self._rooms.visit(command.game) as room:
+            if moves.needs_seat(room.log.state, subscriber.player):
+                await self._take_seat(subscriber.player, room, command)
+            subscriber.follow(room, command.ref)
+        self._games.announce(room.game, [subscriber.player])
+
+    async def _open(
+        self, subscriber: Subscriber, opening: GameOpened, command: commands.Invite | commands.Computer
+    ) -> None:
+        request = command.request_id and f"{type(command).__name__}:{command.request_id}"
+        async with subscriber.opening:
+            game = await self._games.create_for(subscriber.player, opening, request)
+            await subscriber.follow_game(game, command.ref)
+
+    async def _take_seat(self, player: Player, room: Room, command: commands.Join) -> None:
+        invite = room.log.state
+        side = moves.side(player, invite.terms.rules, command.fleet)
+        await self._games.check_game_limit(player)
+        await self._games.list_game(room.game, invite.terms, (invite.sides[0], side))
+        try:
+            await room.commit(
+                lambda state: moves.join(state, side, room.presence.connected(state).online[0], self._now())
+            )
+        except Unavailable:
+            raise
+        except Refusal:
+            if room.log.state.over:
+                # The listing above may have come after the finish step of a withdrawal.
+                self._finisher.finish_soon(room.log.state)
+            await self._indexes.forget_for_player(player.id, room.game)
+            raise

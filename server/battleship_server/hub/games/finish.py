@@ -1,0 +1,50 @@
+"""The one step that follows every ending, however the game ended.
+
+The game's place on the `unfinished` list is an outbox marker. It is made due before the ending is stored, and
+is removed last, so after a crash at any point the sweep runs the whole step again. Whatever receives a
+result here must therefore be idempotent.
+"""
+
+import asyncio
+import contextlib
+
+from battleship_server.hub.services import Services
+from battleship_server.settings import SECOND
+from battleship_server.store.redis.router import Unavailable
+from battleship_shared.record.state import GameState
+
+_RETRY_AFTER = 3 * SECOND
+
+
+class Finisher:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._store = services.store
+        self._retention = services.settings.retention
+
+    async def prepare(self, game: str) -> None:
+        """Before an ending is stored: have the sweep finish the game soon, should this node not get to."""
+        await self._store.indexes.schedule_visit(game, self._services.node.now() + _RETRY_AFTER)
+
+    def finish_soon(self, state: GameState) -> None:
+        self._services.background.spawn(self._try_to_finish(state))
+
+    async def finish(self, state: GameState) -> None:
+        await asyncio.gather(self._start_retention(state), self._unlist(state))
+        await self._store.indexes.remove_unfinished(state.id)
+
+    async def _try_to_finish(self, state: GameState) -> None:
+        with contextlib.suppress(Unavailable):
+            await self.finish(state)
+
+    async def _start_retention(self, state: GameState) -> None:
+        brief = state.game is None or all(side.player.bot for side in state.sides)
+        keep = self._retention.bot_games if brief else self._retention.games
+        await self._store.logs.expire(state.id, state.active_at + keep)
+
+    async def _unlist(self, state: GameState) -> None:
+        indexes = self._store.indexes
+        unlist = indexes.forget_for_player if state.game is None else indexes.close_for_player
+        await asyncio.gather(
+            indexes.remove_live(state.id), *(unlist(player.id, state.id) for player in state.players)
+        )

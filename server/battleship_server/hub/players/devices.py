@@ -1,0 +1,114 @@
+"""Each player's sockets on this node, and what the player's channel says that their other sockets did."""
+
+import asyncio
+import contextlib
+
+from battleship_server.hub.rooms.registry import RoomRegistry
+from battleship_server.hub.rooms.subscriber import Subscriber
+from battleship_server.hub.services import Services
+from battleship_server.store.redis.router import Unavailable
+from battleship_shared import Refusal
+from battleship_shared.record.state import GameState
+
+_HEAD_START_SECONDS = 0.1
+"""A new game's only socket is usually the one that asked for it, and by then follows it at no cost."""
+_RETRY_SECONDS = 1
+
+
+class Devices:
+    def __init__(self, services: Services, rooms: RoomRegistry) -> None:
+        self._services = services
+        self._store = services.store
+        self._rooms = rooms
+        self._sockets: dict[str, list[Subscriber]] = {}
+        self._new_guests: set[str] = set()
+        """Those whose first subscription is on its way. They cannot have missed anything."""
+
+    def add(self, subscriber: Subscriber, *, is_new: bool) -> None:
+        player = subscriber.player_id
+        if player in self._sockets:
+            self._sockets[player].append(subscriber)
+            self.on_subscribed(player)
+            return
+        self._sockets[player] = [subscriber]
+        if is_new:
+            self._new_guests.add(player)
+        self._store.player_channels.listen(player, self)
+
+    def remove(self, subscriber: Subscriber) -> None:
+        player = subscriber.player_id
+        self._sockets[player].remove(subscriber)
+        if not self._sockets[player]:
+            del self._sockets[player]
+            self._new_guests.discard(player)
+            self._store.player_channels.stop_listening(player)
+
+    def announce_name(self, player: str) -> None:
+        self._services.background.spawn(self._announce_name(player))
+
+    def on_new_game(self, player: str, game: str) -> None:
+        if any(not subscriber.knows_of(game) for subscriber in self._sockets.get(player, ())):
+            self._services.background.spawn(self._bring_game(player, game))
+
+    def on_renamed(self, player: str) -> None:
+        self._services.background.spawn(self._catch_up(player))
+
+    def on_subscribed(self, player: str) -> None:
+        if player in self._new_guests:
+            self._new_guests.remove(player)
+        else:
+            self._services.background.spawn(self._catch_up(player))
+
+    async def _announce_name(self, player: str) -> None:
+        with contextlib.suppress(Unavailable):
+            await self._store.player_channels.renamed(player)
+
+    async def _catch_up(self, player: str) -> None:
+        """Read the truth, of which the channel only gives hints."""
+        while player in self._sockets:
+            try:
+                games = await self._store.indexes.open_games(player)
+                # Last, so that no rename on one of these sockets can come between the reading and its use.
+                name = await self._store.guests.name_of(player)
+            except Unavailable:
+                await asyncio.sleep(_RETRY_SECONDS)
+                continue
+            for subscriber in self._sockets.get(player, ()):
+                if name and name != subscriber.player.name:
+                    subscriber.take_name(name)
+            for game in games:
+                self.on_new_game(player, game)
+            return
+
+    async def _bring_game(self, player: str, game: str) -> None:
+        await asyncio.sleep(_HEAD_START_SECONDS)
+        for subscriber in list(self._sockets.get(player, ())):
+            while not subscriber.closed:
+                try:
+                    await self._follow_if_new(subscriber, game)
+                except Unavailable:
+                    await asyncio.sleep(_RETRY_SECONDS)
+                    continue
+                except Refusal:
+                    # A player's list may name a game that never began.
+                    return
+                break
+
+    async def _follow_if_new(self, subscriber: Subscriber, game: str) -> None:
+        async with subscriber.opening:
+            if subscriber.knows_of(game):
+                return
+            async with self._rooms.visit(game) as room:
+                if _is_news_to(subscriber, room.log.state):
+                    subscriber.follow(room)
+
+
+def _is_news_to(subscriber: Subscriber, state: GameState) -> bool:
+    if subscriber.closed or subscriber.knows_of(state.id):
+        return False
+    if state.over or state.seat_of(subscriber.player_id) is None:
+        return False
+    # A rematch comes from the game before it, and a matched game from the seek, with its `seek_id`.
+    if state.opening.rematch_of:
+        return state.opening.rematch_of not in subscriber.following
+    return not (subscriber.seeking and len(state.players) == 2 and not state.terms.invited)

@@ -1,0 +1,61 @@
+"""One timer for all of a node's rooms: their clocks, their presence, and a check on the quiet ones."""
+
+import asyncio
+import math
+import time
+
+from battleship_server import metrics
+from battleship_server.hub.rooms.registry import RoomRegistry
+from battleship_server.hub.rooms.room import Room
+from battleship_server.hub.scheduler.auto_moves import AutoMoves
+from battleship_server.hub.services import Services
+from battleship_server.settings import SECOND
+
+_TICK_SECONDS = 0.1
+_ROOMS_PER_TICK = 100
+_TICKS_PER_ROUND = 10
+"""A busier node takes more rooms in a tick, so that each still has its turn once a second."""
+_CHECK_AFTER = 5 * SECOND
+"""A lost last message leaves no gap to notice, so a room that is quiet for this long asks Redis."""
+_CHECK_AT_REST_AFTER = 30 * SECOND
+_TICKS_TO_CHECK_ALL = 40
+"""Spreads the checks out, for the sake of rooms that all fell quiet together."""
+
+
+class Ticker:
+    def __init__(self, services: Services, rooms: RoomRegistry, auto_moves: AutoMoves) -> None:
+        self._node = services.node
+        self._rooms = rooms
+        self._auto_moves = auto_moves
+
+    async def keep_ticking(self) -> None:
+        while True:
+            rooms = list(self._rooms)
+            share = max(_ROOMS_PER_TICK, math.ceil(len(rooms) / _TICKS_PER_ROUND))
+            for first in range(0, len(rooms) or 1, share):
+                due = time.monotonic() + _TICK_SECONDS
+                await asyncio.sleep(_TICK_SECONDS)
+                metrics.LOOP_LAG.observe(max(0, time.monotonic() - due))
+                self._tick(rooms[first : first + share], self._node.now())
+
+    def _tick(self, rooms: list[Room], now: int) -> None:
+        checks_left = 10 + len(self._rooms) // _TICKS_TO_CHECK_ALL
+        for room in [room for room in rooms if room.audience]:
+            state = room.log.state
+            if room.presence.dirty:
+                room.presence.announce(state, now)
+            at_rest = state.over and (state.next_game is not None or not state.rematch_asks)
+            check_after = _CHECK_AT_REST_AFTER if at_rest else _CHECK_AFTER
+            if checks_left and now - room.log.confirmed_at > check_after:
+                checks_left -= 1
+                room.check()
+                if at_rest and now - state.active_at > _CHECK_AT_REST_AFTER:
+                    _drop_stale_followers(room)
+            self._auto_moves.consider(room)
+
+
+def _drop_stale_followers(room: Room) -> None:
+    """A finished game is followed for the sake of a rematch, which those in a newer game no longer await."""
+    for follower in room.audience.everyone:
+        if follower.has_moved_on_from(room.game):
+            follower.unfollow(room.game)
