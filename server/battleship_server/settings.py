@@ -80,6 +80,7 @@ class Settings:
     allowed_origins: tuple[str, ...] = ()
     trusted_proxies: tuple[Network, ...] = LOOPBACK
     unlimited_addresses: tuple[Network, ...] = LOOPBACK
+    embedded_redis: bool = False
     retention: Retention = Retention()
     limits: Limits = Limits()
 

@@ -18,6 +18,7 @@ class Proxy:
         self._muted = set()
         self._tasks = set()
         self._to_clients = set()
+        self._awaited = []
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._serve, "127.0.0.1", self.port)
@@ -34,6 +35,10 @@ class Proxy:
         self.accepting = False
         for writer in self._writers:
             writer.transport.abort()
+
+    def cut_after(self, word, once_seen):
+        """Pass on the Redis command that holds the word, and no more: then `cut`. First wait for another."""
+        self._awaited = [once_seen, word]
 
     def restore(self):
         self.accepting = True
@@ -65,9 +70,24 @@ class Proxy:
             group -= writers
         self._tasks.discard(asyncio.current_task())
 
+    def _last_part(self, data):
+        at = 0
+        while self._awaited and (at := data.find(self._awaited[0], at)) >= 0:
+            del self._awaited[0]
+        if not self._awaited:
+            next_command = data.find(b"\r\n*", at)
+            return data if next_command < 0 else data[: next_command + 2]
+        return None
+
     async def _pump(self, reader, writer):
         with contextlib.suppress(OSError):
             while data := await reader.read(65536):
+                if self._awaited and writer not in self._to_clients and (last := self._last_part(data)):
+                    self._writers.discard(writer)
+                    writer.write(last)
+                    self.cut()
+                    # Redis runs what it has read, and then finds the connection closed.
+                    break
                 if writer not in self._muted and not writer.is_closing():
                     writer.write(data)
         if writer not in self._muted:

@@ -16,6 +16,7 @@ from battleship_server.hub.cpu_queue import CpuQueue
 from battleship_server.hub.games.create import GameCreator
 from battleship_server.hub.games.finish import Finisher
 from battleship_server.hub.lobby.listings import Listings
+from battleship_server.hub.lobby.live_list import LiveList
 from battleship_server.hub.lobby.matchmaker import Matchmaker
 from battleship_server.hub.lobby.reviews import Reviews
 from battleship_server.hub.node import Node
@@ -44,6 +45,7 @@ class Hub:
         self._matchmaker = matchmaker = Matchmaker(services, games)
         self.limiter = Limiter(services.settings)
         self.listings = Listings(services, cpu)
+        self.live_list = LiveList(services, self.listings)
         self.reviews = Reviews(self.listings, cpu)
         sign_in = SignIn(services, rooms, finisher, self._devices)
         new_games = NewGameCommands(services, rooms, games, finisher)
@@ -110,7 +112,7 @@ class Hub:
 @asynccontextmanager
 async def open_hub(redis_url: str, settings: Settings) -> AsyncIterator[Hub]:
     async with open_store(redis_url, settings.retention) as store:
-        node, background = Node(store), Background()
+        node, background = Node(store, settings.embedded_redis), Background()
         try:
             await node.beat()
         except Unavailable:

@@ -1,4 +1,4 @@
-"""This process among its peers: the clock that they share, and which of them are alive."""
+"""This process among its peers: their shared clock, which are alive, and the format that they all read."""
 
 import asyncio
 import contextlib
@@ -8,6 +8,7 @@ from battleship_server.settings import MAX_TURN_SECONDS, SECOND
 from battleship_server.store.leases import Lease
 from battleship_server.store.redis.router import Unavailable
 from battleship_server.store.store import Store
+from battleship_shared.record.entries import FORMAT
 
 BEAT_SECONDS = 1
 LONGEST_GAP = 2 * SECOND
@@ -18,10 +19,14 @@ MEMORY = 2 * MAX_TURN_SECONDS * SECOND
 
 
 class Node:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, owns_redis: bool) -> None:
         self.id = store.node
         self.stopping = False
         self.alive: set[str] = set()
+        self.format = 1
+        """The latest stored format that this node may write."""
+        self._stored_format = 1
+        self._owns_redis = owns_redis
         self._store = store
         self._leases: dict[str, Lease] = {}
         self._offset = 0.0
@@ -50,9 +55,22 @@ class Node:
             # Redis read its clock at some moment of the round trip. Move no further than that demands.
             self._offset = min(max(self._offset, now - time.monotonic() * 1000), now + 1 - sent)
             self.alive = {node for node, lease in self._leases.items() if now - lease.beat < LEASE}
+            await self._agree_on_format(now)
 
     async def keep_beating(self) -> None:
         while True:
             await asyncio.sleep(BEAT_SECONDS)
             with contextlib.suppress(Unavailable):
                 await self.beat()
+
+    async def _agree_on_format(self, now: int) -> None:
+        """Write nothing that a living node cannot read. Once none is behind, keep older ones out."""
+        # No earlier server can still be running on an embedded Redis, whatever leases it left there.
+        peers = {} if self._owns_redis else self._leases
+        readable = min((lease.format for node, lease in peers.items() if node in self.alive), default=FORMAT)
+        if self._stored_format < FORMAT:
+            # After an outage every lease looks dead, until the nodes have had time to renew them.
+            settled = now - self.steady_since >= LEASE
+            known = readable if settled else min((lease.format for lease in peers.values()), default=FORMAT)
+            self._stored_format = await self._store.leases.raise_format(known)
+        self.format = min(self._stored_format, readable)

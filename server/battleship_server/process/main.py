@@ -97,6 +97,7 @@ def serve(
     with contextlib.ExitStack() as stack:
         listener = stack.enter_context(address.listen(reach.host, port))
         port = listener.getsockname()[1]
+        embedded_redis = not redis_url
         if redis_url:
             storage = f"Redis at {Endpoint(redis_url).address}"
         else:
@@ -110,6 +111,7 @@ def serve(
             allowed_origins=allow_origin,
             trusted_proxies=trusted_proxies,
             unlimited_addresses=unlimited_addresses,
+            embedded_redis=embedded_redis,
             retention=flags.group_from(Retention, grouped),
             limits=flags.group_from(Limits, grouped),
         )

@@ -5,6 +5,7 @@ log and cleaned after it: a list may name a game that is over or never began, bu
 miss one.
 """
 
+from enum import IntEnum
 from typing import NamedTuple
 
 from battleship_server.store import keys
@@ -15,10 +16,22 @@ GAMES_KEPT_PER_PLAYER = 1000
 
 _ADD = Script("index_add")
 _CLAIM = Script("index_claim")
+_RANK = Script("index_rank")
+RANK_STEP = 3 * 10**15
+"""More than any time in microseconds before 2065. Three such steps are still exact in a score."""
+
+
+class Rank(IntEnum):
+    """How worth watching a live game is."""
+
+    UNATTENDED = 0
+    ATTENDED = 1
+    PLAYED = 2
 
 
 class Page(NamedTuple):
-    games: list[str]
+    games: dict[str, int]
+    """In order, each with its score."""
     next: str | None
 
 
@@ -51,6 +64,9 @@ class Indexes:
     async def add_live(self, game: str, life: int) -> None:
         await self._router.run(_ADD, [keys.LIVE], game, life, 0)
 
+    async def rank_live(self, game: str, rank: Rank) -> None:
+        await self._router.run(_RANK, [keys.LIVE], game, rank.value, RANK_STEP)
+
     async def live(self, cursor: int | None, size: int) -> Page:
         return await self._page(keys.LIVE, cursor, size)
 
@@ -73,7 +89,7 @@ class Indexes:
         newest = "+inf" if cursor is None else f"({cursor}"
         query = ("BYSCORE", "REV", "LIMIT", 0, size + 1, "WITHSCORES")
         rows = _scored(await self._router.call("ZRANGE", key, newest, "-inf", *query))
-        return Page([game for game, _ in rows[:size]], str(rows[size - 1][1]) if len(rows) > size else None)
+        return Page(dict(rows[:size]), str(rows[size - 1][1]) if len(rows) > size else None)
 
 
 def _scored(rows: list[bytes]) -> list[tuple[str, int]]:

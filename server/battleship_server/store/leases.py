@@ -1,12 +1,14 @@
-"""Each node's proof of life, and Redis's clock."""
+"""Each node's proof of life, Redis's clock, and the stored format that the nodes agree on."""
 
 from typing import NamedTuple
 
 from battleship_server.store import keys
 from battleship_server.store.redis.router import Router
 from battleship_server.store.redis.script import Script
+from battleship_shared.record.entries import FORMAT
 
 _BEAT = Script("beat")
+_RAISE_FORMAT = Script("format_raise")
 
 
 class Lease(NamedTuple):
@@ -14,6 +16,8 @@ class Lease(NamedTuple):
     """When the node last reported."""
     steady_since: int
     """Since when it has reported with no gap and no trouble."""
+    format: int = 1
+    """The latest stored format that it reads."""
 
 
 class Leases:
@@ -26,6 +30,12 @@ class Leases:
         """Renew this node's lease, and return those of all nodes that reported within `memory`."""
         failures = self._router.failures
         troubled = failures != self._failures_reported
-        rows = await self._router.run(_BEAT, [keys.NODES], self._node, int(troubled), longest_gap, memory)
+        rows = await self._router.run(
+            _BEAT, [keys.NODES], self._node, int(troubled), longest_gap, memory, FORMAT
+        )
         self._failures_reported = failures
-        return {node.decode(): Lease(beat, steady_since) for node, beat, steady_since in rows}
+        return {node.decode(): Lease(*map(int, lease.split()[:3])) for node, lease in rows}
+
+    async def raise_format(self, at_least: int) -> int:
+        """Returns the stored format, which is never lowered."""
+        return int(await self._router.run(_RAISE_FORMAT, [keys.FORMAT], at_least))

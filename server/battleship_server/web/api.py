@@ -3,6 +3,7 @@
 import asyncio
 from functools import cache
 
+from msgspec import Raw
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
@@ -31,7 +32,7 @@ async def rule_sets(request: Request) -> Response:
 
 
 async def live_games(request: Request) -> Response:
-    return _json(await _hub(request).listings.live(request.query_params.get("cursor")))
+    return _json(Raw(await _hub(request).live_list.page(request.query_params.get("cursor"))))
 
 
 async def game(request: Request) -> Response:

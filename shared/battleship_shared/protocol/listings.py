@@ -24,7 +24,7 @@ class GameSummary(Struct, frozen=True):
 
 
 class LiveGames(Struct, frozen=True):
-    """A page of listed games in progress, newest first. `next` is the cursor of the page after."""
+    """A page of listed games in progress, those being played first. `next` is the next page's cursor."""
 
     games: tuple[GameSummary, ...]
     next: str | None

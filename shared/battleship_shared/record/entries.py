@@ -11,8 +11,10 @@ from battleship_shared.game.player import Player
 from battleship_shared.game.rules import Rules
 from battleship_shared.game.square import Square
 
-FORMAT = 1
+FORMAT = 2
+"""The latest stored format. It holds all of the earlier ones, unchanged."""
 OPENING_FORMAT = 1
+"""The format that an opening needs, which it names."""
 
 
 class Reason(StrEnum):
@@ -100,6 +102,12 @@ class RematchOpened(_Entry, frozen=True, tag="next"):
 
 
 Entry = GameOpened | GuestJoined | ShotsFired | ClockSet | GameEnded | RematchAsked | RematchOpened
+
+
+def format_of(entry: Entry) -> int:
+    """The earliest stored format that has this entry."""
+    return entry.format if isinstance(entry, GameOpened) else 1
+
 
 encode_entry = msgspec.json.Encoder().encode
 _decoder: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)

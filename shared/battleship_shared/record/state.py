@@ -39,8 +39,8 @@ class GameState:
     """All that is true of one game, secrets included. What may be shown is for `protocol.views` to say."""
 
     def __init__(self, opening: GameOpened) -> None:
-        if opening.format != FORMAT:
-            raise ValueError(f"Game {opening.game} is stored in format {opening.format}, not {FORMAT}.")
+        if not 1 <= opening.format <= FORMAT:
+            raise ValueError(f"Game {opening.game} is stored in format {opening.format}, not 1 to {FORMAT}.")
         self.opening = opening
         self.id = opening.game
         self.terms = opening.terms

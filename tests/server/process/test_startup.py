@@ -77,8 +77,8 @@ def test_a_redis_with_a_password(start_redis, start_server):
 
 def test_data_in_a_later_format_is_left_alone(start_redis):
     redis = start_redis()
-    redis.call("SET", "battleship:format", "2")
-    assert "format '2'" in failure(BATTLESHIP_REDIS_URL=redis.url)
+    redis.call("SET", "battleship:format", "3")
+    assert "format '3'" in failure(BATTLESHIP_REDIS_URL=redis.url)
     assert redis.call("KEYS", "*") == [b"battleship:format"]
 
 

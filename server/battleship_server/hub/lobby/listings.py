@@ -11,7 +11,7 @@ from battleship_server.store.indexes import Page
 from battleship_shared import ErrorCode, Player, Refusal
 from battleship_shared.protocol import views
 from battleship_shared.protocol.game_code import check_game_code
-from battleship_shared.protocol.listings import GameSummary, LiveGames
+from battleship_shared.protocol.listings import GameSummary
 from battleship_shared.protocol.messages import Invited, PastGames, Snapshot
 from battleship_shared.record.record import Record
 from battleship_shared.record.state import GameState
@@ -32,18 +32,12 @@ class Listings:
     async def record(self, code: str) -> Record:
         return views.record(await self._find(code))
 
-    async def live(self, cursor: str | None) -> LiveGames:
-        page = await self._store.indexes.live(_position(cursor), PAGE_SIZE)
-        return LiveGames(
-            await self._summaries(page, lambda state: state.terms.listed and not state.over), page.next
-        )
-
     async def past(self, player: Player, cursor: str | None) -> PastGames:
-        page = await self._store.indexes.games_of(player.id, _position(cursor), PAGE_SIZE)
-        games = await self._summaries(page, lambda state: state.over and state.seat_of(player.id) is not None)
+        page = await self._store.indexes.games_of(player.id, position_of(cursor), PAGE_SIZE)
+        games = await self.summaries(page, lambda state: state.over and state.seat_of(player.id) is not None)
         return PastGames(games, page.next)
 
-    async def _summaries(self, page: Page, belongs: Callable[[GameState], bool]) -> tuple[GameSummary, ...]:
+    async def summaries(self, page: Page, belongs: Callable[[GameState], bool]) -> tuple[GameSummary, ...]:
         """A list may name games that do not belong on it, so a page can be short without being the last."""
 
         async def summary(game: str) -> GameSummary | None:
@@ -56,6 +50,11 @@ class Listings:
             return views.summary(state, await self._attendance(state))
 
         return tuple(filter(None, await asyncio.gather(*map(summary, page.games))))
+
+    async def holders(self, game: str) -> list[views.Attendance]:
+        """Who follows the game on each living node."""
+        records = await self._store.logs.holders(game)
+        return [record for node, record in records.items() if node in self._services.node.alive]
 
     async def _find(self, code: str) -> GameState:
         game = check_game_code(code)
@@ -70,11 +69,10 @@ class Listings:
             return fold_stored(game, entries) if entries else None
 
     async def _attendance(self, state: GameState) -> views.Attendance:
-        holders = await self._store.logs.holders(state.id)
-        return total(state, (record for node, record in holders.items() if node in self._services.node.alive))
+        return total(state, await self.holders(state.id))
 
 
-def _position(cursor: str | None) -> int | None:
+def position_of(cursor: str | None) -> int | None:
     if cursor is None:
         return None
     if not (cursor.isascii() and cursor.isdigit() and len(cursor) <= 18):

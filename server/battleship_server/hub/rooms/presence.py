@@ -37,6 +37,7 @@ class Presence:
         """What the followers were last told, which may differ between them."""
         self._announced_at = 0
         self.dirty = False
+        self.changes = 0
 
     def show(self, state: GameState) -> Attendance:
         """The attendance for a snapshot."""
@@ -64,6 +65,7 @@ class Presence:
 
     def changed(self) -> None:
         """Somebody came or went, here or elsewhere."""
+        self.changes += 1
         self.dirty = self._report_due = True
         if not self._reporting:
             self._reporting = True

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from battleship_server.hub.games.finish import Finisher
 from battleship_server.hub.games.log import GameLog, Unreadable
 from battleship_server.hub.rooms.audience import Audience, Follower
+from battleship_server.hub.rooms.live_rank import LiveRank
 from battleship_server.hub.rooms.presence import Presence
 from battleship_server.hub.services import Services
 from battleship_server.store.redis.router import Unavailable
@@ -30,6 +31,7 @@ class Room:
         self.log = GameLog(services, game)
         self.audience = Audience(services.background)
         self.presence = Presence(services, game, self.audience)
+        self.live_rank = LiveRank(services)
         self.users = 0
         """How many commands and chores are working on the room just now."""
         self.auto_moving = False

@@ -1,4 +1,4 @@
-"""One timer for all of a node's rooms: their clocks, their presence, and a check on the quiet ones."""
+"""One timer for all of a node's rooms: their clocks, presence and ranks, and a check on the quiet ones."""
 
 import asyncio
 import math
@@ -44,6 +44,8 @@ class Ticker:
             state = room.log.state
             if room.presence.dirty:
                 room.presence.announce(state, now)
+            if state.terms.listed and state.game and not state.over:
+                room.live_rank.update(state, room.presence, now)
             at_rest = state.over and (state.next_game is not None or not state.rematch_asks)
             check_after = _CHECK_AT_REST_AFTER if at_rest else _CHECK_AFTER
             if checks_left and now - room.log.confirmed_at > check_after:

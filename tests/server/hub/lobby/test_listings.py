@@ -1,6 +1,7 @@
+import asyncio
 import hashlib
 
-from tests.support.wire import FLEET, HITS, invite, match
+from tests.support.wire import FLEET, HITS, eventually, invite, match
 
 
 def live_games(server):
@@ -13,6 +14,10 @@ def live_games(server):
         query = f"?cursor={page['next']}"
 
 
+def codes(server):
+    return [game["game"] for game in live_games(server)]
+
+
 async def test_only_listed_games_in_progress_are_live_and_paging_misses_none(guest, start_server):
     server = start_server()
     ada, bo = await guest(server, name="Ada"), await guest(server, name="Bo")
@@ -23,12 +28,52 @@ async def test_only_listed_games_in_progress_are_live_and_paging_misses_none(gue
     listed = [await match(ada, bo, pool=None) for _ in range(22)] + [await invite(ada, bo, listed=True)]
     await listed[-1].fire(listed[-1].first, "A1")
 
-    games = live_games(server)
+    await eventually(lambda: codes(server) == [table.game for table in reversed(listed)])
 
-    assert [game["game"] for game in games] == [table.game for table in reversed(listed)]
+    games = live_games(server)
     assert [player["name"] for player in games[0]["players"]] == ["Ada", "Bo"]
     assert (games[0]["ruleset"], games[0]["online"], games[0]["ended"]) == ("classic", [True, True], None)
     assert games[0]["shots"][listed[-1].first_seat] == 1
+
+
+async def test_games_being_played_come_before_any_number_of_newer_idle_ones(guest, start_redis, start_server):
+    redis = start_redis()
+    server, doomed = start_server(redis_url=redis.url), start_server(redis_url=redis.url)
+
+    async def games_on(node, count):
+        wires = [await guest(node), await guest(node)]
+        return [await invite(*wires, listed=True) for _ in range(count)]
+
+    (played,), waiting = await games_on(server, 1), await games_on(server, 21)
+    deserted, orphaned = await games_on(server, 21), await games_on(doomed, 21)
+    for table in (played, *deserted, *orphaned):
+        await table.fire(table.first, "A1")
+    await eventually(lambda: codes(server)[42] == played.game)
+    for wire in deserted[0].everyone:
+        await wire.close()
+    doomed.kill()
+
+    expected = [table.game for table in (played, *waiting[::-1], *orphaned[::-1], *deserted[::-1])]
+    await eventually(lambda: server.get("/api/games")[1]["games"][0]["game"] == played.game)
+    await eventually(lambda: codes(server) == expected)
+
+    for wire in deserted[0].everyone:
+        await guest(server, token=wire.token)
+    await eventually(lambda: codes(server)[:22] == [table.game for table in (*deserted[::-1], played)])
+
+
+async def test_many_who_ask_for_the_live_list_share_the_reading_of_its_logs(guest, start_redis, start_server):
+    redis = start_redis()
+    server = start_server(redis_url=redis.url)
+    table = await invite(await guest(server), await guest(server), listed=True)
+    redis.call("CONFIG", "RESETSTAT")
+
+    pages = await asyncio.gather(*(asyncio.to_thread(codes, server) for _ in range(200)))
+
+    assert pages == [[table.game]] * 200
+    assert redis.call("INFO", "commandstats")["cmdstat_lrange"]["calls"] < 40
+    await table.resign(table.first)
+    await eventually(lambda: codes(server) == [])
 
 
 async def test_a_player_pages_through_their_own_past_games(guest, ada, bo, server):

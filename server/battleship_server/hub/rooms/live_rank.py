@@ -1,0 +1,38 @@
+"""A listed game's place on the live list: those being played come first."""
+
+import contextlib
+
+from battleship_server.hub.rooms.presence import Presence
+from battleship_server.hub.services import Services
+from battleship_server.settings import MINUTE
+from battleship_server.store.indexes import Rank
+from battleship_server.store.redis.router import Unavailable
+from battleship_shared.record.state import GameState
+
+_IDLE_AFTER = MINUTE
+_RESTATE_AFTER = MINUTE
+"""The write may have failed, or a reader may have demoted the game just as its players came back."""
+
+
+class LiveRank:
+    __slots__ = ("_services", "_stated", "_stated_at")
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._stated: tuple[Rank, int] | None = None
+        self._stated_at = 0
+
+    def update(self, state: GameState, presence: Presence, now: int) -> None:
+        if not all(presence.connected(state).online):
+            rank = Rank.UNATTENDED
+        elif state.moves and now - state.active_at < _IDLE_AFTER:
+            rank = Rank.PLAYED
+        else:
+            rank = Rank.ATTENDED
+        if self._stated != (rank, presence.changes) or now - self._stated_at > _RESTATE_AFTER:
+            self._stated, self._stated_at = (rank, presence.changes), now
+            self._services.background.spawn(self._state(state.id, rank))
+
+    async def _state(self, game: str, rank: Rank) -> None:
+        with contextlib.suppress(Unavailable):
+            await self._services.store.indexes.rank_live(game, rank)

@@ -1,0 +1,79 @@
+import asyncio
+
+import pytest
+
+from tests.support.proxy import Proxy
+from tests.support.wire import FLEET, HITS, MISSES, eventually, invite
+
+DAY = 86_400_000
+LIVE, UNFINISHED = "battleship:{index}:live", "battleship:{index}:unfinished"
+
+
+def effects(redis, table):
+    players = [f"battleship:guest:{{{wire.welcome['player']['id']}}}" for wire in table.everyone]
+    return {
+        "days kept": round(redis.call("PTTL", f"battleship:game:{{{table.game}}}") / DAY),
+        "on lists": [
+            key
+            for key in (LIVE, UNFINISHED, *(f"{player}:open" for player in players))
+            if redis.call("ZSCORE", key, table.game) is not None
+        ],
+        "in histories": [
+            redis.call("ZSCORE", f"{player}:games", table.game) is not None for player in players
+        ],
+    }
+
+
+FINISHED = {"days kept": 90, "on lists": [], "in histories": [True, True]}
+
+
+async def resign(table):
+    await table.first.send("resign", game=table.game)
+
+
+async def sink(table):
+    await table.first.send("fire", game=table.game, squares=[HITS[-1]])
+
+
+@pytest.mark.parametrize(
+    ("end", "entry", "last_word"),
+    [
+        (sink, b'"fired"', b'"fired"'),
+        (resign, b'"ended"', b'"ended"'),
+        (resign, b'"ended"', b"PEXPIREAT"),
+        (resign, b'"ended"', b":open"),
+        (resign, b'"ended"', b":live"),
+        (resign, b'"ended"', b"\r\nLT\r\n"),
+    ],
+)
+async def test_another_node_finishes_a_game_wherever_its_own_died(
+    guest, start_server, server, redis, end, entry, last_word
+):
+    async with Proxy(redis.port) as link:
+        doomed = await asyncio.to_thread(start_server, redis_url=f"redis://127.0.0.1:{link.port}")
+        table = await invite(await guest(doomed), await guest(doomed), listed=True)
+        for hit, miss in zip(HITS[:-1], MISSES, strict=False):
+            await table.fire(table.first, hit)
+            await table.fire(table.second, miss)
+        link.cut_after(last_word, once_seen=entry)
+        await end(table)
+        await eventually(lambda: not link.accepting)
+        doomed.kill()
+    assert UNFINISHED in effects(redis, table)["on lists"]
+
+    await eventually(lambda: effects(redis, table) == FINISHED, timeout=20)
+    assert server.get(f"/api/games/{table.game}/record")[1]["outcome"]["fleets"] == [FLEET, FLEET]
+
+
+async def test_finishing_again_changes_nothing(ada, bo, redis):
+    table = await invite(ada, bo, listed=True)
+    await table.resign(ada)
+    await eventually(lambda: effects(redis, table) == FINISHED)
+    log = f"battleship:game:{{{table.game}}}"
+    before = redis.call("PEXPIRETIME", log), redis.call("LRANGE", log, 0, -1)
+
+    redis.call("ZADD", UNFINISHED, 0, table.game)
+
+    await eventually(lambda: effects(redis, table) == FINISHED)
+    assert (redis.call("PEXPIRETIME", log), redis.call("LRANGE", log, 0, -1)) == before
+    await ada.has_nothing_more()
