@@ -1,17 +1,17 @@
 // Starts the client. The flow is one way: events/ change state.js, and views/ draw it.
 
-import { watchOn } from "./events/battle.js";
-import { hello } from "./events/identity.js";
-import { loadLive, loadRules } from "./events/lists.js";
-import { onDown, onMessage } from "./events/messages.js";
-import { arrive } from "./events/navigation.js";
-import { sound } from "./events/notices.js";
-import { stepByKey } from "./events/replay.js";
+import { draw } from "./components/layout.js";
 import { isMyTurn } from "./game/picture.js";
+import { watchOn } from "./pages/game/actions.js";
+import { stepByKey } from "./pages/game/replay.js";
+import { loadLive, loadRules } from "./pages/home/state.js";
 import { pageOf } from "./platform/address.js";
-import { start } from "./platform/link.js";
-import { changed, changes, gameOnScreen, secondsLeft, secondsWaited, set, state } from "./state.js";
-import { draw } from "./views/page.js";
+import { arrive } from "./platform/router.js";
+import { start } from "./platform/socket.js";
+import { hello } from "./session/identity.js";
+import { onDown, onMessage } from "./session/messages.js";
+import { sound } from "./session/notices.js";
+import { changed, changes, gameOnScreen, secondsLeft, secondsWaited, set, state } from "./session/state.js";
 
 changes.addEventListener("change", draw);
 addEventListener("keydown", stepByKey);

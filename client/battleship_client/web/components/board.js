@@ -1,9 +1,9 @@
 // A board: a grid of 100 buttons over a layer of ships.
 
-import { moveCursor, squareAfter } from "../events/cursor.js";
 import { ROWS, squareAt, TEN } from "../game/squares.js";
 import { h } from "../platform/dom.js";
-import { setVisit, state } from "../state.js";
+import { setVisit, state } from "../session/state.js";
+import { moveCursor, squareAfter } from "./cursor.js";
 
 /**
  * @param {object} board

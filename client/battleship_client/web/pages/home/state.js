@@ -1,8 +1,8 @@
 // The home page's lists, and the rule sets.
 
-import { fetchJson } from "../platform/address.js";
-import { ask } from "../platform/link.js";
-import { set, state } from "../state.js";
+import { fetchJson } from "../../platform/address.js";
+import { ask } from "../../platform/socket.js";
+import { set, state } from "../../session/state.js";
 
 export async function loadRules() {
   /** @type {Wire.RuleSets | Wire.Error | null} */

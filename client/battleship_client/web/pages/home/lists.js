@@ -1,14 +1,14 @@
 // Games to watch, and one's own.
 
-import { showMore } from "../events/lists.js";
-import { go, linkTo } from "../events/navigation.js";
-import { isMineToFinish, isMyTurn, opponentOf } from "../game/picture.js";
-import { ago, capital, count } from "../game/words.js";
-import { codeIn } from "../platform/address.js";
-import { field, h } from "../platform/dom.js";
-import { serverTime } from "../platform/link.js";
-import { state } from "../state.js";
-import { button, playerName } from "./parts.js";
+import { button, playerName } from "../../components/controls.js";
+import { isMineToFinish, isMyTurn, opponentOf } from "../../game/picture.js";
+import { ago, capital, count } from "../../game/text.js";
+import { codeIn } from "../../platform/address.js";
+import { field, h } from "../../platform/dom.js";
+import { go, linkTo } from "../../platform/router.js";
+import { serverTime } from "../../platform/socket.js";
+import { state } from "../../session/state.js";
+import { showMore } from "./state.js";
 
 /** @param {string} game @param {Child} names @param {(string | false)[]} facts @param {Child} badge */
 const row = (game, names, facts, badge) =>

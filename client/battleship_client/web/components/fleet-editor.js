@@ -1,12 +1,12 @@
 // The fleet for the next game.
 
-import { editing } from "../events/placing.js";
 import { hullsOf, squaresOf } from "../game/fleet.js";
 import { around } from "../game/squares.js";
 import { h } from "../platform/dom.js";
-import { fleetFor, state } from "../state.js";
+import { fleetFor, state } from "../session/state.js";
 import { board } from "./board.js";
-import { button, icon } from "./parts.js";
+import { button, icon } from "./controls.js";
+import { editing } from "./fleet-input.js";
 import { shipAt } from "./ship.js";
 
 /** @param {Wire.Rules} rules @param {Wire.Placement[] | null} [sent] A fleet that can no longer be changed. */

@@ -1,17 +1,17 @@
 // One player's side of the table: their name, their waters and the ships they have left.
 
-import { aim, fireSalvo } from "../events/battle.js";
-import { stepOf } from "../events/replay.js";
-import { squaresOf } from "../game/fleet.js";
-import { chartOf, isMyTurn, knownFleet } from "../game/picture.js";
-import { SQUARES } from "../game/squares.js";
-import { capital } from "../game/words.js";
-import { h } from "../platform/dom.js";
-import { state } from "../state.js";
-import { board } from "./board.js";
-import { botTag, button } from "./parts.js";
+import { board } from "../../components/board.js";
+import { botTag, button } from "../../components/controls.js";
+import { shipAt, silhouette } from "../../components/ship.js";
+import { squaresOf } from "../../game/fleet.js";
+import { chartOf, isMyTurn, knownFleet } from "../../game/picture.js";
+import { SQUARES } from "../../game/squares.js";
+import { capital } from "../../game/text.js";
+import { h } from "../../platform/dom.js";
+import { state } from "../../session/state.js";
+import { aim, fireSalvo } from "./actions.js";
+import { stepOf } from "./replay.js";
 import { judged } from "./review.js";
-import { shipAt, silhouette } from "./ship.js";
 
 /** @param {Picture} picture @param {number} seat */
 export function waters(picture, seat) {

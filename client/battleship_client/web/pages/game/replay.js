@@ -1,12 +1,12 @@
 // Stepping through a finished game, and its review.
 
-import { clamp } from "../game/squares.js";
-import { aboutMove } from "../game/words.js";
-import { fetchJson } from "../platform/address.js";
-import { announce } from "../platform/dom.js";
-import { NO_LINK } from "../platform/link.js";
-import { gameOnScreen, set, setVisit, state } from "../state.js";
-import { notify } from "./notices.js";
+import { clamp } from "../../game/squares.js";
+import { aboutMove } from "../../game/text.js";
+import { fetchJson } from "../../platform/address.js";
+import { announce } from "../../platform/dom.js";
+import { NO_LINK } from "../../platform/socket.js";
+import { notify } from "../../session/notices.js";
+import { gameOnScreen, set, setVisit, state } from "../../session/state.js";
 
 /** @param {Picture} picture */
 export const stepOf = (picture) => state.visit.step ?? picture.firings.length;

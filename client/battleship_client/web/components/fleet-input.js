@@ -3,9 +3,9 @@
 
 import { fault, moved, nearestLegal, rotated, squaresOf } from "../game/fleet.js";
 import { squareAt } from "../game/squares.js";
-import { capital } from "../game/words.js";
+import { capital } from "../game/text.js";
 import { announce } from "../platform/dom.js";
-import { fleetFor, keepFleet, renewFleet, setVisit, state } from "../state.js";
+import { fleetFor, keepFleet, renewFleet, setVisit, state } from "../session/state.js";
 import { moveCursor } from "./cursor.js";
 
 /** The ship under a pressed pointer, and where it was pressed. @type {{hand: Hand, square: Wire.Square} | null} */

@@ -1,12 +1,12 @@
 // An open invite, as its host sees it and as everyone else does.
 
-import { asSecondGuest, copyLink, join, withdraw } from "../events/lobby.js";
-import { aboutClock, aboutRules, capital } from "../game/words.js";
-import { linkOf } from "../platform/address.js";
-import { field, h } from "../platform/dom.js";
-import { setVisit, state } from "../state.js";
-import { editor } from "./editor.js";
-import { button, nameField, playerName, title, waitingFor } from "./parts.js";
+import { button, nameField, playerName, title, waitingFor } from "../../components/controls.js";
+import { editor } from "../../components/fleet-editor.js";
+import { aboutClock, aboutRules, capital } from "../../game/text.js";
+import { linkOf } from "../../platform/address.js";
+import { field, h } from "../../platform/dom.js";
+import { asSecondGuest, copyLink, join, withdraw } from "../../session/lobby.js";
+import { setVisit, state } from "../../session/state.js";
 
 /** @param {Wire.Invited} invited */
 export const invitation = (invited) => (invited.host.id === state.me?.id ? hosting(invited) : guest(invited));

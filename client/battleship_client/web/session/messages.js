@@ -1,12 +1,12 @@
 // Where each of the server's messages goes.
 
-import { changed, set, setVisit, state } from "../state.js";
-import { watchOn } from "./battle.js";
+import { watchOn } from "../pages/game/actions.js";
+import { gone, load } from "../platform/router.js";
+import { onAside, onMove, onSnapshot } from "./games.js";
 import { helloRefused, welcomed } from "./identity.js";
 import { sendSeek, setSeek, withdrawn } from "./lobby.js";
-import { gone, load } from "./navigation.js";
-import { onAside, onMove, onSnapshot } from "./news.js";
 import { notify } from "./notices.js";
+import { changed, set, setVisit, state } from "./state.js";
 
 /** Refusals that only say that the game moved on first, which the screen is about to show. */
 const OVERTAKEN = ["stale", "not_your_turn", "game_over"];

@@ -1,17 +1,17 @@
 // A game, running or finished, for a player or a spectator.
 
-import { rematch, toggleKeepWatching } from "../events/battle.js";
-import { linkTo } from "../events/navigation.js";
-import { sendOrSaySo } from "../events/notices.js";
-import { toggleReview } from "../events/replay.js";
-import { verdictOn } from "../game/fairness.js";
-import { isMineToFinish, isMyTurn, movesOf, opponentOf } from "../game/picture.js";
-import { aboutClock, aboutEnding, aboutMove, aboutRules, capital, headline } from "../game/words.js";
-import { h } from "../platform/dom.js";
-import { secondsLeft, set, setVisit, state } from "../state.js";
-import { editor } from "./editor.js";
+import { button, icon, title } from "../../components/controls.js";
+import { editor } from "../../components/fleet-editor.js";
+import { verdictOn } from "../../game/fairness.js";
+import { isMineToFinish, isMyTurn, movesOf, opponentOf } from "../../game/picture.js";
+import { aboutClock, aboutEnding, aboutMove, aboutRules, capital, headline } from "../../game/text.js";
+import { h } from "../../platform/dom.js";
+import { linkTo } from "../../platform/router.js";
+import { sendOrSaySo } from "../../session/notices.js";
+import { secondsLeft, set, setVisit, state } from "../../session/state.js";
+import { rematch, toggleKeepWatching } from "./actions.js";
 import { moveList, stepper } from "./moves.js";
-import { button, icon, title } from "./parts.js";
+import { toggleReview } from "./replay.js";
 import { review, shotVerdict } from "./review.js";
 import { waters } from "./waters.js";
 

@@ -1,17 +1,17 @@
 // The whole page: the masthead, the screen for this address, and whatever floats above it.
 
-import { isSecondGuest, switchGuest } from "../events/identity.js";
-import { asSecondGuest, playOnline } from "../events/lobby.js";
-import { linkTo } from "../events/navigation.js";
-import { sendOrSaySo, toggleSound } from "../events/notices.js";
 import { isMineToFinish, isMyTurn, opponentOf } from "../game/picture.js";
-import { headline, minutes } from "../game/words.js";
+import { headline, minutes } from "../game/text.js";
+import { battle } from "../pages/game/battle.js";
+import { invitation } from "../pages/game/invite.js";
+import { home } from "../pages/home/index.js";
 import { focus, h, patch } from "../platform/dom.js";
-import { chosenRules, gameOnScreen, inviteOnScreen, secondsWaited, set, state } from "../state.js";
-import { battle } from "./battle.js";
-import { home } from "./home.js";
-import { invitation } from "./invite.js";
-import { button, icon, title, waitingFor } from "./parts.js";
+import { linkTo } from "../platform/router.js";
+import { isSecondGuest, switchGuest } from "../session/identity.js";
+import { asSecondGuest, playOnline } from "../session/lobby.js";
+import { sendOrSaySo, toggleSound } from "../session/notices.js";
+import { chosenRules, gameOnScreen, inviteOnScreen, secondsWaited, set, state } from "../session/state.js";
+import { button, icon, title, waitingFor } from "./controls.js";
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 let shown = "home";

@@ -3,14 +3,14 @@
 import { noteCommitments, verdictOn } from "../game/fairness.js";
 import { lineOf } from "../game/fleet.js";
 import { advance, isMineToFinish, isMyTurn, movesOf, opponentOf, pictureOf } from "../game/picture.js";
-import { aboutEnding, aboutMove, headline, who } from "../game/words.js";
+import { aboutEnding, aboutMove, headline, who } from "../game/text.js";
+import { loadPast } from "../pages/home/state.js";
 import { announce } from "../platform/dom.js";
-import { send } from "../platform/link.js";
-import { changed, fleetFor, gameOnScreen, renewFleet, set, setVisit, state } from "../state.js";
-import { loadPast } from "./lists.js";
+import { go } from "../platform/router.js";
+import { send } from "../platform/socket.js";
 import { cancelSeek, setSeek } from "./lobby.js";
-import { go } from "./navigation.js";
 import { notify, sound } from "./notices.js";
+import { changed, fleetFor, gameOnScreen, renewFleet, set, setVisit, state } from "./state.js";
 
 /** The computer answers at once. A person needs this long to see their own shot land first. */
 const PACE_MS = 750;

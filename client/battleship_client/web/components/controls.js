@@ -1,8 +1,8 @@
 // Small pieces that several screens share.
 
-import { rename } from "../events/identity.js";
 import { field, h } from "../platform/dom.js";
-import { set, state } from "../state.js";
+import { rename } from "../session/identity.js";
+import { set, state } from "../session/state.js";
 
 const ICONS = {
   sound: "M4 9v6h4l5 4V5L8 9zM16.5 9a4 4 0 0 1 0 6M19 6a8 8 0 0 1 0 12",

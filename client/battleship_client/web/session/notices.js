@@ -1,10 +1,10 @@
 // Telling the player things in passing.
 
 import { announce } from "../platform/dom.js";
-import { NO_LINK, send } from "../platform/link.js";
+import { NO_LINK, send } from "../platform/socket.js";
 import { play } from "../platform/sound.js";
 import { browser } from "../platform/storage.js";
-import { set, state } from "../state.js";
+import { set, state } from "./state.js";
 
 let timer = 0;
 

@@ -3,12 +3,12 @@
 import { placementsOf } from "../game/fleet.js";
 import { POOL } from "../platform/address.js";
 import { announce } from "../platform/dom.js";
-import { ask, NO_LINK, send } from "../platform/link.js";
+import { go } from "../platform/router.js";
+import { ask, NO_LINK, send } from "../platform/socket.js";
 import { browser, tab } from "../platform/storage.js";
-import { fleetFor, keepFleet, renewFleet, set, setVisit, state } from "../state.js";
 import { switchGuest } from "./identity.js";
-import { go } from "./navigation.js";
 import { notify, sendOrSaySo } from "./notices.js";
+import { fleetFor, keepFleet, renewFleet, set, setVisit, state } from "./state.js";
 
 /** @param {Partial<Choices>} choices */
 export function choose(choices) {

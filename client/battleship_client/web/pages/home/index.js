@@ -1,13 +1,13 @@
 // Home: the ways into a game, beside the fleet.
 
-import { cancelSeek, choose, invite, playComputer, playOnline } from "../events/lobby.js";
-import { aboutClock, aboutRules, capital, minutes } from "../game/words.js";
-import { POOL } from "../platform/address.js";
-import { field, h } from "../platform/dom.js";
-import { chosenRules, secondsWaited, state } from "../state.js";
-import { editor } from "./editor.js";
+import { button, menu, nameField, title, waitingFor } from "../../components/controls.js";
+import { editor } from "../../components/fleet-editor.js";
+import { aboutClock, aboutRules, capital, minutes } from "../../game/text.js";
+import { POOL } from "../../platform/address.js";
+import { field, h } from "../../platform/dom.js";
+import { cancelSeek, choose, invite, playComputer, playOnline } from "../../session/lobby.js";
+import { chosenRules, secondsWaited, state } from "../../session/state.js";
 import { liveGames, ownGames } from "./lists.js";
-import { button, menu, nameField, title, waitingFor } from "./parts.js";
 
 const PATIENCE_SECONDS = 8;
 /** @type {Record<Wire.Level, string>} */

@@ -1,9 +1,9 @@
 // All that the page shows. Events change it and call `changed`; views only read it.
 
-import { randomFleet } from "./game/fleet.js";
-import { codeOnScreen } from "./platform/address.js";
-import { serverTime } from "./platform/link.js";
-import { browser, tab } from "./platform/storage.js";
+import { randomFleet } from "../game/fleet.js";
+import { codeOnScreen } from "../platform/address.js";
+import { serverTime } from "../platform/socket.js";
+import { browser, tab } from "../platform/storage.js";
 
 /** @returns {Visit} */
 export const newVisit = () => ({

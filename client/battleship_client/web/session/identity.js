@@ -1,9 +1,9 @@
 // Who this tab is. The browser keeps one guest; a tab remembers its own, which may be a second one.
 
-import { drop, forgetHeld, greet, reopen } from "../platform/link.js";
+import { drop, forgetHeld, greet, reopen } from "../platform/socket.js";
 import { browser, tab } from "../platform/storage.js";
-import { set, state } from "../state.js";
 import { notify } from "./notices.js";
+import { set, state } from "./state.js";
 
 const NOBODY = { token: "", name: "" };
 const firstGuest = () => browser.get("guest", NOBODY);

@@ -1,14 +1,14 @@
 // What a player or a spectator does in a game.
 
-import { placementsOf } from "../game/fleet.js";
-import { isMyTurn } from "../game/picture.js";
-import { announce, focus } from "../platform/dom.js";
-import { NO_LINK, send } from "../platform/link.js";
-import { fleetFor, gameOnScreen, renewFleet, set, setVisit, state } from "../state.js";
-import { loadLive } from "./lists.js";
-import { cancelSeek } from "./lobby.js";
-import { go } from "./navigation.js";
-import { notify } from "./notices.js";
+import { placementsOf } from "../../game/fleet.js";
+import { isMyTurn } from "../../game/picture.js";
+import { announce, focus } from "../../platform/dom.js";
+import { go } from "../../platform/router.js";
+import { NO_LINK, send } from "../../platform/socket.js";
+import { cancelSeek } from "../../session/lobby.js";
+import { notify } from "../../session/notices.js";
+import { fleetFor, gameOnScreen, renewFleet, set, setVisit, state } from "../../session/state.js";
+import { loadLive } from "../home/state.js";
 
 /** How long the players get to agree on a rematch before "keep watching" moves on. */
 const REMATCH_GRACE_MS = 10_000;

@@ -1,10 +1,10 @@
 // Moving between home and games without leaving the page, so the socket stays open.
 
 import { isMineToFinish } from "../game/picture.js";
-import { pageOf } from "../platform/address.js";
-import { ask, send } from "../platform/link.js";
-import { gameOnScreen, inviteOnScreen, newVisit, set, setVisit, state } from "../state.js";
-import { loadLive, loadPast } from "./lists.js";
+import { loadLive, loadPast } from "../pages/home/state.js";
+import { gameOnScreen, inviteOnScreen, newVisit, set, setVisit, state } from "../session/state.js";
+import { pageOf } from "./address.js";
+import { ask, send } from "./socket.js";
 
 /** @param {string | null} code A game, or null for home. */
 export function go(code) {

@@ -2,7 +2,7 @@
 
 import { placeOf, ROWS, squareAt } from "../game/squares.js";
 import { focus } from "../platform/dom.js";
-import { changed, state } from "../state.js";
+import { changed, state } from "../session/state.js";
 
 /** @param {string} grid @param {Wire.Square} square */
 export function moveCursor(grid, square) {

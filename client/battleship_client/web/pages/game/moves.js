@@ -1,10 +1,10 @@
 // The move list, and the controls that step through a finished game.
 
-import { stepOf, stepTo } from "../events/replay.js";
-import { aboutResult, who } from "../game/words.js";
-import { field, h } from "../platform/dom.js";
-import { state } from "../state.js";
-import { button, icon } from "./parts.js";
+import { button, icon } from "../../components/controls.js";
+import { aboutResult, who } from "../../game/text.js";
+import { field, h } from "../../platform/dom.js";
+import { state } from "../../session/state.js";
+import { stepOf, stepTo } from "./replay.js";
 
 let followed = "";
 

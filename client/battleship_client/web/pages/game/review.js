@@ -1,10 +1,10 @@
 // The review: each shot against the best one, and both players' accuracy and luck.
 
-import { stepOf, stepTo } from "../events/replay.js";
-import { aboutResult, who } from "../game/words.js";
-import { h } from "../platform/dom.js";
-import { state } from "../state.js";
-import { waitingFor } from "./parts.js";
+import { waitingFor } from "../../components/controls.js";
+import { aboutResult, who } from "../../game/text.js";
+import { h } from "../../platform/dom.js";
+import { state } from "../../session/state.js";
+import { stepOf, stepTo } from "./replay.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [250, 80, 36];
 
