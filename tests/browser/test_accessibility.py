@@ -43,6 +43,8 @@ async def test_no_screen_has_an_axe_violation_or_scrolls_sideways(visit, wire, s
     await audit(watcher := await visit(tab.page.url, **device), "Keep watching")
     await watcher.page.goto(f"{server.url}/g/22222222")
     await audit(watcher, "Nothing in these waters.")
+    await watcher.page.goto(f"{server.url}/no/such/page")
+    await audit(watcher, "There is no page at this address.")
     await tab.button("Resign").click()
     await audit(tab, "Resign this game?")
     await duel.concede()

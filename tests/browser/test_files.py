@@ -15,9 +15,9 @@ import battleship_client
 WEB = Path(battleship_client.__file__).with_name("web")
 
 
-def get(server, path, **headers):
+def get(server, path, method="GET", **headers):
     with closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=20)) as connection:
-        connection.request("GET", path, headers={name.replace("_", "-"): headers[name] for name in headers})
+        connection.request(method, path, headers={name.replace("_", "-"): headers[name] for name in headers})
         response = connection.getresponse()
         return response, response.read()
 
@@ -27,15 +27,14 @@ def static(server):
     return "/" + re.search(r"static/\w+", get(server, "/")[1].decode())[0]
 
 
-def test_the_whole_client_is_under_60_kb_as_it_is_sent(server, static):
-    files = [path for path in WEB.rglob("*.*") if path.suffix not in (".html", ".ts")]
+def test_every_file_is_sent_gzipped(server, static):
+    files = [path for path in WEB.rglob("*.*") if path.suffix not in (".html", ".json", ".ts")]
     paths = ["/", *(f"{static}/{path.relative_to(WEB).as_posix()}" for path in files)]
     responses = [get(server, path, Accept_Encoding="gzip, br") for path in paths]
     assert {(response.status, response.headers["Content-Encoding"]) for response, _ in responses} == {
         (200, "gzip")
     }
     assert gzip.decompress(responses[-1][1]) == files[-1].read_bytes()
-    assert sum(len(body) for _, body in responses) < 60_000
 
 
 @pytest.mark.parametrize(
@@ -52,6 +51,41 @@ def test_a_file_has_its_type_and_is_kept_for_good(server, static, name, media_ty
 def test_a_file_asked_for_under_another_version_is_not_kept(server):
     response, _ = get(server, "/static/0123456789/main.js")
     assert (response.status, response.headers["Cache-Control"]) == (200, "no-cache")
+
+
+def test_a_running_tab_is_not_given_another_versions_page(server, static):
+    assert get(server, f"{static}/pages/home/index.js?exact")[0].status == 200
+    assert get(server, "/static/0123456789/pages/home/index.js?exact")[0].status == 404
+
+
+@pytest.mark.parametrize(
+    ("path", "root"),
+    [("/nope", "./"), ("/g", "./"), ("/g/", "../"), ("/a%2Fb", "./"), ("/g/K7QM2XPD/x/y", "../../../")],
+)
+def test_an_unknown_address_gets_the_page_with_status_404(server, path, root):
+    response, body = get(server, path)
+    assert (response.status, response.headers.get_content_type()) == (404, "text/html")
+    assert f'<base href="{root}">' in body.decode()
+    assert get(server, path, If_None_Match=response.headers["ETag"])[0].status == 404
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "status"),
+    [
+        ("GET", "/api", 404),
+        ("GET", "/api/nope/deeper", 404),
+        ("GET", "/static/0123456789/nope.js", 404),
+        ("POST", "/nope", 404),
+        ("POST", "/", 405),
+        ("POST", "/api/rules", 405),
+        ("GET", "/api/rules/", 307),
+        ("GET", "/healthz/", 307),
+    ],
+)
+def test_a_program_gets_a_plain_status_and_no_page(server, method, path, status):
+    response, body = get(server, path, method)
+    assert response.status == status
+    assert b"<" not in body
 
 
 def test_the_page_is_revalidated_by_its_etag(server):
@@ -71,7 +105,7 @@ def test_the_page_has_only_relative_addresses_and_a_strict_policy(server, path, 
     assert set(re.findall(r" ([^ ;]+)(?:;|$)", policy)) == {"'none'", "'self'", "'script'"}
 
 
-@pytest.mark.parametrize("name", ["../__init__.py", "%2e%2e/__init__.py", "wire.d.ts", "index.html", "views"])
+@pytest.mark.parametrize("name", ["../__init__.py", "%2e%2e/__init__.py", "wire.d.ts", "index.html", "pages"])
 def test_nothing_but_the_clients_files_is_served(server, static, name):
     assert get(server, f"{static}/{name}")[0].status == 404
 

@@ -97,8 +97,11 @@ async def test_a_host_who_has_gone_on_to_another_game_is_told_when_a_friend_join
 
 async def test_a_second_tab_that_seeks_can_play_as_a_second_guest(visit):
     frames = []
-    first = await visit()
-    first.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+
+    async def listen(page):
+        page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+
+    first = await visit(prepare=listen)
     await first.rename("Ada")
     await first.button("Play online").click()
     await eventually(lambda: any('"seeking"' in frame for frame in frames))

@@ -1,44 +1,26 @@
-// Starts the client. The flow is one way: events/ change state.js, and views/ draw it.
+// Starts the client. The flow is one way: events change the session or a page's state, and views draw them.
 
 import { draw } from "./components/layout.js";
-import { isMyTurn } from "./game/picture.js";
-import { watchOn } from "./pages/game/actions.js";
-import { stepByKey } from "./pages/game/replay.js";
-import { loadLive, loadRules } from "./pages/home/state.js";
-import { pageOf } from "./platform/address.js";
-import { arrive } from "./platform/router.js";
-import { start } from "./platform/socket.js";
+import { t } from "./platform/i18n.js";
+import { changed, changes } from "./platform/redraw.js";
+import { arrive, visit } from "./platform/router.js";
+import { connect } from "./platform/socket.js";
 import { hello } from "./session/identity.js";
 import { onDown, onMessage } from "./session/messages.js";
-import { sound } from "./session/notices.js";
-import { changed, changes, gameOnScreen, secondsLeft, secondsWaited, set, state } from "./session/state.js";
+import { isConnected, secondsWaited } from "./session/state.js";
 
 changes.addEventListener("change", draw);
-addEventListener("keydown", stepByKey);
-addEventListener("popstate", () => {
-  set({ keepWatching: false });
-  arrive();
-});
+addEventListener("keydown", (event) => visit.page?.onKey?.(event));
+addEventListener("popstate", () => arrive());
 
-let shown = "";
+let waited = secondsWaited();
 setInterval(() => {
-  const picture = gameOnScreen();
-  const left = secondsLeft(picture);
-  const clocks = `${left} ${secondsWaited()}`;
-  if (clocks === shown) return;
-  shown = clocks;
-  if (picture && isMyTurn(picture) && left && left <= 5) sound("hurry");
-  changed();
+  if (waited !== secondsWaited()) changed();
+  waited = secondsWaited();
+  visit.page?.tick?.();
 }, 200);
+setInterval(() => isConnected() && visit.page?.poll?.(), 5000);
 
-setInterval(() => {
-  if (state.link !== "open") return;
-  if (!state.ruleSets.length) loadRules();
-  if (!state.visit.code && !document.hidden) loadLive();
-  watchOn();
-}, 5000);
-
-if (state.visit.code) history.replaceState(null, "", pageOf(state.visit.code));
-start({ hello, message: onMessage, down: onDown });
-loadRules();
-changed();
+document.getElementById("announcer")?.setAttribute("aria-label", t("app.announcements"));
+arrive();
+connect({ hello, message: onMessage, down: onDown });

@@ -4,7 +4,8 @@
 interface View {
   tag: string;
   props: Record<string, unknown>;
-  children: (View | string)[];
+  /** By key, or by place. */
+  children: Map<unknown, View | string>;
 }
 type Child = View | string | number | false | null | undefined | Child[];
 
@@ -49,16 +50,65 @@ interface Choices {
   listed: boolean;
 }
 
-/** What belongs to the address on screen, and is forgotten on leaving it. */
+type English = typeof import("./locales/en.js").default;
+type Key = keyof English;
+type Plural = Partial<Record<Intl.LDMLPluralRule, string>> & { other: string };
+/** A language. One that lacks a key does not type-check. */
+type Catalogue = { [K in Key]: English[K] extends string ? string : Plural };
+type Placeholders<Text> = Text extends `${string}{${infer Name}}${infer Rest}`
+  ? Name | Placeholders<Rest>
+  : never;
+type ParamsOf<Entry> = Entry extends string
+  ? Placeholders<Entry>
+  : "count" | Placeholders<Entry[keyof Entry]>;
+/** Takes a key, and each parameter that its English text has. */
+type Translate<Value, Result> = <K extends Key>(
+  key: K,
+  ...params: [ParamsOf<English[K]>] extends [never] ? [] : [Record<ParamsOf<English[K]>, Value>]
+) => Result;
+
+/** A row of routes.json. */
+interface Route {
+  /** `{name}` takes one segment. Null, in the last row, takes any address, with status 404. */
+  path: string | null;
+  module: string;
+  styles?: string[];
+}
+
+/** What a page's module exports. */
+interface Page {
+  view(): Child;
+  /** For the tab. */
+  title?(): string | undefined;
+  /** When this changes, the page scrolls to its top and the keyboard goes to `focusTarget` or the heading. */
+  screen?(): string;
+  focusTarget?: string;
+  open?(): void;
+  leave?(): void;
+  /** Five times a second. */
+  tick?(): void;
+  /** Every five seconds, while connected. */
+  poll?(): void;
+  onKey?(event: KeyboardEvent): void;
+  /** After the session has taken it in. */
+  onMessage?(message: Wire.Message): void;
+  /** A game that the tab follows has moved on from `known` shots. */
+  onProgress?(picture: Picture, known: number): void;
+}
+
+/** One stay at an address. */
 interface Visit {
-  code: string | null;
+  path: string;
+  params: Record<string, string>;
+  options: Record<string, unknown>;
   since: number;
-  /** Why there is no game to show. */
-  missing: string;
-  /** The square in each grid that has the keyboard. */
-  cursors: Record<string, Wire.Square>;
-  hand: Hand | null;
-  hint: string;
+  /** Null until its module has loaded. */
+  page: Page | null;
+  failed: boolean;
+}
+
+interface GamePageState {
+  keepWatching: boolean;
   /** The viewer chose Watch on an invite. */
   watching: boolean;
   /** The player is placing ships for a rematch. */
@@ -82,31 +132,44 @@ interface Verdict {
   text: string;
 }
 
-interface State {
-  link: "opening" | "open" | "lost" | "refused";
+interface Question {
+  title: string;
+  text: string;
+  no: string;
+  yes: string;
+  act(): void;
+}
+
+/** A request for a game, kept until it is answered. */
+interface GameRequest {
+  command: Wire.Invite | Wire.Join | Wire.Computer;
+  rules: Wire.Rules;
+  since: number;
+  sent: boolean;
+  unanswered?: boolean;
+}
+
+interface Session {
+  socket: "opening" | "open" | "lost" | "refused";
+  /** What the server of the last welcome can do. During an upgrade, that may be a node with none. */
+  features: string[];
   me: Wire.Player | null;
   /** The name field's text while it differs from the player's name. */
   typedName: string | null;
   nameFault: string;
-  ruleSets: Wire.Rules[];
-  choices: Choices;
+
   /** The next game's fleet, for each rule set. */
   fleets: Record<string, Hull[]>;
-  seek: { command: Wire.Seek; since: number } | null;
-  /** A request for a game is on its way. */
-  starting: boolean;
+  seek: { command: Wire.Seek; since: number; rules?: Wire.Rules } | null;
+  request: GameRequest | null;
   games: Map<string, Picture>;
   invites: Map<string, Wire.Invited>;
   /** The invites that this page made, with their fleets. */
   hosted: Map<string, Hull[]>;
-  live: Wire.GameSummary[] | null;
-  past: Wire.GameSummary[] | null;
-  /** How many rows of each list are wanted. */
-  rows: { live: number; past: number };
-  visit: Visit;
-  keepWatching: boolean;
+  /** Games that this tab left with a rematch on offer. */
+  awaitedRematches: Set<string>;
   muted: boolean;
-  dialog: "resign" | "second guest" | null;
+
   notice: string;
 }
 

@@ -1,16 +1,23 @@
-"""The browser client: one page, at `/` and at every game's link, and the files that it loads.
+"""The browser client: one document, at each address in its routes.json, and the files that it loads.
 
 All addresses in the page are relative, so a proxy may put the server under any path without telling it.
 """
 
+import functools
 import gzip
 import hashlib
+import json
+import posixpath
+import re
+from collections.abc import Awaitable, Callable
 from importlib.util import find_spec
 from pathlib import Path
 
+import msgspec
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
-from starlette.routing import BaseRoute, Route
+from starlette.routing import BaseRoute, Match, Route
+from starlette.types import Scope
 
 from battleship_server.web.qr import qr_code
 
@@ -27,22 +34,32 @@ _HEADERS = {
 }
 _ASK_EACH_TIME = "no-cache"
 _KEEP = "public, max-age=31536000, immutable"
+_IMPORT = re.compile(rb'^(?:import|export|}) [^;\n]*?from "(\.[^"]+)";', re.MULTILINE)
+_NOT_PAGES = re.compile(r"/(api|static)(/|$)")
+
+
+class _Page(msgspec.Struct, frozen=True):
+    """A row of routes.json. The one with no path is for unknown addresses."""
+
+    path: str | None
+    module: str
+    styles: tuple[str, ...] = ()
 
 
 class _File:
     def __init__(self, body: bytes, media_type: str) -> None:
         self.digest = hashlib.sha256(body).hexdigest()[:16]
-        self._body = body
+        self.body = body
         self._packed = gzip.compress(body, mtime=0)
         self._media_type = media_type
 
-    def response(self, request: Request, caching: str) -> Response:
+    def response(self, request: Request, caching: str, status: int = 200) -> Response:
         headers = _HEADERS | {"Cache-Control": caching, "ETag": f'W/"{self.digest}"'}
-        if f'"{self.digest}"' in request.headers.get("if-none-match", ""):
+        if status == 200 and f'"{self.digest}"' in request.headers.get("if-none-match", ""):
             return Response(None, 304, headers)
         if _accepts_gzip(request):
-            return Response(self._packed, 200, headers | {"Content-Encoding": "gzip"}, self._media_type)
-        return Response(self._body, 200, headers, self._media_type)
+            return Response(self._packed, status, headers | {"Content-Encoding": "gzip"}, self._media_type)
+        return Response(self.body, status, headers, self._media_type)
 
 
 class _Site:
@@ -56,32 +73,70 @@ class _Site:
         }
         digests = "".join(name + file.digest for name, file in self._files.items())
         self._version = hashlib.sha256(digests.encode()).hexdigest()[:10]
-        self._template = (folder / "index.html").read_text(encoding="utf-8")
+        routes = (folder / "routes.json").read_bytes()
+        self.pages = msgspec.json.decode(routes, type=list[_Page])
+        template = (folder / "index.html").read_text(encoding="utf-8")
+        self._template = template.replace("{routes}", json.dumps(json.loads(routes)))
+        self._document = functools.lru_cache(maxsize=64)(self._render)
 
-    def page(self, path: str) -> Route:
-        static = f"static/{self._version}"
-        # Named up front, the modules load side by side instead of one level of imports after another.
-        modules = "".join(
-            f'<link rel="modulepreload" href="{static}/{name}">'
-            for name in self._files
-            if name.endswith(".js")
-        )
-        root = "../" * (path.count("/") - 1) or "./"
-        html = self._template.replace("{root}", root).replace("{static}", static)
-        file = _File(html.replace("<!-- modules -->", modules).encode(), "text/html")
+    def endpoint(self, page: _Page) -> Callable[[Request], Awaitable[Response]]:
+        async def document(request: Request) -> Response:
+            # To the browser, an escaped slash is no separator.
+            slashes = _path_of(request.scope).count("/") - request.scope["raw_path"].lower().count(b"%2f")
+            file = self._document(page, "../" * (slashes - 1) or "./")
+            return file.response(request, _ASK_EACH_TIME, 200 if page.path else 404)
 
-        async def page(request: Request) -> Response:
-            return file.response(request, _ASK_EACH_TIME)
+        return document
 
-        return Route(path, page)
+    def _render(self, page: _Page, root: str) -> _File:
+        # Named up front, the files load side by side instead of one level of imports after another.
+        links = [
+            f'rel="modulepreload" href="{{static}}/{name}"' for name in self._imports("main.js", page.module)
+        ]
+        links += [f'rel="preload" as="style" href="{{static}}/{name}"' for name in page.styles]
+        html = self._template.replace("<!-- preloads -->", "".join(f"<link {link}>" for link in links))
+        html = html.replace("{root}", root).replace("{static}", f"static/{self._version}")
+        return _File(html.encode(), "text/html")
+
+    def _imports(self, *modules: str) -> list[str]:
+        """These modules, and all that they import as they load."""
+        found = list(modules)
+        for module in found:
+            for address in _IMPORT.findall(self._files[module].body):
+                name = posixpath.normpath(posixpath.join(posixpath.dirname(module), address.decode()))
+                if name not in found:
+                    found.append(name)
+        return found
 
     async def static(self, request: Request) -> Response:
         file = self._files.get(request.path_params["name"])
-        if file is None:
+        current = request.path_params["version"] == self._version
+        # A tab that was opened before an upgrade asks for `exact`, so as not to mix two versions' modules.
+        if file is None or (not current and "exact" in request.query_params):
             return PlainTextResponse("Not Found", 404)
         # During an upgrade another node may have served the page. Its version must not be cached from here.
-        current = request.path_params["version"] == self._version
         return file.response(request, _KEEP if current else _ASK_EACH_TIME)
+
+
+class _UnknownAddress(Route):
+    """Takes only what would be a plain 404: the router's 405s and its redirects for a slash come first."""
+
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        match, found = super().matches(scope)
+        if match is not Match.FULL or _NOT_PAGES.match(_path_of(scope)):
+            return Match.NONE, {}
+        known = any(
+            route.matches({**scope, "path": path})[0] is not Match.NONE
+            for path in (scope["path"], scope["path"].rstrip("/"))
+            for route in scope["router"].routes
+            if route is not self
+        )
+        return (Match.NONE, {}) if known else (match, found)
+
+
+def _path_of(scope: Scope) -> str:
+    path: str = scope["path"]
+    return path.removeprefix(scope.get("root_path", ""))
 
 
 def _accepts_gzip(request: Request) -> bool:
@@ -103,10 +158,14 @@ def _client_folder() -> Path:
 _site = _Site(_client_folder())
 
 ROUTES: list[BaseRoute] = [
-    _site.page("/"),
-    _site.page("/g/{game}"),
-    # Starlette's own redirect for a trailing slash would lose a proxy's prefix.
-    _site.page("/g/{game}/"),
+    *(
+        Route(path, _site.endpoint(page))
+        for page in _site.pages
+        if page.path
+        # Starlette's own redirect for a trailing slash would lose a proxy's prefix.
+        for path in sorted({page.path, page.path.rstrip("/") + "/"})
+    ),
     Route("/g/{game}/qr.svg", qr_code),
     Route("/static/{version}/{name:path}", _site.static),
+    _UnknownAddress("/{address:path}", _site.endpoint(_site.pages[-1])),
 ]

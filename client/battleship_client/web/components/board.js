@@ -1,9 +1,14 @@
 // A board: a grid of 100 buttons over a layer of ships.
+// It is one tab stop, moved by the arrows or by typing a square's name.
 
-import { ROWS, squareAt, TEN } from "../game/squares.js";
-import { h } from "../platform/dom.js";
-import { setVisit, state } from "../session/state.js";
-import { moveCursor, squareAfter } from "./cursor.js";
+import { placeOf, ROWS, squareAt, TEN } from "../game/squares.js";
+import { focus, h } from "../platform/dom.js";
+import { listOf } from "../platform/i18n.js";
+import { update } from "../platform/redraw.js";
+import { pageState } from "../platform/router.js";
+
+/** The square in each grid that has the keyboard. */
+const cursors = pageState(() => /** @type {Record<string, Wire.Square>} */ ({}));
 
 /**
  * @param {object} board
@@ -17,7 +22,7 @@ import { moveCursor, squareAfter } from "./cursor.js";
  * @param {View["props"]} [board.props]
  */
 export function board({ id, name, ships, look, pick, steer, press, props }) {
-  const cursor = state.visit.cursors[id] ?? "A1";
+  const cursor = cursors()[id] ?? "A1";
 
   /** @param {Wire.Square} square */
   function cell(square) {
@@ -31,10 +36,10 @@ export function board({ id, name, ships, look, pick, steer, press, props }) {
         tabindex: square === cursor ? 0 : -1,
         "data-square": square,
         "data-text": text,
-        "aria-label": [square, ...words].filter(Boolean).join(", "),
+        "aria-label": listOf([square, ...words.flatMap((word) => word || [])]),
         "aria-disabled": disabled || null,
         "--warmth": heat,
-        onfocus: () => setVisit({ cursors: { ...state.visit.cursors, [id]: square } }),
+        onfocus: () => update(cursors(), { [id]: square }),
         onclick: (/** @type {MouseEvent} */ event) => pick?.(square, event),
       }),
     );
@@ -84,4 +89,29 @@ export function board({ id, name, ships, look, pick, steer, press, props }) {
       ),
     ),
   );
+}
+
+/** @param {string} grid @param {Wire.Square} square */
+export function moveCursor(grid, square) {
+  update(cursors(), { [grid]: square });
+  // After the drawing, so that a screen reader gets the square's new name.
+  queueMicrotask(() => focus(`#${grid} [data-square=${square}]`)?.scrollIntoView({ block: "nearest" }));
+}
+
+/** Where a key leads, if anywhere. @param {string} key @param {Wire.Square} square */
+function squareAfter(key, square) {
+  const [row, column] = placeOf(square);
+  if (/^[a-j]$/.test(key)) return squareAt(ROWS.indexOf(key.toUpperCase()), column);
+  if (/^\d$/.test(key)) return squareAt(row, (Number(key) || 10) - 1);
+  const step = {
+    arrowup: [-1, 0],
+    arrowdown: [1, 0],
+    arrowleft: [0, -1],
+    arrowright: [0, 1],
+    pageup: [-9, 0],
+    pagedown: [9, 0],
+    home: [0, -9],
+    end: [0, 9],
+  }[key];
+  return step && squareAt(row + step[0], column + step[1]);
 }

@@ -1,8 +1,13 @@
-// Small pieces that several screens share.
+// Small pieces that several pages share.
 
+import { aboutRules, rulesetName } from "../game/text.js";
+import { codeIn, gamePath } from "../platform/address.js";
 import { field, h } from "../platform/dom.js";
-import { rename } from "../session/identity.js";
-import { set, state } from "../session/state.js";
+import { sentences, t } from "../platform/i18n.js";
+import { update } from "../platform/redraw.js";
+import { go, linkTo } from "../platform/router.js";
+import { saveName } from "../session/identity.js";
+import { session } from "../session/state.js";
 
 const ICONS = {
   sound: "M4 9v6h4l5 4V5L8 9zM16.5 9a4 4 0 0 1 0 6M19 6a8 8 0 0 1 0 12",
@@ -38,13 +43,13 @@ export const button = (kind, action, label, { disabled, ...props } = {}) =>
   );
 
 /** @param {Wire.Player} player */
-export const botTag = (player) => player.bot && h("span.tag", null, "bot");
+export const botTag = (player) => player.bot && h("span.tag", null, t("player.bot"));
 
 /** @param {Wire.Player} player */
 export const playerName = (player) => [h("bdi.name", null, player.name), botTag(player)];
 
 /** @param {Child} text */
-export const title = (text) => h("h1", { tabindex: -1 }, text);
+export const heading = (text) => h("h1", { tabindex: -1 }, text);
 
 /** @param {Child[]} children */
 export const waitingFor = (...children) => h("p.waiting", null, h("span.sonar"), h("span", null, children));
@@ -53,31 +58,77 @@ export const nameField = () =>
   h(
     "div.field",
     null,
-    h("label", { for: "name" }, "Your name"),
+    h("label", { for: "name" }, t("player.name")),
     h("input", {
       id: "name",
-      value: state.typedName ?? state.me?.name ?? "",
+      value: session.typedName ?? session.me?.name ?? "",
       dir: "auto",
       autocomplete: "nickname",
       spellcheck: "false",
-      "aria-invalid": Boolean(state.nameFault),
-      "aria-describedby": state.nameFault ? "name-fault" : null,
-      oninput: (/** @type {Event} */ event) => set({ typedName: field(event).value, nameFault: "" }),
-      onchange: rename,
+      "aria-invalid": Boolean(session.nameFault),
+      "aria-describedby": session.nameFault ? "name-fault" : null,
+      oninput: (/** @type {Event} */ event) =>
+        update(session, { typedName: field(event).value, nameFault: "" }),
+      onchange: saveName,
     }),
-    state.nameFault && h("p.fault", { id: "name-fault", role: "alert" }, state.nameFault),
+    session.nameFault && h("p.fault", { id: "name-fault", role: "alert" }, session.nameFault),
   );
 
-/** @template T @param {string} label @param {[T, string][]} options @param {T} chosen
+/** @template T @param {string} label @param {T[]} options @param {(value: T) => string} text @param {T} chosen
  * @param {(value: T) => void} choose */
-export const menu = (label, options, chosen, choose) =>
+export const menu = (label, options, text, chosen, choose) =>
   h(
     "select",
     {
       "aria-label": label,
-      onchange: (/** @type {Event} */ event) => choose(options[Number(field(event).value)][0]),
+      onchange: (/** @type {Event} */ event) => choose(options[Number(field(event).value)]),
     },
-    options.map(([value, text], index) =>
-      h("option", { value: String(index), selected: value === chosen }, text),
+    options.map((value, index) =>
+      h("option", { value: String(index), selected: value === chosen }, text(value)),
     ),
+  );
+
+/** @param {string} text */
+export const loading = (text) =>
+  h("section.panel.alone", null, h("h1.unseen", { tabindex: -1 }, t("app.name")), waitingFor(text));
+
+/** @param {string} why @param {Child} [more] */
+export const notFound = (why, more) =>
+  h(
+    "section.panel.alone",
+    null,
+    heading(t("missing.title")),
+    h("p", null, why),
+    h("a.button.primary.large", linkTo("/"), t("missing.start")),
+    more,
+  );
+
+/** @param {SubmitEvent} event */
+function openCode(event) {
+  event.preventDefault();
+  const code = codeIn(field(event).querySelector("input")?.value ?? "");
+  if (code) go(gamePath(code));
+}
+
+export const codeForm = () =>
+  h(
+    "form.joined",
+    { onsubmit: openCode },
+    h("input", {
+      "aria-label": t("code.label"),
+      placeholder: t("code.prompt"),
+      required: true,
+      autocapitalize: "characters",
+    }),
+    h("button.button", null, t("code.open")),
+  );
+
+/** @param {{rules: Wire.Rules, turn_seconds: number | null}} game */
+export const terms = ({ rules, turn_seconds: count }) =>
+  h(
+    "p",
+    null,
+    h("strong", null, t("rules.name", { ruleset: rulesetName(rules.name) })),
+    " ",
+    sentences(aboutRules(rules), count ? t("rules.clock", { count }) : t("rules.noClock")),
   );

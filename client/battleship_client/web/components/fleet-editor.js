@@ -2,16 +2,18 @@
 
 import { hullsOf, squaresOf } from "../game/fleet.js";
 import { around } from "../game/squares.js";
+import { shipName } from "../game/text.js";
 import { h } from "../platform/dom.js";
-import { fleetFor, state } from "../session/state.js";
+import { t } from "../platform/i18n.js";
+import { fleetFor } from "../session/state.js";
 import { board } from "./board.js";
 import { button, icon } from "./controls.js";
-import { editing } from "./fleet-input.js";
+import { editing, editorState } from "./fleet-input.js";
 import { shipAt } from "./ship.js";
 
 /** @param {Wire.Rules} rules @param {Wire.Placement[] | null} [sent] A fleet that can no longer be changed. */
 export function editor(rules, sent) {
-  const { hand, hint } = state.visit;
+  const { hand, hint } = editorState();
   const { illegal, listeners, shuffle, rotate, ...input } = editing(rules);
   const lifted = hand?.lifted;
   const fleet = (sent ? hullsOf(sent, rules) : fleetFor(rules)).map(
@@ -28,7 +30,11 @@ export function editor(rules, sent) {
     const hull = (held && lifted) || ships.get(square);
     const blocked = held && illegal;
     return {
-      words: [hull?.ship ?? "water", held && (lifted ? "lifted" : "selected"), blocked && "not allowed here"],
+      words: [
+        hull ? shipName(hull) : t("square.water"),
+        held && t(lifted ? "square.lifted" : "square.selected"),
+        blocked && t("square.illegal"),
+      ],
       classes: [
         hull && !sent && "handle",
         blocked && "illegal",
@@ -44,13 +50,13 @@ export function editor(rules, sent) {
     h(
       "header",
       null,
-      h("h2", null, "Your fleet"),
-      button("small", rotate, [icon("rotate"), "Rotate"], { disabled: Boolean(sent) }),
-      button("small", shuffle, [icon("shuffle"), "Shuffle"], { disabled: Boolean(sent) }),
+      h("h2", null, t("fleet.title")),
+      button("small", rotate, [icon("rotate"), t("fleet.rotate")], { disabled: Boolean(sent) }),
+      button("small", shuffle, [icon("shuffle"), t("fleet.shuffle")], { disabled: Boolean(sent) }),
     ),
     board({
       id: "editor",
-      name: "Your fleet",
+      name: t("fleet.title"),
       ships: fleet.map((hull, index) =>
         shipAt(
           hull,
@@ -61,15 +67,7 @@ export function editor(rules, sent) {
       look,
       ...(sent ? {} : { ...input, props: { ...listeners, "aria-describedby": "editor-keys" } }),
     }),
-    h(
-      "p.hint",
-      { class: [illegal && "fault"] },
-      sent ? "Ready to sail." : hint || "Drag a ship to move it. Tap it twice to rotate it.",
-    ),
-    h(
-      "p.hint.keys",
-      { id: "editor-keys" },
-      "Enter lifts and drops a ship, arrows move it, R rotates, S shuffles.",
-    ),
+    h("p.hint", { class: [illegal && "fault"] }, sent ? t("fleet.ready") : hint || t("fleet.hint")),
+    h("p.hint.keys", { id: "editor-keys" }, t("fleet.keys")),
   );
 }

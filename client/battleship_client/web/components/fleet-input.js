@@ -3,26 +3,35 @@
 
 import { fault, moved, nearestLegal, rotated, squaresOf } from "../game/fleet.js";
 import { squareAt } from "../game/squares.js";
-import { capital } from "../game/text.js";
+import { shipName } from "../game/text.js";
 import { announce } from "../platform/dom.js";
-import { fleetFor, keepFleet, renewFleet, setVisit, state } from "../session/state.js";
-import { moveCursor } from "./cursor.js";
+import { capital, t } from "../platform/i18n.js";
+import { update } from "../platform/redraw.js";
+import { pageState } from "../platform/router.js";
+import { fleetFor, keepFleet, renewFleet } from "../session/state.js";
+import { moveCursor } from "./board.js";
 
 /** The ship under a pressed pointer, and where it was pressed. @type {{hand: Hand, square: Wire.Square} | null} */
 let pressed = null;
 let dragged = false;
 
+export const editorState = pageState(() => ({ hand: /** @type {Hand | null} */ (null), hint: "" }));
+export const releaseShip = () => update(editorState(), { hand: null, hint: "" });
+
+/** @param {"fleet.at" | "fleet.placed" | "fleet.lifted"} key @param {Hull} hull */
+const aboutHull = (key, hull) =>
+  capital(t(key, { ship: shipName(hull), square: hull.origin, direction: t(`direction.${hull.direction}`) }));
+
 /** @param {Wire.Rules} rules */
 export function editing(rules) {
   const fleet = fleetFor(rules);
-  const { hand } = state.visit;
+  const { hand } = editorState();
   const others = (/** @type {Hand} */ held) => fleet.filter((_, index) => index !== held.index);
-  const where = (/** @type {Hull} */ hull) => `${capital(hull.ship)} at ${hull.origin}, ${hull.direction}`;
 
   /** @param {Hand | null} hand @param {string} hint */
   function hold(hand, hint) {
-    if (hint && hint !== state.visit.hint) announce(hint);
-    setVisit({ hand, hint });
+    if (hint && hint !== editorState().hint) announce(hint);
+    update(editorState(), { hand, hint });
   }
 
   /** @param {Wire.Square} square @returns {Hand | null} */
@@ -34,7 +43,10 @@ export function editing(rules) {
   /** @param {Hand} held @param {Hull} lifted */
   function hover(held, lifted) {
     const why = fault(lifted, others(held), rules);
-    hold({ ...held, lifted }, why ? `Not here: it ${why}.` : `${where(lifted)}.`);
+    hold(
+      { ...held, lifted },
+      why ? t(`fleet.hover.${why.how}`, { other: shipName(why.other) }) : aboutHull("fleet.at", lifted),
+    );
   }
 
   /** The same, and the keyboard's cursor stays on the ship. @param {Hand} held @param {Hull} lifted */
@@ -53,13 +65,15 @@ export function editing(rules) {
       );
     hold(
       { ...held, lifted: null },
-      why ? `The ${hull.ship} cannot go there: it ${why}.` : `${where(hull)}: placed.`,
+      why
+        ? t(`fleet.drop.${why.how}`, { ship: shipName(hull), other: shipName(why.other) })
+        : aboutHull("fleet.placed", hull),
     );
   }
 
   /** @param {Hand | null} held */
   function rotate(held) {
-    if (!held) return hold(null, "Select a ship first.");
+    if (!held) return hold(null, t("fleet.select"));
     const turned = rotated(held.lifted ?? fleet[held.index], held.grip);
     if (held.lifted) carry(held, turned);
     else put(held, nearestLegal(turned, others(held), rules) ?? turned);
@@ -68,12 +82,12 @@ export function editing(rules) {
   function shuffle() {
     renewFleet(rules);
     hold(null, "");
-    announce("Shuffled.");
+    announce(t("fleet.shuffled"));
   }
 
   function putBack() {
     pressed = null;
-    if (hand?.lifted) hold(null, `The ${hand.lifted.ship} is back where it was.`);
+    if (hand?.lifted) hold(null, t("fleet.back", { ship: shipName(hand.lifted) }));
   }
 
   /** @param {Wire.Square} square @param {MouseEvent} event */
@@ -87,9 +101,9 @@ export function editing(rules) {
       else put(hand, hull);
     } else if (under && byKey) {
       const lifted = fleet[under.index];
-      hold({ ...under, lifted }, `${capital(lifted.ship)} lifted. Arrows move, R rotates, Enter drops.`);
+      hold({ ...under, lifted }, aboutHull("fleet.lifted", lifted));
     } else if (under && under.index === hand?.index) rotate(under);
-    else if (under) hold(under, "Tap it again to rotate it, or tap where it should go.");
+    else if (under) hold(under, t("fleet.selected"));
     else if (hand) put(hand, moved(fleet[hand.index], square, hand.grip));
   }
 

@@ -1,138 +1,121 @@
-// The whole page: the masthead, the screen for this address, and whatever floats above it.
+// The whole document: the masthead, the open page, and whatever floats above it.
 
 import { isMineToFinish, isMyTurn, opponentOf } from "../game/picture.js";
-import { headline, minutes } from "../game/text.js";
-import { battle } from "../pages/game/battle.js";
-import { invitation } from "../pages/game/invite.js";
-import { home } from "../pages/home/index.js";
-import { focus, h, patch } from "../platform/dom.js";
-import { linkTo } from "../platform/router.js";
+import { gamePath } from "../platform/address.js";
+import { fetchJson } from "../platform/api.js";
+import { childrenOf, focus, h, patch } from "../platform/dom.js";
+import { minutes, sentences, t } from "../platform/i18n.js";
+import { isHome, linkTo, visit } from "../platform/router.js";
 import { isSecondGuest, switchGuest } from "../session/identity.js";
-import { asSecondGuest, playOnline } from "../session/lobby.js";
-import { sendOrSaySo, toggleSound } from "../session/notices.js";
-import { chosenRules, gameOnScreen, inviteOnScreen, secondsWaited, set, state } from "../session/state.js";
-import { button, icon, title, waitingFor } from "./controls.js";
+import { aboutError, dialogState, dismiss, notify, toggleSound } from "../session/notices.js";
+import { gameOnScreen, secondsWaited, session } from "../session/state.js";
+import { button, heading, icon, loading, waitingFor } from "./controls.js";
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
-let shown = "home";
+let shown = "/ undefined";
 
 export function draw() {
-  const [name, content] = screen();
+  const { page, failed } = visit;
   const hadFocus = document.activeElement !== document.body;
-  patch(app, [masthead(), h("main", { key: state.visit.code }, content), alerts(), dialog() ?? ""]);
-  document.title = tabTitle();
+  const content = failed ? loadFailed() : page ? page.view() : loading(t("app.loading"));
+  patch(app, childrenOf([masthead(), h("main", { key: visit }, content), alerts(), dialog()]));
+  const name = tabTitle();
+  document.title = name ? t("app.title", { page: name }) : t("app.name");
+  if (!page && !failed) return;
   // The keyboard goes to a new screen's start, and is never left on nothing.
-  if (name !== shown || (hadFocus && document.activeElement === document.body)) {
-    focus(app.querySelector(".playing") ? ".target [tabindex='0']" : "h1");
+  const screen = `${visit.path} ${failed || page?.screen?.()}`;
+  if (screen !== shown || (hadFocus && document.activeElement === document.body)) {
+    focus(page?.focusTarget ?? "h1") ?? focus("h1");
   }
-  if (name !== shown) scrollTo(0, 0);
-  shown = name;
+  if (screen !== shown) scrollTo(0, 0);
+  shown = screen;
 }
 
-/** @returns {[string, Child]} */
-function screen() {
-  const { code, missing } = state.visit;
-  const [picture, invited] = [gameOnScreen(), inviteOnScreen()];
-  if (!code) return ["home", home()];
-  if (picture) return [`${code} ${Boolean(picture.outcome)} ${state.visit.arranging}`, battle(picture)];
-  if (invited) return ["invite", invitation(invited)];
-  if (!missing)
-    return [
-      "loading",
-      h("section.panel.alone", null, h("h1.unseen", null, code), waitingFor("Finding the game.")),
-    ];
-  const way = h("a.button.primary.large", linkTo(null), "Start a game");
-  return [
-    "missing",
-    h("section.panel.alone", null, title("Nothing in these waters."), h("p", null, missing), way),
-  ];
+/** A browser may remember a failed import until it reloads, and a reload with no network would lose the page. */
+async function retry() {
+  if (await fetchJson("api/rules")) location.reload();
+  else notify(aboutError(null));
 }
+
+const loadFailed = () =>
+  h(
+    "section.panel.alone",
+    null,
+    heading(t("app.loadFailed")),
+    h("p", null, t("app.loadFailedWhy")),
+    button("primary.large", retry, t("app.retry")),
+  );
 
 /** Another game that waits for this player. The computer can wait for ever. */
 const dueElsewhere = () =>
-  [...state.games.values()].find(
+  [...session.games.values()].find(
     (each) => each !== gameOnScreen() && isMyTurn(each) && (each.turn_seconds || !opponentOf(each).bot),
   );
 
 function tabTitle() {
   const picture = gameOnScreen();
-  if (state.link === "lost") return "Reconnecting… · Battleship";
-  if (picture && isMineToFinish(picture) ? isMyTurn(picture) : dueElsewhere())
-    return "● Your turn · Battleship";
-  if (picture) return `${headline(picture)} · Battleship`;
-  return state.seek ? "Waiting… · Battleship" : "Battleship";
+  if (session.socket === "lost") return t("socket.lost");
+  if (picture && isMineToFinish(picture) ? isMyTurn(picture) : dueElsewhere()) return t("app.yourTurn");
+  return visit.page?.title?.() ?? (session.seek && t("app.waiting"));
 }
 
 function masthead() {
-  const { code } = state.visit;
-  const due = code && dueElsewhere();
+  const { me, seek, muted } = session;
+  const due = !isHome() && dueElsewhere();
   return h(
     "header.masthead",
     null,
-    h("a.brand", linkTo(null), "Battleship"),
-    due && h("a.badge.urgent", linkTo(due.game), `Your turn against ${opponentOf(due).name}`),
-    code && state.seek && h("a.badge", linkTo(null), `Waiting ${minutes(secondsWaited() ?? 0)}`),
-    !code && state.me && isSecondGuest() && button("small", () => switchGuest(false), "Back to first guest"),
-    button("round.quiet", toggleSound, icon(state.muted ? "muted" : "sound"), {
-      "aria-label": "Mute",
-      "aria-pressed": state.muted,
-      title: state.muted ? "Turn sound on" : "Mute",
+    h("a.brand", linkTo("/"), t("app.name")),
+    due && h("a.badge.urgent", linkTo(gamePath(due.game)), t("app.yourTurnAgainst", opponentOf(due))),
+    !isHome() && seek && h("a.badge", linkTo("/"), t("app.waited", { time: minutes(secondsWaited() ?? 0) })),
+    isHome() && me && isSecondGuest() && button("small", () => switchGuest(false), t("guest.first")),
+    button("round.quiet", toggleSound, icon(muted ? "muted" : "sound"), {
+      "aria-label": t("app.mute"),
+      "aria-pressed": muted,
+      title: t(muted ? "app.unmute" : "app.mute"),
     }),
   );
 }
 
-const alerts = () =>
-  h(
+function alerts() {
+  const { socket, me, notice, request } = session;
+  return h(
     "aside.alerts",
-    { "aria-label": "Notices" },
+    { "aria-label": t("app.notices") },
     h(
       "div",
       { role: "status" },
-      state.link === "lost" &&
-        waitingFor("Reconnecting…", !state.me && " The page loaded, but its websocket has not got through."),
-      state.link === "refused" &&
+      socket === "lost" && waitingFor(sentences(t("socket.lost"), !me && t("socket.blocked"))),
+      socket === "open" && request?.unanswered && waitingFor(t("app.repeating")),
+      socket === "refused" &&
         h(
           "p",
           null,
-          "The server has closed the connection.",
-          button("small", () => location.reload(), "Reload"),
+          t("socket.refused"),
+          button("small", () => location.reload(), t("socket.reload")),
         ),
     ),
-    state.notice && h("p.notice", null, state.notice),
+    notice && h("p.notice", null, notice),
   );
-
-function dialog() {
-  const [picture, rules] = [gameOnScreen(), chosenRules()];
-  if (state.dialog === "resign" && picture) {
-    const resign = () => sendOrSaySo({ type: "resign", game: picture.game });
-    const text = `${opponentOf(picture).name} wins, and both fleets are shown.`;
-    return question("Resign this game?", text, "Keep playing", "Resign", resign);
-  }
-  if (state.dialog === "second guest" && rules) {
-    const text =
-      "Another tab is looking for an opponent as you. This one can be somebody else, and play against it.";
-    const play = () => asSecondGuest(() => playOnline(rules));
-    return question("You are already waiting", text, "Cancel", "Play as a second guest", play);
-  }
-  return null;
 }
 
-/** @param {string} heading @param {string} text @param {string} no @param {string} yes @param {() => void} act */
-function question(heading, text, no, yes, act) {
+function dialog() {
+  const { question } = dialogState();
+  if (!question) return null;
   const close = () => app.querySelector("dialog")?.close();
   const agree = () => {
     close();
-    act();
+    question.act();
   };
   return h(
     "dialog",
     {
       "aria-labelledby": "question",
-      onclose: () => set({ dialog: null }),
+      onclose: dismiss,
       created: (/** @type {HTMLDialogElement} */ element) => element.showModal(),
     },
-    h("h2", { id: "question" }, heading),
-    h("p", null, text),
-    h("div.actions", null, button("plain", close, no), button("primary", agree, yes)),
+    h("h2", { id: "question" }, question.title),
+    h("p", null, question.text),
+    h("div.actions", null, button("plain", close, question.no), button("primary", agree, question.yes)),
   );
 }

@@ -1,6 +1,7 @@
 // Holding the server to its word: the revealed fleets must open the commitments that were first seen,
 // and must bear out every answer.
 
+import { t } from "../platform/i18n.js";
 import { sha256 } from "../platform/sha256.js";
 import { browser } from "../platform/storage.js";
 import { isLegal, lineOf, squaresOf } from "./fleet.js";
@@ -32,28 +33,24 @@ export function verdictOn(picture, outcome) {
 /** @param {Picture} picture @param {Wire.Outcome} outcome @returns {Verdict} */
 function judge(picture, outcome) {
   const seen = sightings().find((each) => each.game === picture.game);
-  const when = seen?.seq ? `after move ${seen.seq}` : "at the start";
-  const source = seen ? `that this browser saw ${when}` : "in the record";
+  const source = seen ? (seen.seq ? "move" : "start") : "record";
+  const move = seen?.seq ?? 0;
   for (const [seat, { name }] of picture.players.entries()) {
     const fleet = knownFleet(picture, seat);
 
     if (
       sha256([outcome.salts[seat], ...fleet.map(lineOf)].join("\n")) !== (seen ?? picture).commitments[seat]
     ) {
-      return { fair: false, text: `${name}’s fleet does not match the commitment ${source}.` };
+      return { fair: false, text: t(`fair.mismatch.${source}`, { name, move }) };
     }
-    if (!isLegal(fleet, picture.rules)) return { fair: false, text: `${name}’s fleet breaks the rules.` };
+    if (!isLegal(fleet, picture.rules)) return { fair: false, text: t("fair.illegal", { name }) };
     const lie = firstLie(
       fleet,
       picture.firings.filter((firing) => firing.by !== seat),
     );
-    if (lie) return { fair: false, text: `The answer at ${lie.square} does not fit ${name}’s fleet.` };
+    if (lie) return { fair: false, text: t("fair.lie", { name, square: lie.square }) };
   }
-  const caveat = seen ? "" : " This browser did not see the commitments while the game ran.";
-  return {
-    fair: true,
-    text: `Both fleets match the commitments ${source}, and every answer was true.${caveat}`,
-  };
+  return { fair: true, text: t(`fair.match.${source}`, { move }) };
 }
 
 /** @param {Hull[]} fleet @param {Firing[]} firings */

@@ -38,14 +38,16 @@ export function rotated(hull, grip) {
   return moved({ ...hull, direction }, squaresOf(hull)[grip], grip);
 }
 
-/** Why the ship may not lie there, or "". @param {Hull} hull @param {Hull[]} others @param {Wire.Rules} rules */
+/** Why the ship may not lie there, or null.
+ * @param {Hull} hull @param {Hull[]} others @param {Wire.Rules} rules
+ * @returns {{how: "overlaps" | "touches", other: Hull} | null} */
 export function fault(hull, others, rules) {
   const on = (/** @type {Wire.Square[]} */ squares) =>
     others.find((other) => squaresOf(other).some((square) => squares.includes(square)));
   const overlapped = on(squaresOf(hull));
-  if (overlapped) return `overlaps the ${overlapped.ship}`;
+  if (overlapped) return { how: "overlaps", other: overlapped };
   const touched = !rules.touching && on(squaresOf(hull).flatMap(around));
-  return touched ? `touches the ${touched.ship}` : "";
+  return touched ? { how: "touches", other: touched } : null;
 }
 
 /** @param {Hull[]} fleet @param {Wire.Rules} rules */

@@ -1,64 +1,65 @@
 // The game in sentences, for the screen and for screen readers alike.
 
+import { capital, listOf, nameOf, sentences, t } from "../platform/i18n.js";
 import { isMyTurn } from "./picture.js";
 
-/** @param {string} word */
-export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1);
+/** @param {{ship: string}} kind */
+export const shipName = ({ ship }) => nameOf("ship", ship);
 
-/** @param {number} number @param {string} noun */
-export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-
-/** @param {number} seconds */
-export const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+/** @param {string} ruleset */
+export const rulesetName = (ruleset) => nameOf("ruleset", ruleset, capital(ruleset));
 
 /** @param {Wire.Rules} rules */
-export function aboutRules({ ships, touching, salvo, shoot_again }) {
-  const fleet = `${count(ships.length, "ship")}${touching ? "" : " that may not touch"}`;
-  const turn = salvo ? "Each turn, one shot for every ship you have afloat" : "One shot a turn";
-  return `${fleet}. ${turn}${shoot_again ? ", and another after a hit" : ""}.`;
-}
+export const aboutRules = ({ ships, touching, salvo, shoot_again }) =>
+  sentences(
+    t(touching ? "rules.ships" : "rules.shipsApart", { count: ships.length }),
+    t(`rules.${salvo ? "salvo" : "shot"}${shoot_again ? "Again" : ""}`),
+  );
 
-/** @param {number | null} seconds */
-export const aboutClock = (seconds) => (seconds ? `${count(seconds, "second")} a turn` : "No clock");
-
-/** @param {Picture} picture @param {number} seat */
-export const who = (picture, seat) => (seat === picture.seat ? "You" : picture.players[seat].name);
+/** A sentence about a seat has one form for the reader and one for anybody else.
+ * @param {Picture} picture @param {number} seat */
+export const person = (picture, seat) => (seat === picture.seat ? "you" : "other");
 
 /** @param {Picture} picture @param {number} seat */
-export const whose = (picture, seat) => (seat === picture.seat ? "Your" : `${picture.players[seat].name}’s`);
+export const who = (picture, seat) => (seat === picture.seat ? t("player.you") : picture.players[seat].name);
 
 /** @param {Wire.Shot} shot */
-export const aboutResult = ({ result, ship }) => (ship ? `${ship} sunk` : result);
+export const aboutResult = ({ result, ship }) =>
+  ship ? t("shot.sunk", { ship: shipName({ ship }) }) : t(`result.${result}`);
+
+/** @param {Picture} picture @param {Firing[]} move */
+export function aboutShots(picture, move) {
+  const [{ by, auto }] = move;
+  const shots = listOf(move.map((shot) => t("shot.at", { square: shot.square, result: aboutResult(shot) })));
+  return t(`move.${auto ? "clock" : person(picture, by)}`, { name: picture.players[by].name, shots });
+}
 
 /** @param {Picture} picture @param {Firing[]} move */
 export function aboutMove(picture, move) {
   const [{ by, auto }] = move;
-  const shooter = auto ? `${whose(picture, by)} time ran out. The clock` : who(picture, by);
-  return `${shooter} fired at ${move.map((shot) => `${shot.square}: ${aboutResult(shot)}`).join(", ")}.`;
+  return sentences(
+    auto && t(`move.late.${person(picture, by)}`, picture.players[by]),
+    aboutShots(picture, move),
+  );
 }
 
 /** @param {Picture} picture */
 export function headline(picture) {
-  const { outcome, turn, seat, shots_due } = picture;
-  if (outcome?.winner === null) return `Game ${outcome.reason}`;
-  if (outcome) return outcome.winner === seat ? "You won" : `${who(picture, outcome.winner)} won`;
-  if (turn === null) return "Game over";
-  return `${whose(picture, turn)} turn${isMyTurn(picture) && shots_due > 1 ? `: ${shots_due} shots` : ""}`;
+  const { outcome, turn, players, shots_due } = picture;
+  if (outcome?.winner === null) return t(outcome.reason === "aborted" ? "game.aborted" : "game.abandoned");
+  if (outcome) return t(`game.won.${person(picture, outcome.winner)}`, players[outcome.winner]);
+  if (turn === null) return t("game.over");
+  if (isMyTurn(picture) && shots_due > 1) return t("game.turn.salvo", { count: shots_due });
+  return t(`game.turn.${person(picture, turn)}`, players[turn]);
 }
+
+/** @param {Picture} picture */
+export const spokenHeadline = (picture) => t("game.announce", { headline: headline(picture) });
 
 /** @param {Picture} picture @param {Wire.Outcome} outcome */
 export function aboutEnding(picture, { winner, reason }) {
-  if (winner === null) return reason === "aborted" ? "A first turn was missed." : "Nobody came back to it.";
-  if (reason === "resigned") return `${who(picture, 1 - winner)} resigned.`;
-  if (reason === "timeout") return `${who(picture, 1 - winner)} ran out of time.`;
-  const shots = picture.firings.filter((firing) => firing.by === winner).length;
-  return `${whose(picture, 1 - winner)} fleet went down in ${shots} shots.`;
-}
-
-/** @param {number} milliseconds */
-export function ago(milliseconds) {
-  const past = Math.floor(milliseconds / 60_000);
-  if (past < 1) return "just now";
-  if (past < 60) return `${past} min ago`;
-  return `${past < 1440 ? count(Math.floor(past / 60), "hour") : count(Math.floor(past / 1440), "day")} ago`;
+  if (winner === null) return t(reason === "aborted" ? "end.aborted" : "end.abandoned");
+  const how = reason === "resigned" || reason === "timeout" ? reason : "sunk";
+  const count = picture.firings.filter((firing) => firing.by === winner).length;
+  return t(`end.${how}.${person(picture, 1 - winner)}`, { name: picture.players[1 - winner].name, count });
 }

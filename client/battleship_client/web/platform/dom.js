@@ -4,43 +4,59 @@
 const SVG = "http://www.w3.org/2000/svg";
 /** @type {WeakMap<Node, View>} */
 const drawn = new WeakMap();
+/** @type {WeakMap<Node, Map<unknown, ChildNode>>} */
+const placed = new WeakMap();
 
 /**
  * `tag` may carry classes: "p.hint". Props are attributes, but for `on…` (listeners), `--…` (CSS variables),
- * `class` (a list), `key` (a new one makes a new element), and `created` and `patched` (given the element).
+ * `class` (a list), `key` (its identity among its siblings), and `created` and `patched` (given the element).
  * @param {string} tag @param {View["props"] | null} [props] @param {Child[]} children @returns {View}
  */
 export function h(tag, props, ...children) {
   const [name, ...classes] = tag.split(".");
   const all = [classes, props?.class].flat().filter(Boolean).join(" ");
-  return { tag: name, props: { ...props, class: all || null }, children: children.flatMap(flatten) };
+  return { tag: name, props: { ...props, class: all || null }, children: childrenOf(children) };
 }
 
-/** An absent child leaves an empty text, so its siblings keep their elements.
- * @param {Child} child @returns {View["children"]} */
-function flatten(child) {
-  if (Array.isArray(child)) return child.flatMap(flatten);
-  if (child === false || child == null) return [""];
-  return [typeof child === "number" ? String(child) : child];
+/** Each child under its key, or else its place in the nested lists, which a longer list before it does not shift.
+ * @param {Child} child @param {View["children"]} found */
+export function childrenOf(child, place = "", found = new Map()) {
+  if (Array.isArray(child)) for (const [n, each] of child.entries()) childrenOf(each, `${place}.${n}`, found);
+  else if (child && typeof child === "object") found.set(child.props.key ?? place, child);
+  else if (child || child === 0) found.set(place, String(child));
+  return found;
 }
 
 /** @param {Element} parent @param {View["children"]} views */
 export function patch(parent, views) {
-  views.forEach((view, index) => {
-    const old = parent.childNodes[index];
-    const node = old && fits(old, view) ? old : create(parent, view);
-    if (!old) parent.append(node);
-    else if (node !== old) old.replaceWith(node);
-    if (typeof view !== "string") update(/** @type {HTMLElement} */ (node), view);
+  const nodes = placed.get(parent) ?? new Map();
+  placed.set(parent, nodes);
+  for (const [key, node] of nodes) {
+    const view = views.get(key);
+    if (view && fits(node, view) && node.parentNode === parent) continue;
+    nodes.delete(key);
+    node.remove();
+  }
+  let next = parent.firstChild;
+  for (const [key, view] of views) {
+    const node = nodes.get(key) ?? create(parent, view);
+    nodes.set(key, node);
+    // Moving an element would take its focus away, so the others move around that one.
+    if (node === next || node.contains(document.activeElement)) next = node.nextSibling;
+    else parent.insertBefore(node, next);
+    if (typeof view !== "string") patchElement(node, view);
     else if (node.nodeValue !== view) node.nodeValue = view;
-  });
-  while (parent.childNodes.length > views.length) parent.lastChild?.remove();
+  }
+  // What is left is not ours, such as a page translator's.
+  while (parent.childNodes.length > nodes.size) {
+    [...parent.childNodes].find((node) => ![...nodes.values()].includes(node))?.remove();
+  }
 }
 
 /** @param {Node} node @param {View | string} view */
 function fits(node, view) {
   const was = drawn.get(node);
-  return typeof view === "string" ? !was : was?.tag === view.tag && was.props.key === view.props.key;
+  return typeof view === "string" ? !was : was?.tag === view.tag;
 }
 
 /** @param {Element} parent @param {View | string} view */
@@ -51,7 +67,7 @@ function create(parent, view) {
 }
 
 /** @param {HTMLElement} element @param {View} view */
-function update(element, view) {
+function patchElement(element, view) {
   const isNew = !drawn.has(element);
   const was = drawn.get(element)?.props ?? {};
   drawn.set(element, view);

@@ -1,60 +1,90 @@
-// Moving between home and games without leaving the page, so the socket stays open.
+// Opens the page that routes.json gives for an address, without a reload, so the socket stays open.
 
-import { isMineToFinish } from "../game/picture.js";
-import { loadLive, loadPast } from "../pages/home/state.js";
-import { gameOnScreen, inviteOnScreen, newVisit, set, setVisit, state } from "../session/state.js";
-import { pageOf } from "./address.js";
-import { ask, send } from "./socket.js";
+import { ROOT, urlOf } from "./address.js";
+import { changed, update } from "./redraw.js";
 
-/** @param {string | null} code A game, or null for home. */
-export function go(code) {
-  if (code === state.visit.code) return;
-  history.pushState(null, "", pageOf(code));
-  arrive();
+const PATIENCE_MS = 20_000;
+/** @type {Route[]} */
+const ROUTES = JSON.parse(document.getElementById("routes")?.textContent ?? "");
+/** @type {Map<string, Promise<unknown>>} */
+const files = new Map();
+
+/** The stay at the present address. @type {Visit} */
+export let visit;
+
+/** State that lasts for one visit. @template T @param {() => T} create @returns {() => T} */
+export function pageState(create) {
+  const states = new WeakMap();
+  return () => states.get(visit) ?? states.set(visit, create()).get(visit);
 }
 
-/** The props of a link that stays in the page, unless it is opened in another tab. @param {string | null} code */
-export const linkTo = (code) => ({
-  href: pageOf(code),
+export const isHome = () => visit.path === "/";
+
+/** @param {string} path @param {Visit["options"]} [options] For the next page. */
+export function go(path, options) {
+  if (path === visit.path) return;
+  history.pushState(null, "", urlOf(path));
+  arrive(options);
+}
+
+/** The props of a link that stays in the page, unless it is opened in another tab. @param {string} path */
+export const linkTo = (path) => ({
+  href: urlOf(path),
   onclick(/** @type {MouseEvent} */ event) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    set({ keepWatching: false });
-    go(code);
+    go(path);
   },
 });
 
-export function arrive() {
-  leave();
-  set({ visit: newVisit(), dialog: null });
-
-  if (state.link === "open" && !gameOnScreen() && !inviteOnScreen()) load();
+/** @param {Visit["options"]} options */
+export async function arrive(options = {}) {
+  const path = location.pathname.slice(ROOT.pathname.length - 1).replace(/(.)\/$/, "$1");
+  const { route, params } = match(path);
+  const loading = loadRoute(route, !visit);
+  visit?.page?.leave?.();
+  visit = { path, params, options, since: Date.now(), page: null, failed: false };
+  const mine = visit;
+  changed();
+  const page = /** @type {Page | null} */ (await loading);
+  update(mine, { page, failed: !page });
+  if (mine === visit) page?.open?.();
 }
 
-/** Ask for whatever the address shows. */
-export async function load() {
-  const { visit } = state;
-  if (!visit.code) return Promise.all([loadLive(), loadPast()]);
-  const reply = await ask({ type: "watch", game: visit.code });
-  if (visit !== state.visit) return;
-  if (reply?.type === "error" && reply.code !== "unavailable") gone(visit.code, reply.message);
+/** The last route takes any address. @param {string} path */
+function match(path) {
+  const found = ROUTES.map(({ path: pattern }) =>
+    path.match(pattern ? `^${pattern.replace(/\{(\w+)\}/g, "(?<$1>[^/]+)")}$` : ""),
+  );
+  const index = found.findIndex(Boolean);
+  return { route: ROUTES[index], params: { ...found[index]?.groups } };
 }
 
-/** @param {string} code @param {string} why */
-export function gone(code, why) {
-  state.games.delete(code);
-  state.invites.delete(code);
-  setVisit(code === state.visit.code ? { missing: why } : {});
+/** @param {string} path */
+export const preload = (path) => loadRoute(match(path).route);
+
+/** The module, once its styles apply, or null. @param {Omit<Route, "path">} route */
+export async function loadRoute({ module, styles = [] }, first = false) {
+  // `exact` makes an upgraded server refuse, as its module might not fit those that are running.
+  const loads = [module, ...styles].map((name) => {
+    const url = new URL(`../${name}${first ? "" : "?exact"}`, import.meta.url).href;
+    if (!files.has(name)) files.set(name, name === module ? import(url) : addStyles(url));
+    return files.get(name);
+  });
+  const silence = new Promise((_, reject) => setTimeout(reject, PATIENCE_MS, `${module} timed out`));
+  try {
+    return (await Promise.race([Promise.all(loads), /** @type {Promise<never>} */ (silence)]))[0];
+  } catch (error) {
+    console.error(error);
+    for (const name of [module, ...styles]) files.delete(name);
+    return null;
+  }
 }
 
-/** One's own unfinished games, invites and rematch offers are still followed from elsewhere. */
-function leave() {
-  const { code } = state.visit;
-  const game = gameOnScreen();
-  const offered = game?.rematch_asked[game.seat ?? -1] && !game.next_game;
-  const hosting = state.me && inviteOnScreen()?.host.id === state.me.id;
-  if (!code || offered || hosting || (game && isMineToFinish(game))) return;
-  send({ type: "unwatch", game: code });
-  state.games.delete(code);
-  state.invites.delete(code);
-}
+/** @param {string} href */
+const addStyles = (href) =>
+  new Promise((onload, onerror) =>
+    document.head.append(
+      Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload, onerror }),
+    ),
+  );

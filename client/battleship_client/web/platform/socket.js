@@ -5,7 +5,6 @@ import { ROOT } from "./address.js";
 /** A link that is silent from one beat to the next is dead, so that is noticed within two. */
 const BEAT_MS = 6000;
 const DO_NOT_RECONNECT = 1008;
-export const NO_LINK = "There is no connection to the server just now. Try again in a moment.";
 
 /** @type {{hello(): Wire.Hello, message(message: Wire.Message): void, down(forGood: boolean): void}} */
 let owner;
@@ -25,7 +24,7 @@ const held = [];
 export const serverTime = () => Date.now() + skew;
 
 /** @param {typeof owner} listener */
-export function start(listener) {
+export function connect(listener) {
   owner = listener;
   const hurry = () => failures && !socket && !document.hidden && reopen();
   addEventListener("online", hurry);
@@ -75,9 +74,9 @@ export function ask(command) {
 }
 
 /** Unlike a lost reply, this leaves no doubt that nothing happened. */
-export function forgetHeld() {
+function forgetHeld() {
   for (const { ref } of held.splice(0))
-    settle(ref, { type: "error", code: "not_sent", message: NO_LINK, game: null });
+    settle(ref, { type: "error", code: "not_sent", message: "", game: null });
 }
 
 function close() {

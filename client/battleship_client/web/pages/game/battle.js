@@ -1,18 +1,19 @@
 // A game, running or finished, for a player or a spectator.
 
-import { button, icon, title } from "../../components/controls.js";
+import { button, heading, icon, terms, waitingFor } from "../../components/controls.js";
 import { editor } from "../../components/fleet-editor.js";
 import { verdictOn } from "../../game/fairness.js";
 import { isMineToFinish, isMyTurn, movesOf, opponentOf } from "../../game/picture.js";
-import { aboutClock, aboutEnding, aboutMove, aboutRules, capital, headline } from "../../game/text.js";
+import { aboutEnding, aboutMove, headline } from "../../game/text.js";
+import { gamePath } from "../../platform/address.js";
 import { h } from "../../platform/dom.js";
+import { rich, sentences, t } from "../../platform/i18n.js";
 import { linkTo } from "../../platform/router.js";
 import { sendOrSaySo } from "../../session/notices.js";
-import { secondsLeft, set, setVisit, state } from "../../session/state.js";
-import { rematch, toggleKeepWatching } from "./actions.js";
+import { rematch, resign, toggleKeepWatching } from "./actions.js";
 import { moveList, stepper } from "./moves.js";
-import { toggleReview } from "./replay.js";
-import { review, shotVerdict } from "./review.js";
+import { reviewViews, toggleReview } from "./replay.js";
+import { gameState, secondsLeft, setGameState } from "./state.js";
 import { waters } from "./waters.js";
 
 /** @type {Wire.Phrase[]} */
@@ -22,20 +23,20 @@ const HURRY_SECONDS = 10;
 /** @param {Picture} picture */
 export function battle(picture) {
   const { seat, outcome } = picture;
-  const { reviewing } = state.visit;
-  if (state.visit.arranging) return arranging(picture);
+  const { reviewing, review } = gameState();
+  if (gameState().arranging) return arranging(picture);
   const first = seat === null ? 0 : 1 - seat;
   return h(
     "div.battle",
     { key: picture.game, class: [isMineToFinish(picture) && "playing", outcome && "over"] },
     status(picture),
     h("div.table", null, waters(picture, first), waters(picture, 1 - first)),
-    outcome && h("div.replay", null, stepper(picture), shotVerdict(picture)),
+    outcome && h("div.replay", null, stepper(picture), reviewViews?.shotVerdict(picture)),
 
     h(
       "div.side",
       null,
-      reviewing && review(picture),
+      reviewing && (review ? reviewViews?.reviewPanel(picture, review) : waitingFor(t("review.waiting"))),
       moveList(picture),
       seat !== null && !reviewing && phrases(picture),
       facts(picture),
@@ -58,7 +59,7 @@ function status(picture) {
     h(
       "div.words",
       null,
-      title(headline(picture)),
+      heading(headline(picture)),
       h(
         "p",
         null,
@@ -66,11 +67,7 @@ function status(picture) {
           ? [
               aboutEnding(picture, outcome),
               " ",
-              h(
-                "strong",
-                null,
-                verdictOn(picture, outcome).fair ? aboutRematch(picture) : "Fair play check failed.",
-              ),
+              h("strong", null, verdictOn(picture, outcome).fair ? aboutRematch(picture) : t("fair.failed")),
             ]
           : latest(picture),
       ),
@@ -80,7 +77,7 @@ function status(picture) {
         "div.clock",
         {
           role: "timer",
-          "aria-label": `${left} seconds left`,
+          "aria-label": t("game.secondsLeft", { count: left }),
           class: [left <= Math.min(HURRY_SECONDS, (picture.turn_seconds ?? 0) / 2) && "low"],
           "--left": left / (picture.turn_seconds ?? left),
         },
@@ -94,59 +91,65 @@ function status(picture) {
 function latest(picture) {
   const [move, before] = movesOf(picture.firings).reverse();
   // A sinking deserves longer than it takes the other side to answer.
-  const sinking = before?.length === 1 && before[0].ship ? `${aboutMove(picture, before)} ` : "";
-  if (move) return sinking + aboutMove(picture, move);
-  if (picture.turn_seconds && !picture.deadline) return "The clock starts when both players are here.";
-  if (!isMyTurn(picture)) return "Waiting for the first shot.";
-  return picture.rules.salvo
-    ? "Pick your squares in enemy waters, then fire."
-    : "Fire at a square in enemy waters.";
+  const sinking = before?.length === 1 && before[0].ship ? aboutMove(picture, before) : "";
+  if (move) return sentences(sinking, aboutMove(picture, move));
+  if (picture.turn_seconds && !picture.deadline) return t("game.clockWaits");
+  if (!isMyTurn(picture)) return t("game.waiting");
+  return picture.rules.salvo ? t("salvo.hint") : t("game.fire");
 }
 
 /** @param {Picture} picture */
 function aboutRematch(picture) {
   const { seat, rematch_asked, online, next_game } = picture;
-  if (seat === null) return state.keepWatching && "Waiting for a rematch, or another game.";
+  if (seat === null) return gameState().keepWatching && t("game.keptWatching");
   if (next_game) return null;
   const { name } = opponentOf(picture);
   if (!rematch_asked.includes(true)) return null;
-  if (!online[1 - seat]) return `${name} has left.`;
-  return rematch_asked[seat] ? `Waiting for ${name}.` : `${name} wants a rematch.`;
+  if (!online[1 - seat]) return t("rematch.left", { name });
+  return t(rematch_asked[seat] ? "rematch.waiting" : "rematch.wanted", { name });
 }
 
 /** @param {Picture} picture */
 function afterwards(picture) {
   const { seat, rematch_asked, next_game } = picture;
   const asked = seat !== null && rematch_asked[seat];
-  const label = asked ? "Rematch offered" : rematch_asked.includes(true) ? "Accept rematch" : "Rematch";
+  const label = asked
+    ? t("rematch.offered")
+    : rematch_asked.includes(true)
+      ? t("rematch.accept")
+      : t("rematch.button");
   return [
     next_game
-      ? h("a.button.primary", linkTo(next_game), "Next game")
+      ? h("a.button.primary", linkTo(gamePath(next_game)), t("game.next"))
       : seat !== null && button("primary", () => rematch(picture), label, { disabled: asked }),
     seat === null && keepWatching(),
     picture.firings.length > 0 &&
-      button("plain", () => toggleReview(picture), "Review", { "aria-pressed": state.visit.reviewing }),
-    h("a.button", linkTo(null), "New game"),
+      button("plain", () => toggleReview(picture), t("review.title"), {
+        "aria-pressed": gameState().reviewing,
+      }),
+    h("a.button", linkTo("/"), t("game.new")),
   ];
 }
 
 const keepWatching = () =>
-  button("plain", toggleKeepWatching, [icon("eye"), "Keep watching"], { "aria-pressed": state.keepWatching });
+  button("plain", toggleKeepWatching, [icon("eye"), t("game.keepWatching")], {
+    "aria-pressed": gameState().keepWatching,
+  });
 
 /** @param {Picture} picture */
 const phrases = (picture) =>
   !opponentOf(picture).bot &&
   h(
     "div.phrases",
-    { role: "group", "aria-label": "Say" },
+    { role: "group", "aria-label": t("game.say") },
     PHRASES.map((phrase) =>
-      button("small", () => sendOrSaySo({ type: "say", game: picture.game, phrase }), phrase),
+      button("small", () => sendOrSaySo({ type: "say", game: picture.game, phrase }), t(`phrase.${phrase}`)),
     ),
   );
 
 /** @param {Picture} picture */
 function facts(picture) {
-  const { rules, outcome, seat, watchers } = picture;
+  const { outcome, seat, watchers } = picture;
   const verdict = outcome && verdictOn(picture, outcome);
   const canRematch = seat !== null && !picture.rematch_asked[seat];
   return h(
@@ -160,32 +163,28 @@ function facts(picture) {
           h(
             "span",
             null,
-            h("strong", null, verdict.fair ? "Fair play checked. " : "Fair play check failed. "),
+            h("strong", null, verdict.fair ? t("fair.passed") : t("fair.failed")),
+            " ",
             verdict.text,
           ),
         )
-      : h(
-          "p",
-          null,
-          h("strong", null, `${capital(rules.name)} rules. `),
-          `${aboutRules(rules)} ${aboutClock(picture.turn_seconds)}.`,
-        ),
+      : terms(picture),
     h(
       "div.tools",
       { key: Boolean(outcome) },
       outcome
         ? [
-            canRematch && button("small", () => setVisit({ arranging: true }), "Place ships for a rematch"),
+            canRematch && button("small", () => setGameState({ arranging: true }), t("rematch.place")),
             h(
               "a",
               { href: `api/games/${picture.game}/record`, download: `${picture.game}.json` },
-              "Save the record",
+              t("game.save"),
             ),
           ]
         : seat === null
           ? keepWatching()
-          : button("small", () => set({ dialog: "resign" }), [icon("flag"), "Resign"]),
-      watchers > 0 && h("span.watchers", null, icon("eye"), `${watchers} watching`),
+          : button("small", () => resign(picture), [icon("flag"), t("resign.button")]),
+      watchers > 0 && h("span.watchers", null, icon("eye"), t("game.watchers", { count: watchers })),
     ),
   );
 }
@@ -198,13 +197,13 @@ const arranging = (picture) =>
     h(
       "section.panel",
       null,
-      title(["A new fleet ", h("em", null, "for the rematch.")]),
-      h("p", null, "Your last one has been seen. ", h("strong", null, aboutRematch(picture))),
+      heading(rich("rematch.title")),
+      h("p", null, t("rematch.seen"), " ", h("strong", null, aboutRematch(picture))),
       h(
         "div.stack",
         null,
-        button("primary.large", () => rematch(picture), "Rematch"),
-        button("large", () => setVisit({ arranging: false }), "Back"),
+        button("primary.large", () => rematch(picture), t("rematch.button")),
+        button("large", () => setGameState({ arranging: false }), t("rematch.back")),
       ),
     ),
     editor(picture.rules),

@@ -1,28 +1,46 @@
 // An open invite, as its host sees it and as everyone else does.
 
-import { button, nameField, playerName, title, waitingFor } from "../../components/controls.js";
+import { button, heading, nameField, playerName, terms, waitingFor } from "../../components/controls.js";
 import { editor } from "../../components/fleet-editor.js";
-import { aboutClock, aboutRules, capital } from "../../game/text.js";
-import { linkOf } from "../../platform/address.js";
-import { field, h } from "../../platform/dom.js";
-import { asSecondGuest, copyLink, join, withdraw } from "../../session/lobby.js";
-import { setVisit, state } from "../../session/state.js";
+import { ROOT } from "../../platform/address.js";
+import { announce, field, h } from "../../platform/dom.js";
+import { rich, t } from "../../platform/i18n.js";
+import { switchGuest } from "../../session/identity.js";
+import { startGame } from "../../session/lobby.js";
+import { notify, sendOrSaySo } from "../../session/notices.js";
+import { session } from "../../session/state.js";
+import { gameState, setGameState } from "./state.js";
 
 /** @param {Wire.Invited} invited */
-export const invitation = (invited) => (invited.host.id === state.me?.id ? hosting(invited) : guest(invited));
+export const invitation = (invited) =>
+  invited.host.id === session.me?.id ? hosting(invited) : guest(invited);
 
 /** @param {Wire.Invited} invited */
-const terms = ({ rules, turn_seconds }) =>
-  h(
-    "p",
-    null,
-    h("strong", null, `${capital(rules.name)} rules. `),
-    `${aboutRules(rules)} ${aboutClock(turn_seconds)}.`,
-  );
+const join = ({ rules, game }) => startGame(rules, { type: "join", game });
+
+/** @param {Wire.Invited} invited */
+function joinAsSecondGuest(invited) {
+  switchGuest(true);
+  join(invited);
+}
+
+/** Plain http has no clipboard, but the old command still copies a selection. */
+async function copyLink() {
+  const input = /** @type {HTMLInputElement} */ (document.getElementById("link"));
+  try {
+    await navigator.clipboard.writeText(input.value);
+  } catch {
+    input.select();
+    if (!document.execCommand("copy")) return notify(t("invite.isSelected"));
+  }
+  setGameState({ copied: true });
+  announce(t("invite.isCopied"));
+}
 
 /** @param {Wire.Invited} invited */
 function hosting(invited) {
-  const link = invited.link ?? linkOf(invited.game);
+  const address = `${ROOT}g/${invited.game}`;
+  const link = invited.link ?? address;
   const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(link).hostname);
   return h(
     "div.harbour",
@@ -30,37 +48,37 @@ function hosting(invited) {
     h(
       "section.panel",
       null,
-      title(["Send this link ", h("em", null, "to a friend.")]),
+      heading(rich("invite.send")),
       terms(invited),
       h(
         "div.joined",
         null,
         h("input", {
           id: "link",
-          "aria-label": "Invite link",
+          "aria-label": t("invite.link"),
           readonly: true,
           value: link,
           onfocus: (/** @type {Event} */ event) => field(event).select(),
         }),
-        button("primary", copyLink, state.visit.copied ? "Copied" : "Copy link"),
+        button("primary", copyLink, gameState().copied ? t("invite.copied") : t("invite.copy")),
       ),
-      waitingFor("The game starts when they join."),
-      state.hosted.has(invited.game)
-        ? h("p.hint", null, "To try it by yourself, open the link in a second tab.")
+      waitingFor(t("invite.waiting")),
+      session.hosted.has(invited.game)
+        ? h("p.hint", null, t("invite.try"))
         : h(
             "div.stack",
             null,
-            h("p.offer", null, "This is your own invite. To play both sides, keep it open in another tab."),
-            button("large", () => asSecondGuest(() => join(invited)), "Play as a second guest"),
+            h("p.offer", null, t("invite.own")),
+            button("large", () => joinAsSecondGuest(invited), t("guest.second")),
           ),
-      button("quiet", () => withdraw(invited), "Withdraw invite"),
+      button("quiet", () => sendOrSaySo({ type: "resign", game: invited.game }), t("invite.withdraw")),
     ),
     h(
       "figure.qr",
       null,
       h("img", {
-        src: `${linkOf(invited.game)}/qr.svg`,
-        alt: "QR code of the invite link",
+        src: `${address}/qr.svg`,
+        alt: t("invite.qr"),
         width: 240,
         height: 240,
       }),
@@ -68,13 +86,7 @@ function hosting(invited) {
         "figcaption",
         null,
         h("strong.code", null, invited.game),
-        local
-          ? [
-              "This link works only on this computer. To let a phone scan it, start the server with ",
-              h("code", null, "--lan"),
-              ".",
-            ]
-          : "Scan it with a phone, or read the code out.",
+        rich(local ? "invite.local" : "invite.scan"),
       ),
     ),
   );
@@ -82,27 +94,25 @@ function hosting(invited) {
 
 /** @param {Wire.Invited} invited */
 function guest(invited) {
-  const { watching } = state.visit;
+  const { watching } = gameState();
   return h(
     "div.harbour",
     { key: "guest" },
     h(
       "section.panel",
       null,
-      title([playerName(invited.host), " ", h("em", null, "invites you to a game.")]),
+      heading(rich("invite.title", { name: playerName(invited.host) })),
       terms(invited),
       nameField(),
       h(
         "div.stack",
         null,
-        button("primary.large", () => join(invited), "Join"),
-        button("large", () => setVisit({ watching: !watching }), "Watch", { "aria-pressed": watching }),
+        button("primary.large", () => join(invited), t("invite.join")),
+        button("large", () => setGameState({ watching: !watching }), t("invite.watch"), {
+          "aria-pressed": watching,
+        }),
       ),
-      h(
-        "div",
-        { role: "status" },
-        watching && waitingFor("You will see the game as soon as somebody joins."),
-      ),
+      h("div", { role: "status" }, watching && waitingFor(t("invite.watching"))),
     ),
     !watching && editor(invited.rules),
   );

@@ -3,7 +3,8 @@
 import { button, icon } from "../../components/controls.js";
 import { aboutResult, who } from "../../game/text.js";
 import { field, h } from "../../platform/dom.js";
-import { state } from "../../session/state.js";
+import { t } from "../../platform/i18n.js";
+import { visit } from "../../platform/router.js";
 import { stepOf, stepTo } from "./replay.js";
 
 let followed = "";
@@ -29,44 +30,43 @@ export function moveList(picture) {
       },
 
       h("b", null, shot.square),
-      h("span", null, aboutResult(shot), shot.auto && " (clock)"),
+      h("span", null, shot.auto ? t("shot.auto", { result: aboutResult(shot) }) : aboutResult(shot)),
       h("bdi", null, who(picture, shot.by)),
     ),
   );
-  const patched = (/** @type {HTMLElement} */ list) =>
-    follow(list, `${state.visit.since} ${step} ${innerWidth}`);
+  const patched = (/** @type {HTMLElement} */ list) => follow(list, `${visit.since} ${step} ${innerWidth}`);
   return h(
     "section.moves",
     null,
-    h("h2", null, "Log"),
-    h("ol", { tabindex: 0, "aria-label": "Moves", patched }, rows),
-    !rows.length && h("p.empty", null, "No shots fired."),
+    h("h2", null, t("log.title")),
+    h("ol", { tabindex: 0, "aria-label": t("log.moves"), patched }, rows),
+    !rows.length && h("p.empty", null, t("log.empty")),
   );
 }
 
 /** @param {Picture} picture */
 export function stepper(picture) {
   const [step, total] = [stepOf(picture), picture.firings.length];
-  /** @param {Parameters<typeof icon>[0]} name @param {string} label @param {number} to */
-  const jump = (name, label, to) =>
+  /** @param {"first" | "back" | "forward" | "last"} name @param {number} to */
+  const jump = (name, to) =>
     button("round", () => stepTo(picture, to), icon(name), {
-      "aria-label": label,
+      "aria-label": t(`replay.${name}`),
       disabled: to === step || to < 0 || to > total,
     });
   return (
     total > 0 &&
     h(
       "div.stepper",
-      { role: "group", "aria-label": "Replay" },
-      jump("first", "Start", 0),
-      jump("back", "Previous shot", step - 1),
-      jump("forward", "Next shot", step + 1),
-      jump("last", "End", total),
+      { role: "group", "aria-label": t("replay.title") },
+      jump("first", 0),
+      jump("back", step - 1),
+      jump("forward", step + 1),
+      jump("last", total),
       h("input", {
         type: "range",
         max: total,
         value: String(step),
-        "aria-label": "Shots shown",
+        "aria-label": t("replay.shown"),
         oninput: (/** @type {Event} */ event) => stepTo(picture, Number(field(event).value)),
       }),
       h("span", null, `${step} / ${total}`),

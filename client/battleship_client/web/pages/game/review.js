@@ -1,51 +1,38 @@
 // The review: each shot against the best one, and both players' accuracy and luck.
 
-import { waitingFor } from "../../components/controls.js";
-import { aboutResult, who } from "../../game/text.js";
+import { aboutShots, who } from "../../game/text.js";
 import { h } from "../../platform/dom.js";
-import { state } from "../../session/state.js";
-import { stepOf, stepTo } from "./replay.js";
+import { numberFormat, percent, sentences, t } from "../../platform/i18n.js";
+import { judged, stepOf, stepTo } from "./replay.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [250, 80, 36];
 
-/** @param {number | null} share */
-const percent = (share) => (share === null ? "–" : `${Math.round(share * 100)}%`);
-/** @param {number} hits */
-const signed = (hits) => `${hits < -0.05 ? "−" : "+"}${Math.abs(hits).toFixed(1)}`;
-
-/** The review of the shot on screen, and how many shots came before its move. @param {Picture} picture */
-export function judged(picture) {
-  const { review, reviewing } = state.visit;
-  const index = stepOf(picture) - 1;
-  const firing = picture.firings[index];
-  if (!reviewing || !review || !firing) return null;
-  const before = picture.firings.findIndex((each) => each.move === firing.move);
-  const turn = review.turns[firing.move];
-  return { firing, turn, before, shot: turn.shots[index - before] };
-}
+/** @param {number} digits */
+const signed = (digits) =>
+  numberFormat({ signDisplay: "always", minimumFractionDigits: digits, maximumFractionDigits: digits });
+/** A true minus sign, and never on a zero. @param {number} hits */
+const luckOf = (hits, digits = 1) => signed(digits)(Math.abs(hits) < 0.05 ? 0 : hits).replace("-", "−");
 
 /** @param {Picture} picture */
 export function shotVerdict(picture) {
   const current = judged(picture);
   if (!current) return null;
   const { firing, shot } = current;
-  const shooter = firing.auto ? "The clock" : who(picture, firing.by);
-  const chance = percent(shot.probability);
+  const [chance, best] = [shot.probability, shot.best_probability].map(percent);
   return h(
     "p.shot-verdict",
     null,
-    h("strong", null, `${shooter} fired at ${shot.square}: ${aboutResult(firing)}. `),
-    `It had an estimated ${chance} chance. `,
-    chance === percent(shot.best_probability)
-      ? "That was the best on offer."
-      : `The best shot was ${shot.best} ★, at ${percent(shot.best_probability)}.`,
+    h("strong", null, aboutShots(picture, [firing])),
+    " ",
+    sentences(
+      t("review.chance", { chance }),
+      chance === best ? t("review.wasBest") : t("review.best", { square: shot.best, chance: best }),
+    ),
   );
 }
 
-/** @param {Picture} picture */
-export function review(picture) {
-  const { review } = state.visit;
-  if (!review) return h("section.review", null, waitingFor("Working out the odds."));
+/** @param {Picture} picture @param {Wire.Review} review */
+export function reviewPanel(picture, review) {
   const shots = review.turns.flatMap(({ by, shots }) => shots.map((shot) => ({ ...shot, by })));
   const reach = Math.ceil(Math.max(1, ...shots.map((shot) => Math.abs(shot.luck))));
   const seats = picture.seat === 1 ? [1, 0] : [0, 1];
@@ -74,7 +61,7 @@ export function review(picture) {
         {
           viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
           role: "img",
-          "aria-label": `Estimated ${measure}, shot by shot`,
+          "aria-label": t(`review.chart.${measure}`),
           onclick,
         },
         ticks.map((tick) => [
@@ -93,21 +80,20 @@ export function review(picture) {
       "tr",
       null,
       h("th", { scope: "row" }, h(`span.key.line-${order}`), h("bdi", null, who(picture, seat))),
-      [`${hits}/${shots}`, percent(accuracy), signed(luck)].map((text) => h("td", null, text)),
+      [`${hits}/${shots}`, accuracy === null ? "–" : percent(accuracy), luckOf(luck)].map((text) =>
+        h("td", null, text),
+      ),
     );
   });
-  const heads = ["Player", "Hits", "Accuracy", "Luck"].map((text) => h("th", { scope: "col" }, text));
+  const heads = [t("review.player"), t("review.hits"), t("review.accuracy"), t("review.luck")].map((text) =>
+    h("th", { scope: "col" }, text),
+  );
   return h(
     "section.review",
-    { "aria-label": "Review" },
+    { "aria-label": t("review.title") },
     h("table", null, h("thead", null, h("tr", null, heads)), h("tbody", null, rows)),
-    chart("accuracy", "Accuracy", [0, 0.5, 1], percent),
-    chart("luck", "Luck, in hits", [-reach, 0, reach], (hits) => (hits ? signed(hits).slice(0, -2) : "0")),
-    h(
-      "p.hint",
-      null,
-      "All of these are estimates. The board shows each square’s chance of a hit, in percent. ",
-      "Accuracy compares each shot with the best; luck is hits above those expected.",
-    ),
+    chart("accuracy", t("review.accuracy"), [0, 0.5, 1], percent),
+    chart("luck", t("review.luckInHits"), [-reach, 0, reach], (hits) => (hits ? luckOf(hits, 0) : "0")),
+    h("p.hint", null, t("review.hint")),
   );
 }

@@ -6,21 +6,21 @@ import { shipAt, silhouette } from "../../components/ship.js";
 import { squaresOf } from "../../game/fleet.js";
 import { chartOf, isMyTurn, knownFleet } from "../../game/picture.js";
 import { SQUARES } from "../../game/squares.js";
-import { capital } from "../../game/text.js";
+import { shipName } from "../../game/text.js";
 import { h } from "../../platform/dom.js";
-import { state } from "../../session/state.js";
+import { capital, nameOf, percent, rich, t } from "../../platform/i18n.js";
 import { aim, fireSalvo } from "./actions.js";
-import { stepOf } from "./replay.js";
-import { judged } from "./review.js";
+import { judged, stepOf } from "./replay.js";
+import { gameState } from "./state.js";
 
 /** @param {Picture} picture @param {number} seat */
 export function waters(picture, seat) {
-  const { picks, aimed, fresh, said, step } = state.visit;
+  const { picks, aimed, fresh, said, step } = gameState();
   const { outcome, rules } = picture;
   const player = picture.players[seat];
   const enemy = picture.seat === 1 - seat;
   const armed = enemy && isMyTurn(picture);
-  const name = picture.seat === null ? `${player.name}’s waters` : enemy ? "Enemy waters" : "Your fleet";
+  const name = picture.seat === null ? t("waters.of", player) : enemy ? t("waters.enemy") : t("fleet.title");
 
   const current = judged(picture);
   const reviewed = current?.turn.by === 1 - seat ? current : null;
@@ -34,7 +34,7 @@ export function waters(picture, seat) {
   const isFresh = latest.at(-1)?.move === fresh;
   const known = knownFleet(picture, seat);
   const hulls = known.length ? known : chart.wrecks;
-  const ships = new Map(hulls.flatMap((hull) => squaresOf(hull).map((square) => [square, hull.ship])));
+  const ships = new Map(hulls.flatMap((hull) => squaresOf(hull).map((square) => [square, shipName(hull)])));
   const hottest = Math.max(1, ...(reviewed?.turn.heatmap ?? []));
 
   /** @param {Wire.Square} square @returns {Look} */
@@ -47,13 +47,13 @@ export function waters(picture, seat) {
     const chance = reviewed?.turn.heatmap[SQUARES.indexOf(square)];
     return {
       words: [
-        mark,
+        mark && t(`result.${mark}`),
         ships.get(square),
-        ruledOut && "ruled out",
-        pick > 0 && "picked",
-        Boolean(chance) && `about ${chance}%`,
-        best && "best shot",
-        isLast && (reviewed ? "this shot" : "last shot"),
+        ruledOut && t("square.ruledOut"),
+        pick > 0 && t("square.picked"),
+        chance ? t("square.chance", { chance: percent(chance / 100) }) : false,
+        best && t("square.best"),
+        isLast && (reviewed ? t("square.this") : t("square.last")),
       ],
       classes: [
         mark,
@@ -90,9 +90,12 @@ export function waters(picture, seat) {
         null,
         picture.seat !== null && h("bdi.name", null, player.name),
         botTag(player),
-        seat !== picture.seat && !picture.online[seat] && !outcome && h("span.tag.away", null, "away"),
+        seat !== picture.seat &&
+          !picture.online[seat] &&
+          !outcome &&
+          h("span.tag.away", null, t("player.away")),
       ),
-      said[seat] && h("p.bubble", { key: said[seat] }, said[seat].phrase),
+      said[seat] && h("p.bubble", { key: said[seat] }, nameOf("phrase", said[seat].phrase)),
     ),
     board({
       id: `waters-${seat}`,
@@ -110,9 +113,9 @@ export function waters(picture, seat) {
 
 /** @param {Picture} picture */
 function salvo(picture) {
-  const left = picture.shots_due - state.visit.picks.length;
-  const picking = isMyTurn(picture) && !state.visit.aimed;
-  const label = picking && left ? `Fire salvo: pick ${left} more` : "Fire salvo";
+  const left = picture.shots_due - gameState().picks.length;
+  const picking = isMyTurn(picture) && !gameState().aimed;
+  const label = picking && left ? t("salvo.pick", { count: left }) : t("salvo.fire");
   return button("primary.salvo", () => fireSalvo(picture), label, { disabled: !picking || left > 0 });
 }
 
@@ -121,7 +124,9 @@ function afloat(rules, chart) {
   const sunk = chart.wrecks.map((wreck) => wreck.ship);
   const ships = rules.ships.map((kind) => {
     const isSunk = sunk.includes(kind.ship) && Boolean(sunk.splice(sunk.indexOf(kind.ship), 1));
-    const words = `${capital(kind.ship)}, ${kind.length} long, ${isSunk ? "sunk" : "afloat"}`;
+    const words = capital(
+      t(isSunk ? "waters.shipSunk" : "waters.shipAfloat", { ship: shipName(kind), length: kind.length }),
+    );
     return h(
       "li",
       { class: [isSunk && "wreck"], title: words, "--length": kind.length },
@@ -130,5 +135,5 @@ function afloat(rules, chart) {
     );
   });
   const left = rules.ships.length - chart.wrecks.length;
-  return h("div.afloat", null, h("ul", null, ships), h("p", null, h("strong", null, left), " afloat"));
+  return h("div.afloat", null, h("ul", null, ships), h("p", null, rich("waters.afloat", { count: left })));
 }

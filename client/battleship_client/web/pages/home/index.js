@@ -1,65 +1,94 @@
 // Home: the ways into a game, beside the fleet.
 
-import { button, menu, nameField, title, waitingFor } from "../../components/controls.js";
+import { button, heading, loading, menu, nameField, waitingFor } from "../../components/controls.js";
 import { editor } from "../../components/fleet-editor.js";
-import { aboutClock, aboutRules, capital, minutes } from "../../game/text.js";
-import { POOL } from "../../platform/address.js";
+import { releaseShip } from "../../components/fleet-input.js";
+import { aboutRules, rulesetName } from "../../game/text.js";
+import { gamePath, POOL } from "../../platform/address.js";
 import { field, h } from "../../platform/dom.js";
-import { cancelSeek, choose, invite, playComputer, playOnline } from "../../session/lobby.js";
-import { chosenRules, secondsWaited, state } from "../../session/state.js";
+import { minutes, rich, sentences, t } from "../../platform/i18n.js";
+import { preload } from "../../platform/router.js";
+import { cancelSeek, playOnline, startGame } from "../../session/lobby.js";
+import { isConnected, secondsWaited, session } from "../../session/state.js";
 import { liveGames, ownGames } from "./lists.js";
+import { choices, choose, homeState, loadLive, loadPast, loadRules, ruleSets } from "./state.js";
 
 const PATIENCE_SECONDS = 8;
-/** @type {Record<Wire.Level, string>} */
-const LEVELS = { easy: "Easy", medium: "Medium", hard: "Hard", expert: "Expert" };
-/** @type {[Choices["opponent"], string][]} */
-const OPPONENTS = [
-  ["human", "People"],
-  ["anyone", "People or bots"],
-  ["bot", "Bots"],
-];
+/** @type {Wire.Level[]} */
+const LEVELS = ["easy", "medium", "hard", "expert"];
+/** @type {Choices["opponent"][]} */
+const OPPONENTS = ["human", "anyone", "bot"];
 const CLOCKS = [0, 15, 30, 60, 120];
 
-export function home() {
-  const rules = chosenRules();
-  const seek = state.seek?.command;
-  if (!rules) return null;
-  const sought = state.ruleSets.find((each) => each.name === seek?.ruleset) ?? rules;
+export function open() {
+  loadRules();
+  loadLive();
+  if (isConnected()) loadPast();
+  // A game can begin at any moment, with its clock running.
+  preload(gamePath("any"));
+}
+
+export function poll() {
+  loadRules();
+  if (!document.hidden) loadLive();
+}
+
+/** @param {Wire.Message} message */
+export function onMessage({ type }) {
+  if (type !== "welcome") return;
+  loadPast();
+  if (!homeState().live) poll();
+}
+
+/** @param {Picture} picture */
+export const onProgress = (picture) => picture.outcome && loadPast();
+
+export function view() {
+  const rules = ruleSets.find((each) => each.name === choices.ruleset) ?? ruleSets[0];
+  const seek = session.seek?.command;
+  if (!rules) return loading(t("app.loading"));
+  const sought = ruleSets.find((each) => each.name === seek?.ruleset) ?? rules;
   return [
-    h("div.harbour", null, seek ? seeking(sought) : choices(rules), editor(sought, seek?.fleet)),
+    h("div.harbour", null, seek ? seeking(sought) : waysToPlay(rules), editor(sought, seek?.fleet)),
     h("div.lists", null, liveGames(), ownGames()),
   ];
 }
 
 /** @param {Wire.Rules} rules */
-const choices = (rules) =>
+const waysToPlay = (rules) =>
   h(
     "section.panel",
     { key: "choices" },
-    title(["Find their fleet ", h("em", null, "before they find yours.")]),
+    heading(rich("home.title")),
     nameField(),
     h(
       "fieldset.field",
       { "aria-describedby": "about-rules" },
-      h("legend", null, "Rules"),
+      h("legend", null, t("home.rules")),
       h(
         "div.segments",
         null,
-        state.ruleSets.map((each) => segment(each.name, each === rules)),
+        ruleSets.map((each) => segment(each.name, each === rules)),
       ),
       h("p.hint", { id: "about-rules" }, aboutRules(rules)),
     ),
     h(
       "div.stack",
       null,
-      button("primary.large", () => playOnline(rules), "Play online"),
+      button("primary.large", () => seekGame(rules), t("home.online")),
       otherWays(rules),
     ),
     aboutPool(),
     options(),
   );
 
-const aboutPool = () => POOL && h("p.hint", null, `Online opponents come from the pool “${POOL}”.`);
+/** @param {Wire.Rules} rules */
+function seekGame(rules) {
+  releaseShip();
+  playOnline(rules, choices.opponent);
+}
+
+const aboutPool = () => POOL && h("p.hint", null, t("home.pool", { pool: POOL }));
 
 /** @param {string} ruleset @param {boolean} checked */
 const segment = (ruleset, checked) =>
@@ -67,39 +96,54 @@ const segment = (ruleset, checked) =>
     "label",
     null,
     h("input", { type: "radio", name: "ruleset", checked, onchange: () => choose({ ruleset }) }),
-    h("span", null, capital(ruleset)),
+    h("span", null, rulesetName(ruleset)),
   );
 
 /** @param {Wire.Rules} rules */
 function otherWays(rules) {
-  const levels = /** @type {[Wire.Level, string][]} */ (Object.entries(LEVELS));
+  const { clock, listed, level } = choices;
+  const ruleset = rules.name;
+  const invite = () => startGame(rules, { type: "invite", ruleset, turn_seconds: clock || null, listed });
+  const computer = () => startGame(rules, { type: "computer", ruleset, level });
   return [
-    button("large", () => invite(rules), "Invite a friend"),
+    button("large", invite, t("home.invite")),
     h(
       "div.joined",
       null,
-      button("large", () => playComputer(rules), "Play the computer"),
-      menu("Computer’s level", levels, state.choices.level, (level) => choose({ level })),
+      button("large", computer, t("home.computer")),
+      menu(
+        t("home.level"),
+        LEVELS,
+        (each) => t(`level.${each}`),
+        level,
+        (level) => choose({ level }),
+      ),
     ),
   ];
 }
 
 function options() {
-  const { opponent, clock, listed } = state.choices;
-  /** @type {[number, string][]} */
-  const clocks = CLOCKS.map((seconds) => [seconds, aboutClock(seconds)]);
+  const { opponent, clock, listed } = choices;
+  const aboutClock = (/** @type {number} */ count) =>
+    count ? t("home.clock", { count }) : t("home.noClock");
   /** @type {<T>(...rest: Parameters<typeof menu<T>>) => View} */
   const row = (...rest) => h("label", null, rest[0], menu(...rest));
   return h(
     "details.options",
     null,
-    h("summary", null, "More options"),
-    row("Online opponents", OPPONENTS, opponent, (opponent) => choose({ opponent })),
-    row("Clock for invites", clocks, clock, (clock) => choose({ clock })),
+    h("summary", null, t("home.options")),
+    row(
+      t("home.opponents"),
+      OPPONENTS,
+      (each) => t(`opponent.${each}`),
+      opponent,
+      (opponent) => choose({ opponent }),
+    ),
+    row(t("home.clocks"), CLOCKS, aboutClock, clock, (clock) => choose({ clock })),
     h(
       "label",
       null,
-      "List my invites under Live games",
+      t("home.listed"),
       h("input", {
         type: "checkbox",
         checked: listed,
@@ -115,18 +159,15 @@ function seeking(rules) {
   return h(
     "section.panel",
     { key: "seeking" },
-    title(["Looking for ", h("em", null, "an opponent")]),
-    h("p", null, `${capital(rules.name)} rules. ${aboutRules(rules)}`),
+    heading(rich("seek.title")),
+    h("p", null, sentences(t("rules.name", { ruleset: rulesetName(rules.name) }), aboutRules(rules))),
     aboutPool(),
-    waitingFor("Waiting for ", h("strong", { role: "timer" }, minutes(waited))),
-    button("large", cancelSeek, "Cancel"),
+    waitingFor(rich("seek.waited", { time: h("strong", { role: "timer" }, minutes(waited)) })),
+    button("large", cancelSeek, t("app.cancel")),
     h(
       "div.stack",
       { "aria-live": "polite" },
-      waited >= PATIENCE_SECONDS && [
-        h("p.offer", null, "Quiet waters. You can keep waiting, or bring your own opponent."),
-        otherWays(rules),
-      ],
+      waited >= PATIENCE_SECONDS && [h("p.offer", null, t("seek.quiet")), otherWays(rules)],
     ),
   );
 }

@@ -1,14 +1,15 @@
 // Games to watch, and one's own.
 
-import { button, playerName } from "../../components/controls.js";
+import { button, codeForm, playerName } from "../../components/controls.js";
 import { isMineToFinish, isMyTurn, opponentOf } from "../../game/picture.js";
-import { ago, capital, count } from "../../game/text.js";
-import { codeIn } from "../../platform/address.js";
-import { field, h } from "../../platform/dom.js";
-import { go, linkTo } from "../../platform/router.js";
+import { rulesetName } from "../../game/text.js";
+import { gamePath } from "../../platform/address.js";
+import { h } from "../../platform/dom.js";
+import { nameOf, rich, t } from "../../platform/i18n.js";
+import { linkTo } from "../../platform/router.js";
 import { serverTime } from "../../platform/socket.js";
-import { state } from "../../session/state.js";
-import { showMore } from "./state.js";
+import { session } from "../../session/state.js";
+import { homeState, showMore } from "./state.js";
 
 /** @param {string} game @param {Child} names @param {(string | false)[]} facts @param {Child} badge */
 const row = (game, names, facts, badge) =>
@@ -17,7 +18,7 @@ const row = (game, names, facts, badge) =>
     { key: game },
     h(
       "a",
-      linkTo(game),
+      linkTo(gamePath(game)),
       h("span", null, h("span.names", null, names), h("small", null, facts.filter(Boolean).join(" · "))),
       badge,
     ),
@@ -28,86 +29,86 @@ const badge = (text, kind = "") => h(`span.badge.${kind}`, null, text);
 
 /** @param {"live" | "past"} list */
 const more = (list) =>
-  (state[list]?.length ?? 0) > state.rows[list] && button("small", () => showMore(list), "Show more");
+  (homeState()[list]?.length ?? 0) > homeState().rows[list] &&
+  button("small", () => showMore(list), t("list.more"));
 
 export function liveGames() {
-  const attended = (/** @type {Wire.GameSummary} */ game) => game.online.filter(Boolean).length;
-  const games = [...(state.live ?? [])].sort((one, other) => attended(other) - attended(one));
-  const rows = games
+  const state = homeState();
+  const rows = (state.live ?? [])
     .slice(0, state.rows.live)
     .map((game) =>
       row(
         game.game,
-        [playerName(game.players[0]), h("i", null, " v "), playerName(game.players[1])],
+        rich("list.players", { first: playerName(game.players[0]), second: playerName(game.players[1]) }),
         [
-          capital(game.ruleset),
-          `${game.afloat.join("–")} afloat`,
-          game.watchers > 0 && `${game.watchers} watching`,
-          !attended(game) && "both away",
+          rulesetName(game.ruleset),
+          t("list.afloat", { first: game.afloat[0], second: game.afloat[1] }),
+          game.watchers > 0 && t("game.watchers", { count: game.watchers }),
+          !game.online.includes(true) && t("list.bothAway"),
         ],
-        badge(state.games.has(game.game) ? "Resume" : "Watch"),
+        badge(session.games.has(game.game) ? t("list.resume") : t("list.watch")),
       ),
     );
   return h(
     "section",
     null,
-    h("h2", null, "Live games"),
-    rows.length
-      ? h("ul.games", null, rows)
-      : state.live && h("p.empty", null, "No public game is on just now."),
+    h("h2", null, t("list.live")),
+    rows.length ? h("ul.games", null, rows) : state.live && h("p.empty", null, t("list.noLive")),
     more("live"),
-    h(
-      "form.joined",
-      { onsubmit: openCode },
-      h("input", {
-        "aria-label": "A game’s code or link",
-        placeholder: "Have a game code?",
-        required: true,
-        autocapitalize: "characters",
-      }),
-      h("button.button", null, "Open"),
-    ),
+    codeForm(),
   );
 }
 
-/** @param {SubmitEvent} event */
-function openCode(event) {
-  event.preventDefault();
-  go(codeIn(field(event).querySelector("input")?.value ?? "") || null);
+/** @param {number} milliseconds */
+function ago(milliseconds) {
+  const count = Math.floor(milliseconds / 60_000);
+  if (count < 1) return t("ago.now");
+  if (count < 60) return t("ago.minutes", { count });
+  return t(count < 1440 ? "ago.hours" : "ago.days", {
+    count: Math.floor(count / (count < 1440 ? 60 : 1440)),
+  });
 }
 
 export function ownGames() {
-  const running = [...state.games.values()]
+  const state = homeState();
+  const running = [...session.games.values()]
     .filter(isMineToFinish)
     .map((picture) =>
       row(
         picture.game,
         playerName(opponentOf(picture)),
-        [capital(picture.rules.name), "in progress"],
-        isMyTurn(picture) ? badge("Your turn", "urgent") : badge("Resume"),
+        [rulesetName(picture.rules.name), t("list.running")],
+        isMyTurn(picture) ? badge(t("game.turn.you"), "urgent") : badge(t("list.resume")),
       ),
     );
-  const invites = [...state.invites.values()].map(({ game, rules }) =>
-    row(game, "Your invite", [capital(rules.name), "nobody has joined yet"], badge("Open")),
+  const invites = [...session.invites.values()].map(({ game, rules }) =>
+    row(game, t("list.invite"), [rulesetName(rules.name), t("list.notJoined")], badge(t("list.open"))),
   );
-  const past = (state.past ?? []).slice(0, state.rows.past).map((game) => {
-    const seat = game.players.findIndex((player) => player.id === state.me?.id);
-    const won = game.winner === seat;
-    return row(
-      game.game,
-      playerName(game.players[seat ? 0 : 1]),
-      [capital(game.ruleset), count(game.shots[seat], "shot"), ago(serverTime() - (game.ended ?? 0))],
-      badge(game.winner === null ? capital(game.reason ?? "") : won ? "Won" : "Lost", won ? "won" : ""),
-    );
-  });
+  const past = ((state.owner === session.me?.id && state.past) || [])
+    .slice(0, state.rows.past)
+    .map((game) => {
+      const seat = game.players.findIndex((player) => player.id === session.me?.id);
+      const won = game.winner === seat;
+      return row(
+        game.game,
+        playerName(game.players[seat ? 0 : 1]),
+        [
+          rulesetName(game.ruleset),
+          t("list.shots", { count: game.shots[seat] }),
+          ago(serverTime() - (game.ended ?? 0)),
+        ],
+        badge(
+          game.winner === null ? nameOf("reason", game.reason ?? "") : won ? t("list.won") : t("list.lost"),
+          won ? "won" : "",
+        ),
+      );
+    });
   const rows = [...running, ...invites, ...past];
   return h(
     "section",
     null,
-    h("h2", null, "Your games"),
-    rows.length
-      ? h("ul.games", null, rows)
-      : state.past && h("p.empty", null, "Your games will be logged here."),
+    h("h2", null, t("list.own")),
+    rows.length ? h("ul.games", null, rows) : state.past && h("p.empty", null, t("list.noOwn")),
     more("past"),
   );
 }

@@ -1,47 +1,62 @@
-// The home page's lists, and the rule sets.
+// The home page's lists, the rule sets, and the player's choices.
 
-import { fetchJson } from "../../platform/address.js";
+import { releaseShip } from "../../components/fleet-input.js";
+import { fetchJson, fetchLive, gather } from "../../platform/api.js";
+import { changed, update } from "../../platform/redraw.js";
+import { pageState } from "../../platform/router.js";
 import { ask } from "../../platform/socket.js";
-import { set, state } from "../../session/state.js";
+import { browser } from "../../platform/storage.js";
+import { session } from "../../session/state.js";
+
+export const homeState = pageState(() => ({
+  live: /** @type {Wire.GameSummary[] | null} */ (null),
+  past: /** @type {Wire.GameSummary[] | null} */ (null),
+  /** Whose games `past` holds. */
+  owner: session.me?.id,
+  rows: { live: 5, past: 5 },
+}));
+
+/** @type {Wire.Rules[]} */
+export const ruleSets = [];
+
+/** @type {Choices} */
+export const choices = {
+  ruleset: "classic",
+  level: "medium",
+  opponent: "human",
+  clock: 0,
+  listed: false,
+  ...browser.get("choices", {}),
+};
+
+/** @param {Partial<Choices>} fields */
+export function choose(fields) {
+  update(choices, fields);
+  browser.set("choices", choices);
+  releaseShip();
+}
 
 export async function loadRules() {
   /** @type {Wire.RuleSets | Wire.Error | null} */
-  const reply = await fetchJson("api/rules");
-  if (reply && "rules" in reply) set({ ruleSets: reply.rules });
-}
-
-/** Pages until there are more rows than wanted, or no more. A page may be short without being the last.
- * @template {Wire.LiveGames} T @param {number} rows
- * @param {(cursor: string | null) => Promise<T | Wire.Message | null>} page */
-async function gather(rows, page) {
-  /** @type {Wire.GameSummary[]} */
-  const games = [];
-  /** @type {string | null} */
-  let next = null;
-  do {
-    const reply = await page(next);
-    if (!reply || !("next" in reply && "games" in reply)) return null;
-    games.push(...reply.games);
-    next = reply.next;
-  } while (next && games.length <= rows);
-  return games;
+  const reply = ruleSets.length ? null : await fetchJson("api/rules");
+  if (reply && "rules" in reply) update(ruleSets, reply.rules);
 }
 
 export async function loadLive() {
-  const live = await gather(state.rows.live, (cursor) =>
-    fetchJson(cursor ? `api/games?cursor=${encodeURIComponent(cursor)}` : "api/games"),
-  );
-  if (live) set({ live });
-  return live ?? [];
+  const state = homeState();
+  const live = await fetchLive(state.rows.live);
+  if (live) update(state, { live });
 }
 
 export async function loadPast() {
+  const state = homeState();
   const past = await gather(state.rows.past, (cursor) => ask({ type: "history", cursor }));
-  if (past) set({ past });
+  if (past) update(state, { past, owner: session.me?.id });
 }
 
 /** @param {"live" | "past"} list */
 export function showMore(list) {
-  set({ rows: { ...state.rows, [list]: state.rows[list] + 10 } });
+  homeState().rows[list] += 10;
+  changed();
   return list === "live" ? loadLive() : loadPast();
 }

@@ -1,0 +1,128 @@
+// A game's one address: its invite, the battle, and the replay.
+
+import { loading, notFound } from "../../components/controls.js";
+import { verdictOn } from "../../game/fairness.js";
+import { isMineToFinish, isMyTurn, movesOf } from "../../game/picture.js";
+import { aboutEnding, aboutMove, headline, person, spokenHeadline } from "../../game/text.js";
+import { gamePath, urlOf } from "../../platform/address.js";
+import { announce } from "../../platform/dom.js";
+import { nameOf, sentences, t } from "../../platform/i18n.js";
+import { changed } from "../../platform/redraw.js";
+import { visit } from "../../platform/router.js";
+import { ask, send } from "../../platform/socket.js";
+import { absence, gone } from "../../session/games.js";
+import { aboutError, dismiss, sound } from "../../session/notices.js";
+import { codeOnScreen, gameOnScreen, inviteOnScreen, isConnected, session } from "../../session/state.js";
+import { watchOn } from "./actions.js";
+import { battle } from "./battle.js";
+import { invitation } from "./invite.js";
+import { stepByKey } from "./replay.js";
+import { gameState, secondsLeft, setGameState } from "./state.js";
+
+const PHRASE_MS = 6000;
+/** @type {number | null} */
+let secondsShown = null;
+
+export function view() {
+  const [picture, invited, { why }] = [gameOnScreen(), inviteOnScreen(), absence()];
+  if (picture) return battle(picture);
+  if (invited) return invitation(invited);
+  return why ? notFound(why) : loading(t("game.finding"));
+}
+
+export function screen() {
+  const picture = gameOnScreen();
+  return String(picture ? [!picture.outcome, gameState().arranging] : !inviteOnScreen() && absence().why);
+}
+
+export function title() {
+  const picture = gameOnScreen();
+  return picture && headline(picture);
+}
+
+export const focusTarget = ".playing .target [tabindex='0']";
+export const onKey = stepByKey;
+export const poll = watchOn;
+
+export function open() {
+  if (codeOnScreen()) {
+    visit.path = gamePath(codeOnScreen());
+    history.replaceState(null, "", urlOf(visit.path));
+  }
+  if (isConnected() && !gameOnScreen() && !inviteOnScreen()) watch();
+}
+
+async function watch() {
+  const state = absence();
+  const game = codeOnScreen() || visit.params.game;
+  const reply = await ask({ type: "watch", game });
+  if (state !== absence() || reply?.type !== "error" || reply.code === "unavailable") return;
+  gone(codeOnScreen(), aboutError(reply));
+}
+
+/** One's own unfinished games, invites and rematch offers are still followed from elsewhere. */
+export function leave() {
+  const [code, game] = [codeOnScreen(), gameOnScreen()];
+  const hosting = session.me && inviteOnScreen()?.host.id === session.me.id;
+  if (game?.rematch_asked[game.seat ?? -1] && !game.next_game) session.awaitedRematches.add(code);
+  else if (code && !hosting && !(game && isMineToFinish(game))) {
+    send({ type: "unwatch", game: code });
+    session.games.delete(code);
+    session.invites.delete(code);
+  }
+}
+
+export function tick() {
+  const picture = gameOnScreen();
+  const left = secondsLeft(picture);
+  if (left === secondsShown) return;
+  secondsShown = left;
+  if (picture && isMyTurn(picture) && left && left <= 5) sound("hurry");
+  changed();
+}
+
+/** @param {Wire.Message} message */
+export function onMessage(message) {
+  const picture = gameOnScreen();
+  const { aimed, said } = gameState();
+  if (message.type === "welcome" && !message.games.includes(codeOnScreen())) watch();
+  // After `unavailable` a snapshot follows, and settles whether the shot needs sending again.
+  if (message.type === "error" && message.ref === "fire" && message.code !== "unavailable") {
+    setGameState({ aimed: null });
+  }
+  if (!picture || !("game" in message) || message.game !== picture.game) return;
+  if (message.type === "snapshot" && aimed) send(aimed);
+  if (message.type === "next_game") watchOn();
+  if (message.type === "said") {
+    const { by, phrase } = message;
+    const { name } = picture.players[by];
+    said[by] = message;
+    announce(t(`game.said.${person(picture, by)}`, { name, phrase: nameOf("phrase", phrase) }));
+    setTimeout(() => {
+      if (said[by] === message) said[by] = null;
+      changed();
+    }, PHRASE_MS);
+  }
+}
+
+/** Say and sound all that is new. @param {Picture} picture @param {number} known How many shots are not. */
+export function onProgress(picture, known) {
+  if (picture !== gameOnScreen()) return;
+  const news = picture.firings.slice(known);
+  const { outcome } = picture;
+  const moves = movesOf(news);
+  setGameState({ aimed: null, picks: [], fresh: news.at(-1)?.move ?? gameState().fresh });
+  for (const move of moves) {
+    const due = move === moves.at(-1) && isMyTurn(picture);
+    announce(sentences(aboutMove(picture, move), due && spokenHeadline(picture)));
+  }
+  const loudest = ["sunk", "hit", "miss"].find((result) => news.some((shot) => shot.result === result));
+  if (loudest) sound(loudest);
+  if (!outcome) return;
+  announce(
+    sentences(spokenHeadline(picture), aboutEnding(picture, outcome), verdictOn(picture, outcome).text),
+  );
+  sound(picture.seat !== null && outcome.winner === picture.seat ? "won" : "over");
+  setGameState({ endedAt: Date.now() });
+  dismiss();
+}
