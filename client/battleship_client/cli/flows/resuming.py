@@ -20,8 +20,7 @@ class ResumeHints:
         pressing = own_games.unfinished_game(self._client)
         if pressing is None:
             return [self.still_open(invite, link=links) for invite in own_games.own_invites(self._client)]
-        if current is not pressing and current in own_games.unfinished_games(self._client):
-            assert current is not None
+        if current and current is not pressing and current in own_games.unfinished_games(self._client):
             return [sentences.not_over(current, self.join(current.game))]
         level = ["--computer", self._setup.level] if self._options.computer else []
         return [sentences.not_over(pressing, self._command(*level))]

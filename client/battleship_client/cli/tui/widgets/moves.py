@@ -20,8 +20,10 @@ class Moves(RichLog, can_focus=False):
         for sentence in sentences:
             line = plain(sentence, style)
             if isinstance(sentence, Marked):
-                for parts, highlight in ((sentence.hits, f"bold {FIRE}"), (sentence.quotes, GOLD)):
-                    line.highlight_words(parts, highlight)
+                for hit in sentence.hits:
+                    line.highlight_words([hit], f"bold {FIRE}")
+                for quote in sentence.quotes:
+                    line.highlight_words([quote], GOLD)
             self._told.append(line)
             if self._columns:
                 self.write(line, width=self._columns)
