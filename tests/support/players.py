@@ -1,5 +1,6 @@
 """Fixtures that the clients' tests share. A folder's conftest.py imports those that it needs."""
 
+import json
 import secrets
 
 import pytest
@@ -24,3 +25,9 @@ def fleet_file(tmp_path):
 @pytest.fixture
 def pool():
     return secrets.token_hex(4)
+
+
+def second_device(server, home):
+    """Another client of the first guest that is saved in that config folder."""
+    [file] = home.glob("guests/*/1.json")
+    return Client(server.url, token=json.loads(file.read_text())["token"])

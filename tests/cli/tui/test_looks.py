@@ -5,7 +5,9 @@ from battleship_client import Client
 from battleship_client.cli.tui.labels import plain
 from battleship_client.cli.tui.pages.waiting import _qr_code
 from battleship_shared import RULE_SETS
+from tests.cli.tui import person
 from tests.cli.tui.person import playing
+from tests.sdk.table import FLEET
 
 WIDE = "戦艦大和" * 6
 MARKUP = "[b]x[/] [@click=quit]:x:"
@@ -99,3 +101,14 @@ async def test_no_color_uses_no_colour_and_still_tells_everything_apart(server, 
         assert all(colour is None or colour.is_default for colour in colours)
         assert [part.style.reverse for part in parts if "Say..." in part.text] == [True]
         assert not any(part.style.reverse for part in parts if "Resign" in part.text)
+
+
+async def test_hits_are_highlighted_and_a_name_that_reads_like_one_is_not(server, fleet_file):
+    async with (
+        Client(server.url, name="B2: hit") as rival,
+        person.duel(server, rival, fleet_file, FLEET) as (ada, _),
+    ):
+        ada.enters("a1")
+        await ada.sees("You fire at A1: hit.")
+        moves = [part for strip in ada.strips[ada.app.page.moves.region.y :] for part in strip]
+        assert [part.text for part in moves if "hit" in part.text and part.style.bold] == ["A1: hit"]
