@@ -70,19 +70,19 @@ async def test_an_outage_of_redis_does_not_pass_for_the_end_of_the_release(
     ada, bo = await connect(old.url), await connect(new.url)
     ours, theirs = await begin(ada, bo)
 
+    def steady_for():
+        beat, since = new_nodes_lease(redis)
+        return beat - since if since > last_beat else 0
+
     # The released node is also the slower to come back, so the new one finds its lease run out.
-    before, _ = new_nodes_lease(redis)
     old.freeze()
+    last_beat, _ = new_nodes_lease(redis)
     redis.freeze()
     await asyncio.sleep(LEASE_MS / 1000 + 1)
     redis.thaw()
-    await eventually(lambda: new_nodes_lease(redis)[0] > before + LEASE_MS)
+    # One beat proves nothing: it may have waited in the frozen Redis, with nobody left to read the reply.
+    await eventually(lambda: steady_for() >= 1000)
     old.thaw()
-
-    def steady_for():
-        beat, since = new_nodes_lease(redis)
-        return beat - since
-
     await eventually(lambda: steady_for() > LEASE_MS + 1000)
     assert stored_format(redis) == 1
     await ada.fire(ours, "A1")
