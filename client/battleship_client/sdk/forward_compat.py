@@ -14,7 +14,7 @@ from battleship_shared.record.record import Record
 _Read = TypeVar("_Read")
 
 
-def decode_with_novelties(frame: str | bytes, decode: Callable[[str | bytes], _Read]) -> _Read | None:
+def decode_leniently(frame: str | bytes, decode: Callable[[str | bytes], _Read]) -> _Read | None:
     """A new phrase is passed over, as a new type is. A new reason is kept as text, for the game is over.
 
     The types themselves stay closed, since the server relies on them to refuse free chat.

@@ -10,7 +10,7 @@ from urllib.parse import quote
 import msgspec
 
 from battleship_client.sdk.address import DEFAULT_SERVER, Address
-from battleship_client.sdk.forward_compat import decode_with_novelties
+from battleship_client.sdk.forward_compat import decode_leniently
 from battleship_client.sdk.transport import (
     NOT_BATTLESHIP,
     OPEN_SECONDS,
@@ -63,7 +63,7 @@ async def _get(address: Address, path: str, decoder: msgspec.json.Decoder[_Body]
     except HTTPException as fault:
         raise unreachable(address, NOT_BATTLESHIP) from fault
     try:
-        if status == 200 and (read := decode_with_novelties(body, decoder.decode)) is not None:
+        if status == 200 and (read := decode_leniently(body, decoder.decode)) is not None:
             return read
         error = msgspec.json.decode(body, type=Error)
     except (msgspec.DecodeError, RecursionError) as fault:

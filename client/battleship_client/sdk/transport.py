@@ -13,7 +13,7 @@ from websockets.frames import CloseCode
 
 from battleship_client.sdk.address import Address
 from battleship_client.sdk.errors import ConnectionFailed
-from battleship_client.sdk.forward_compat import decode_with_novelties
+from battleship_client.sdk.forward_compat import decode_leniently
 from battleship_shared import ErrorCode
 from battleship_shared.protocol.codec import decode_message, encode
 from battleship_shared.protocol.commands import Command
@@ -49,7 +49,7 @@ def send(connection: ClientConnection, command: Command) -> None:
 def read(frame: str | bytes) -> Message | None:
     """An unreadable frame becomes an error, so that a call which it answers does not wait for ever."""
     try:
-        return decode_with_novelties(frame, decode_message)
+        return decode_leniently(frame, decode_message)
     except (msgspec.DecodeError, RecursionError) as fault:
         message = f"The server sent a frame that this client cannot read: {str(fault)[:160]}."
         return Error(ErrorCode.BAD_MESSAGE, message, None, ref=_ref_of(frame))

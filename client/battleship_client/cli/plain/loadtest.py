@@ -23,16 +23,16 @@ def run(plan: Plan, *, as_json: bool) -> None:
     except ValueError as fault:
         raise BadOption(str(fault)) from None
     test, progress = Run(plan), _Progress(as_json)
-    test.carry_out(progress.show)
+    test.execute(progress.show)
     progress.clear()
     findings = report(test)
-    if test.tally.own_fault:
-        print(printable(test.tally.own_fault), file=sys.stderr)
+    if test.stats.own_fault:
+        print(printable(test.stats.own_fault), file=sys.stderr)
     if as_json:
         print(json.dumps(findings, indent=2))
-    elif findings["games"]["started"] or not test.tally.own_fault:
+    elif findings["games"]["started"] or not test.stats.own_fault:
         print(printable(describe(findings)))
-    raise typer.Exit(2 if test.tally.own_fault else 0 if findings["passed"] else 1)
+    raise typer.Exit(2 if test.stats.own_fault else 0 if findings["passed"] else 1)
 
 
 class _Progress:
@@ -51,8 +51,8 @@ class _Progress:
         if self._as_json:
             print(json.dumps(figures), file=sys.stderr)
             return
-        if run.phase is Phase.STARTING and run.tally.trouble and not self._trouble:
-            self._trouble = run.tally.trouble
+        if run.phase is Phase.STARTING and run.stats.trouble and not self._trouble:
+            self._trouble = run.stats.trouble
             self.clear()
             print(printable(f"{self._trouble} Still trying."), file=sys.stderr)
         if run.interrupts and not self._interrupted:
@@ -74,22 +74,22 @@ class _Progress:
             self._width = 0
 
     def _figures(self, run: Run) -> Json:
-        tally = run.tally
-        shots = tally.counts[Count.SHOTS_ANNOUNCED]
+        stats = run.stats
+        shots = stats.counts[Count.SHOTS_ANNOUNCED]
         if run.elapsed - self._at >= 0.5:
             self._rate = round((shots - self._shots) / (run.elapsed - self._at))
             self._shots, self._at = shots, run.elapsed
-        p99 = corrected(tally.window, Role.SHOOTER).percentile(99)
+        p99 = corrected(stats.window, Role.SHOOTER).percentile(99)
         return {
             "phase": str(run.phase),
             "seconds": round(run.elapsed, 2),
-            "in_play": tally.in_play,
-            "connected": tally.connected,
-            "refereed": tally.counts[Count.GAMES_REFEREED],
+            "in_play": stats.in_play,
+            "connected": stats.connected,
+            "refereed": stats.counts[Count.GAMES_REFEREED],
             "shots": shots,
             "shots_per_second": self._rate,
             "p99_ms": None if p99 is None else round(p99, 2),
-            "faults": tally.faults.total(),
+            "faults": stats.faults.total(),
         }
 
 

@@ -21,8 +21,3 @@ class RunStatus:
     interrupts: int = 0
     all_in_play_after: float | None = None
     elapsed: float = 0.0
-
-    @property
-    def tally(self) -> Stats:
-        """The name under which the command line reads `stats`."""
-        return self.stats

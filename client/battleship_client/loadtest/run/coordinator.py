@@ -25,7 +25,7 @@ class Run(RunStatus):
         self._arrived = 0
         self._arrived_at = 0.0
 
-    def carry_out(self, show_progress: "Callable[[Run], None]") -> None:
+    def execute(self, show_progress: "Callable[[Run], None]") -> None:
         """Progress is shown every second, and at once when the phase changes."""
         began = time.monotonic()
         shown_at, shown_phase = 0.0, self.phase
