@@ -34,7 +34,7 @@ def test_every_file_is_sent_gzipped(server, static):
     assert {(response.status, response.headers["Content-Encoding"]) for response, _ in responses} == {
         (200, "gzip")
     }
-    assert gzip.decompress(responses[-1][1]) == files[-1].read_bytes()
+    assert gzip.decompress(responses[-1][1]) == get(server, paths[-1])[1]
 
 
 @pytest.mark.parametrize(
@@ -42,10 +42,14 @@ def test_every_file_is_sent_gzipped(server, static):
     [("main.js", "text/javascript"), ("styles/page.css", "text/css"), ("images/icon.svg", "image/svg+xml")],
 )
 def test_a_file_has_its_type_and_is_kept_for_good(server, static, name, media_type):
-    response, body = get(server, f"{static}/{name}", Accept_Encoding="gzip;q=0")
-    assert body == (WEB / name).read_bytes()
+    response, _ = get(server, f"{static}/{name}", Accept_Encoding="gzip;q=0")
+    assert "Content-Encoding" not in response.headers
     assert response.headers.get_content_type() == media_type
     assert "immutable" in response.headers["Cache-Control"]
+
+
+def test_images_are_sent_as_they_are(server, static):
+    assert get(server, f"{static}/images/icon.svg")[1] == (WEB / "images/icon.svg").read_bytes()
 
 
 def test_a_file_asked_for_under_another_version_is_not_kept(server):

@@ -14,6 +14,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import msgspec
+from rcssmin import cssmin
+from rjsmin import jsmin
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Match, Route
@@ -23,6 +25,8 @@ from battleship_server.web.qr import qr_code
 
 # Not from `mimetypes`: on Windows that reads the registry, which may call a script plain text.
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+# rjsmin misreads a template literal inside another. A test compares all that is served with its source.
+_MINIFIERS: dict[str, Callable[[bytes], bytes]] = {".css": cssmin, ".js": jsmin, ".svg": bytes}
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -34,7 +38,7 @@ _HEADERS = {
 }
 _ASK_EACH_TIME = "no-cache"
 _KEEP = "public, max-age=31536000, immutable"
-_IMPORT = re.compile(rb'^(?:import|export|}) [^;\n]*?from "(\.[^"]+)";', re.MULTILINE)
+_IMPORT = re.compile(rb'\bfrom ?"(\.[^"]+\.js)";')
 _NOT_PAGES = re.compile(r"/(api|static)(/|$)")
 
 
@@ -63,11 +67,13 @@ class _File:
 
 
 class _Site:
-    """Read once and kept in memory, so no request reaches the file system."""
+    """Read and minified once, and kept in memory, so no request reaches the file system."""
 
     def __init__(self, folder: Path) -> None:
         self._files = {
-            path.relative_to(folder).as_posix(): _File(path.read_bytes(), _MEDIA_TYPES[path.suffix])
+            path.relative_to(folder).as_posix(): _File(
+                _MINIFIERS[path.suffix](path.read_bytes()), _MEDIA_TYPES[path.suffix]
+            )
             for path in sorted(folder.rglob("*"))
             if path.suffix in _MEDIA_TYPES
         }
