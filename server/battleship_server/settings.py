@@ -75,6 +75,7 @@ class Limits:
 @dataclass(frozen=True)
 class Settings:
     turn_seconds: int = 30
+    claim_seconds: int = 30
     public_url: str | None = None
     root_path: str = ""
     allowed_origins: tuple[str, ...] = ()

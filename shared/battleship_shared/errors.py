@@ -23,6 +23,7 @@ class ErrorCode(StrEnum):
     GAME_OVER = auto()
     GAME_NOT_OVER = auto()
     OWN_GAME = auto()
+    OPPONENT_PRESENT = auto()
     ALREADY_SEEKING = auto()
     NOT_SEEKING = auto()
     RATE_LIMITED = auto()

@@ -6,7 +6,7 @@ import subprocess
 
 from tests.loadtest.trial import Trial
 from tests.sdk.table import begin, moves_by
-from tests.support.wire import eventually
+from tests.support.wire import Wire, eventually, invite, until_claim_at, until_server_time
 
 LEASE_MS = 5000
 
@@ -24,7 +24,7 @@ def upgrade(node):
 
 def new_nodes_lease(redis):
     """When it last reported, and since when it has been steady. Only new nodes add their format."""
-    (lease,) = [each.split() for each in redis.call("HVALS", "battleship:nodes") if len(each.split()) == 3]
+    (lease,) = [each.split() for each in redis.call("HVALS", "battleship:nodes") if len(each.split()) > 2]
     return int(lease[0]), int(lease[1])
 
 
@@ -34,7 +34,7 @@ async def test_games_go_on_while_every_node_is_replaced(release, start, start_re
     urls = [node.url for node in nodes]
     ada, bo = await connect(urls), await connect(urls[::-1])
     ours, theirs = await begin(ada, bo)
-    against_computer, invite = await ada.computer("easy"), await bo.invite()
+    against_computer, invited = await ada.computer("easy"), await bo.invite()
 
     async def everybody_plays(square):
         await bots.play(100)
@@ -58,7 +58,7 @@ async def test_games_go_on_while_every_node_is_replaced(release, start, start_re
     for game in (ours, against_computer):
         await ada.resign(game)
         assert moves_by(await ada.record(game), game.seat) == ["A1", "A2", "A3", "A4"]
-    assert (await ada.join(invite)).game == (await bo.wait_for_start(invite)).game
+    assert (await ada.join(invited)).game == (await bo.wait_for_start(invited)).game
 
 
 async def test_an_outage_of_redis_does_not_pass_for_the_end_of_the_release(
@@ -112,3 +112,29 @@ def assert_refuses_to_start(old):
     assert refused.returncode == 1
     assert "is in format '2'" in refused.stderr
     assert "Traceback" not in refused.stderr
+
+
+async def test_what_needs_format_2_is_unavailable_until_the_release_has_gone(
+    release, start, start_redis, start_server
+):
+    redis = start_redis()
+    old = start(release.server, redis_url=redis.url)
+    new = start_server("--claim-seconds", 1, redis_url=redis.url)
+    ada, bo, cy = [await (await Wire.open(node)).hello() for node in (new, old, new)]
+    finished, deserted = await invite(ada, bo), await invite(ada, cy, turn_seconds=600)
+    await finished.resign(bo)
+    await ada.ask("rematch", "rematch_offered", game=finished.game)
+    await cy.close()
+
+    assert await ada.refused("withdraw", game=finished.game) == "unavailable"
+    assert await ada.refused("claim", game=deserted.game) == "unavailable"
+    assert old.get(f"/api/games/{finished.game}")[1]["rematch_asked"] == [True, False]
+
+    old.stop()
+    await until_server_time(ada, await until_claim_at(ada, 1))
+    await ada.send("withdraw", game=finished.game)
+    await ada.until("withdrawn")
+    await ada.send("claim", game=deserted.game)
+    assert (await ada.until("ended"))["outcome"]["reason"] == "left"
+    for wire in (ada, bo):
+        await wire.close()

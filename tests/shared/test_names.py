@@ -42,6 +42,7 @@ def test_a_control_or_direction_override_is_refused_by_its_number(character):
         ("  ", "not 0"),
         ("x" * 25, "not 25"),
         ("\u200b", "visible"),
+        *[(blank, "visible") for blank in "\ufffc\ufff0\u2065\U0001d159\U000e0002\ufdd0\uffff\U0010fffe"],
         ("\u3164\u0301", "visible"),
     ],
 )

@@ -162,3 +162,18 @@ async def eventually(condition, timeout=30):
 def metric(server, name):
     lines = server.get("/metrics")[1].splitlines()
     return float(next(line for line in lines if line.startswith(name + " ")).split()[-1])
+
+
+async def until_server_time(wire, time):
+    while True:
+        await wire.send("ping")
+        if (await wire.until("pong"))["now"] >= time:
+            return
+        await asyncio.sleep(0.05)
+
+
+async def until_claim_at(wire, seat):
+    """When that seat's absence may be claimed, from the first message that says it is absent."""
+    while True:
+        if claim_at := (await wire.receive()).get("claim_at", [None, None])[seat]:
+            return claim_at

@@ -2,6 +2,7 @@
 declare namespace Wire {
   type Cancel = {
     type: "cancel";
+    seek_id?: string | null;
     ref?: string | null;
   };
   type Cancelled = {
@@ -9,7 +10,13 @@ declare namespace Wire {
     seek_id?: string | null;
     ref?: string | null;
   };
-  type Command = Hello | Rename | Seek | Cancel | Invite | Join | Computer | Fire | Resign | Rematch | Watch | Unwatch | Say | History | Ping;
+  type Claim = {
+    type: "claim";
+    game: string;
+    win?: boolean;
+    ref?: string | null;
+  };
+  type Command = Hello | Rename | Seek | Cancel | Invite | Join | Computer | Fire | Resign | Withdraw | Claim | Rematch | Watch | Unwatch | Say | History | Ping;
   type Computer = {
     type: "computer";
     level: Level;
@@ -105,7 +112,11 @@ declare namespace Wire {
     games: Array<GameSummary>;
     next: string | null;
   };
-  type Message = Welcome | Renamed | Seeking | Cancelled | Invited | Snapshot | Fired | Ended | RematchOffered | NextGame | Presence | Said | PastGames | Unwatched | Pong | Error;
+  type Lobby = {
+    online: number;
+    waiting: { [key: string]: number };
+  };
+  type Message = Welcome | Renamed | Seeking | Cancelled | Invited | Snapshot | Fired | Ended | RematchOffered | RematchWithdrawn | NextGame | Presence | Said | PastGames | Unwatched | Withdrawn | Pong | Error;
   type Move = {
     by: number;
     count: number;
@@ -160,8 +171,9 @@ declare namespace Wire {
     game: string;
     online: Array<boolean>;
     watchers: number;
+    claim_at?: Array<number | null>;
   };
-  type Reason = "abandoned" | "aborted" | "resigned" | "sunk" | "timeout";
+  type Reason = "abandoned" | "aborted" | "left" | "resigned" | "sunk" | "timeout";
   type Record = {
     format: number;
     game: string;
@@ -183,6 +195,11 @@ declare namespace Wire {
   };
   type RematchOffered = {
     type: "rematch_offered";
+    game: string;
+    by: number;
+  };
+  type RematchWithdrawn = {
+    type: "rematch_withdrawn";
     game: string;
     by: number;
   };
@@ -284,6 +301,7 @@ declare namespace Wire {
     rematch_asked: Array<boolean>;
     next_game: string | null;
     seek_id?: string | null;
+    claim_at?: Array<number | null>;
     ref?: string | null;
   };
   type Square = "A1" | "A10" | "A2" | "A3" | "A4" | "A5" | "A6" | "A7" | "A8" | "A9" | "B1" | "B10" | "B2" | "B3" | "B4" | "B5" | "B6" | "B7" | "B8" | "B9" | "C1" | "C10" | "C2" | "C3" | "C4" | "C5" | "C6" | "C7" | "C8" | "C9" | "D1" | "D10" | "D2" | "D3" | "D4" | "D5" | "D6" | "D7" | "D8" | "D9" | "E1" | "E10" | "E2" | "E3" | "E4" | "E5" | "E6" | "E7" | "E8" | "E9" | "F1" | "F10" | "F2" | "F3" | "F4" | "F5" | "F6" | "F7" | "F8" | "F9" | "G1" | "G10" | "G2" | "G3" | "G4" | "G5" | "G6" | "G7" | "G8" | "G9" | "H1" | "H10" | "H2" | "H3" | "H4" | "H5" | "H6" | "H7" | "H8" | "H9" | "I1" | "I10" | "I2" | "I3" | "I4" | "I5" | "I6" | "I7" | "I8" | "I9" | "J1" | "J10" | "J2" | "J3" | "J4" | "J5" | "J6" | "J7" | "J8" | "J9";
@@ -320,6 +338,16 @@ declare namespace Wire {
     games: Array<string>;
     now: number;
     features?: Array<string>;
+    ref?: string | null;
+  };
+  type Withdraw = {
+    type: "withdraw";
+    game: string;
+    ref?: string | null;
+  };
+  type Withdrawn = {
+    type: "withdrawn";
+    game: string;
     ref?: string | null;
   };
 }

@@ -12,9 +12,11 @@ from battleship_server.errors import StartupError
 from battleship_server.hub.commands import watching
 from battleship_server.hub.commands.in_game import InGameCommands
 from battleship_server.hub.commands.new_games import NewGameCommands
+from battleship_server.hub.commands.offers import OfferCommands
 from battleship_server.hub.cpu_queue import CpuQueue
 from battleship_server.hub.games.create import GameCreator
 from battleship_server.hub.games.finish import Finisher
+from battleship_server.hub.lobby.headcount import add_up
 from battleship_server.hub.lobby.listings import Listings
 from battleship_server.hub.lobby.live_list import LiveList
 from battleship_server.hub.lobby.matchmaker import Matchmaker
@@ -34,6 +36,8 @@ from battleship_server.settings import Settings
 from battleship_server.store.redis.router import Unavailable
 from battleship_server.store.store import open_store
 from battleship_shared.protocol import commands, messages
+from battleship_shared.protocol.codec import encode
+from battleship_shared.protocol.listings import Lobby
 
 
 class Hub:
@@ -49,7 +53,8 @@ class Hub:
         self.reviews = Reviews(self.listings, cpu)
         sign_in = SignIn(services, rooms, finisher, self._devices)
         new_games = NewGameCommands(services, rooms, games, finisher)
-        in_game = InGameCommands(services, rooms, games)
+        in_game = InGameCommands(services)
+        offers = OfferCommands(services, rooms, games)
         self.handlers = Handlers(
             hello=sign_in.hello,
             commands={
@@ -61,7 +66,9 @@ class Hub:
                 commands.Computer: new_games.computer,
                 commands.Fire: in_game.fire,
                 commands.Resign: in_game.resign,
-                commands.Rematch: in_game.rematch,
+                commands.Claim: in_game.claim,
+                commands.Rematch: offers.rematch,
+                commands.Withdraw: offers.withdraw,
                 commands.Say: in_game.say,
                 commands.Watch: watching.watch,
                 commands.Unwatch: watching.unwatch,
@@ -86,6 +93,9 @@ class Hub:
         metrics.GAMES.set(len(self._rooms))
         metrics.SEEKS.set(len(self._matchmaker))
 
+    def lobby(self) -> Lobby:
+        return add_up(self.services.node.headcounts)
+
     async def ready(self) -> bool:
         return not self.services.node.stopping and await self.services.store.answers()
 
@@ -93,6 +103,8 @@ class Hub:
         """A scrape reaches one worker. The others' figures are those of their last second."""
         while True:
             self.measure()
+            here = Lobby(self._devices.count_people(), dict(self._matchmaker.count_people()))
+            self.services.node.headcount = encode(here)
             await asyncio.sleep(1)
 
     def _goodbye(self, subscriber: Subscriber) -> None:

@@ -25,6 +25,8 @@ class Node:
         self.alive: set[str] = set()
         self.format = 1
         """The latest stored format that this node may write."""
+        self.headcount = b""
+        """What this node tells the others, with each beat, of who is on it."""
         self._stored_format = 1
         self._owns_redis = owns_redis
         self._store = store
@@ -44,13 +46,28 @@ class Node:
         """A node that is forgotten by now died at some time before the memory of leases begins."""
         return self._leases.get(node) or Lease(self.now() - MEMORY, 0)
 
+    def replaced_at(self, dead: str, or_after: int) -> int:
+        """When a dead node's players could be back: once another came up, or else after that long.
+
+        It may in truth be alive and cut off from Redis, with its players waiting on it.
+        """
+        if dead not in self._leases:
+            return 0
+        died = self._leases[dead].beat
+        started = (self._leases[node].steady_since for node in self.alive)
+        return min([died + or_after, *(time for time in started if time > died)])
+
+    @property
+    def headcounts(self) -> list[bytes]:
+        return [self.headcount, *(self._leases[node].headcount for node in self.alive - {self.id})]
+
     async def beat(self, *, unless_since: int | None = None) -> None:
         """Renew this node's lease and read the others'."""
         async with self._beating:
             if unless_since is not None and self.lease(self.id).beat >= unless_since:
                 return
             sent = time.monotonic() * 1000
-            self._leases = await self._store.leases.beat(LONGEST_GAP, MEMORY)
+            self._leases = await self._store.leases.beat(LONGEST_GAP, MEMORY, self.headcount)
             now = self._leases[self.id].beat
             # Redis read its clock at some moment of the round trip. Move no further than that demands.
             self._offset = min(max(self._offset, now - time.monotonic() * 1000), now + 1 - sent)

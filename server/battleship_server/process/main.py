@@ -44,6 +44,13 @@ _CONTEXT = {"auto_envvar_prefix": "BATTLESHIP", "help_option_names": ["-h", "--h
     metavar="N",
     help="A matched game's clock.",
 )
+@click.option(
+    "--claim-seconds",
+    type=click.IntRange(1, MAX_TURN_SECONDS),
+    default=30,
+    metavar="N",
+    help="How long a player may be gone before the other can end the game.",
+)
 @click.option("--log-format", type=click.Choice(["plain", "json"]), default="plain", help="One event a line.")
 @click.option("--stop-with-stdin", is_flag=True, help="Stop when standard input closes, as a child should.")
 @click.option(
@@ -79,6 +86,7 @@ def serve(
     data_dir: Path | None,
     workers: int,
     turn_seconds: int,
+    claim_seconds: int,
     log_format: str,
     stop_with_stdin: bool,
     allow_origin: tuple[str, ...],
@@ -106,6 +114,7 @@ def serve(
         local_url, lan_url = reach.local_url(port) + root_path, reach.lan_url(port)
         settings = Settings(
             turn_seconds=turn_seconds,
+            claim_seconds=claim_seconds,
             public_url=public_url or (lan_url and lan_url + root_path),
             root_path=root_path,
             allowed_origins=allow_origin,

@@ -11,7 +11,7 @@ from battleship_shared import Player
 
 _CREATE = Script("guest_create")
 _RESUME = Script("guest_resume")
-_RENAME = Script("guest_rename")
+_SET = Script("guest_set")
 _TOKEN = re.compile(r"([0-9a-f]{16})\.[\w-]{32}", re.ASCII)
 
 
@@ -38,11 +38,18 @@ class Guests:
         return Player(form[1], found[0].decode(), found[1] == b"1") if form and found else None
 
     async def rename(self, player: str, name: str) -> bool:
-        return bool(await self._router.run(_RENAME, [keys.guest(player)], name))
+        return bool(await self._router.run(_SET, [keys.guest(player)], "name", name))
 
     async def name_of(self, player: str) -> str | None:
         name = await self._router.call("HGET", keys.guest(player), "name")
         return name.decode() if name else None
+
+    async def note_start(self, player: str, at: int) -> None:
+        await self._router.run(_SET, [keys.guest(player)], "started", at)
+
+    async def last_start(self, player: str) -> int:
+        """When the player's latest game began; 0 if none has."""
+        return int(await self._router.call("HGET", keys.guest(player), "started") or 0)
 
 
 def _digest(token: str) -> str:

@@ -23,6 +23,10 @@ def holders(game: str) -> str:
     return f"battleship:game:{{{game}}}:holders"
 
 
+def departures(game: str) -> str:
+    return f"battleship:game:{{{game}}}:left"
+
+
 def guest(player: str) -> str:
     """Also the name of the player's channel."""
     return f"battleship:guest:{{{player}}}"

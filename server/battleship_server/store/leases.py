@@ -18,6 +18,7 @@ class Lease(NamedTuple):
     """Since when it has reported with no gap and no trouble."""
     format: int = 1
     """The latest stored format that it reads."""
+    headcount: bytes = b""
 
 
 class Leases:
@@ -26,16 +27,26 @@ class Leases:
         self._node = node
         self._failures_reported = 0
 
-    async def beat(self, longest_gap: int, memory: int) -> dict[str, Lease]:
+    async def beat(self, longest_gap: int, memory: int, headcount: bytes) -> dict[str, Lease]:
         """Renew this node's lease, and return those of all nodes that reported within `memory`."""
         failures = self._router.failures
         troubled = failures != self._failures_reported
         rows = await self._router.run(
-            _BEAT, [keys.NODES], self._node, int(troubled), longest_gap, memory, FORMAT
+            _BEAT,
+            [keys.NODES],
+            self._node,
+            int(troubled),
+            longest_gap,
+            memory,
+            b"%d %s" % (FORMAT, headcount),
         )
         self._failures_reported = failures
-        return {node.decode(): Lease(*map(int, lease.split()[:3])) for node, lease in rows}
+        return {node.decode(): _read(*lease.split()) for node, lease in rows}
 
     async def raise_format(self, at_least: int) -> int:
         """Returns the stored format, which is never lowered."""
         return int(await self._router.run(_RAISE_FORMAT, [keys.FORMAT], at_least))
+
+
+def _read(beat: bytes, steady_since: bytes, format: bytes = b"1", headcount: bytes = b"", *_: bytes) -> Lease:
+    return Lease(int(beat), int(steady_since), int(format), headcount)

@@ -1,10 +1,11 @@
 """Each game's log, who holds it, and the channel on which its holders tell each other of changes."""
 
 from collections.abc import Awaitable, Callable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
+from battleship_server.settings import MAX_TURN_SECONDS, SECOND
 from battleship_server.store import keys
 from battleship_server.store.redis.pubsub import PubSub
 from battleship_server.store.redis.router import Router
@@ -13,6 +14,8 @@ from battleship_shared.protocol.views import Attendance
 
 _APPEND = Script("append")
 _ATTEND = Script("attend")
+_DEPARTURES_LIFE = MAX_TURN_SECONDS * SECOND
+"""No `--claim-seconds` is longer."""
 
 
 class Tail(Struct, frozen=True, gc=False):
@@ -20,6 +23,12 @@ class Tail(Struct, frozen=True, gc=False):
 
     length: int = 0
     entry: bytes = b""
+
+
+class Holders(NamedTuple):
+    by_node: dict[str, Attendance]
+    left_at: list[int]
+    """When each seat last left a node; 0 if it never has, or that was long ago."""
 
 
 class Listener(Protocol):
@@ -50,12 +59,12 @@ class Logs:
         await self._router.call("PEXPIREAT", keys.log(game), at)
         await self._router.call("PEXPIREAT", keys.holders(game), at, "LT")
 
-    async def attend(self, game: str, here: Attendance | None, life: int) -> dict[str, Attendance]:
-        """Record who follows the game on this node, None to let go of it, and return every node's record."""
+    async def attend(self, game: str, here: Attendance | None, life: int) -> Holders:
+        """Record who follows the game on this node, or None to let go of it."""
         record = f"{here.online[0]:d}{here.online[1]:d}{here.watchers}" if here else ""
-        return _by_node(
-            await self._router.run(_ATTEND, (keys.holders(game), keys.log(game)), self._node, record, life)
-        )
+        used = keys.holders(game), keys.log(game), keys.departures(game)
+        records, left = await self._router.run(_ATTEND, used, self._node, record, life, _DEPARTURES_LIFE)
+        return Holders(_by_node(records), [int(time or 0) for time in left])
 
     async def holders(self, game: str) -> dict[str, Attendance]:
         return _by_node(await self._router.call("HGETALL", keys.holders(game)))

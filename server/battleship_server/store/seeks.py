@@ -3,29 +3,35 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any
+from typing import Any, NamedTuple
 
 from battleship_server.store import keys
 from battleship_server.store.redis.pubsub import PubSub
 from battleship_server.store.redis.router import Router
 from battleship_server.store.redis.script import Script
 
-LEASE = 6_000
-"""How many milliseconds a seek lasts unless its node renews it."""
 MEMORY = 600_000
 """How long a `seek_id` still leads to the game that came of it."""
+_NO_SHOW_MEMORY = 300_000
+_NO_SHOW_HOLD = 3_000
+"""How long a player who just missed a game, and their only possible opponent, wait for somebody else."""
 
 _KEYS = (keys.SEEKS, keys.QUEUE, keys.LEASES)
 _SEEK = Script("seeks", "seeks_pair")
 _WITHDRAW = Script("seeks", "seeks_withdraw")
 _SETTLE = Script("seeks", "seeks_settle")
+_NO_SHOW = Script("seeks", "seeks_no_show")
+
+
+class SeekKey(NamedTuple):
+    player: str
+    seek_id: str
+    socket: str
 
 
 @dataclass(frozen=True, slots=True)
 class Ticket:
-    player: str
-    seek_id: str
-    socket: str
+    key: SeekKey
     ruleset: str
     pool: str
     kind: str
@@ -33,10 +39,6 @@ class Ticket:
     wants: str
     draft: bytes
     """A game's opening with this player's side alone."""
-
-    @property
-    def identity(self) -> tuple[str, str, str]:
-        return self.player, self.seek_id.encode().hex(), self.socket
 
     def queue(self, kind: str, wants: str) -> str:
         return f"{self.ruleset}|{self.pool.encode().hex()}|{kind}|{wants}|"
@@ -74,23 +76,31 @@ class Seeks:
         """Hear each player whose seek on this node has its game. Renewing finds any that is missed."""
         self._pubsub.subscribe(self._channel, lambda player: on_paired(player.decode()), lambda: None)
 
-    async def seek(self, ticket: Ticket, *, renewal: bool) -> Outcome:
-        """Pair the seek with the one that has waited longest, or have it wait."""
+    async def seek(self, ticket: Ticket, lease: int, *, renewal: bool) -> Outcome:
+        """Pair the seek with the one that has waited longest, or have it wait for that many milliseconds."""
         kinds = ("human", "bot") if ticket.wants == "anyone" else (ticket.wants,)
         suitable = [ticket.queue(kind, wants) for kind in kinds for wants in (ticket.kind, "anyone")]
         own = ticket.queue(ticket.kind, ticket.wants)
-        return await self._run(_SEEK, ticket, int(renewal), self._channel, ticket.draft, own, *suitable)
+        arguments = int(renewal), self._channel, ticket.draft, _NO_SHOW_HOLD, own
+        return _outcome(await self._run(_SEEK, ticket.key, *arguments, *suitable, lease=lease))
 
-    async def withdraw(self, ticket: Ticket, *, for_good: bool) -> Outcome:
+    async def withdraw(self, seek: SeekKey, *, for_good: bool) -> Outcome:
         """End a seek unless it is paired. Only `for_good` also ends it for a socket that took it over."""
-        return await self._run(_WITHDRAW, ticket, int(for_good))
+        return _outcome(await self._run(_WITHDRAW, seek, int(for_good)))
 
-    async def settle(self, ticket: Ticket, game: str) -> None:
+    async def settle(self, seek: SeekKey, game: str) -> None:
         """The pairing's game exists: keep just its code, and tell the other side's node."""
-        await self._run(_SETTLE, ticket, game)
+        await self._run(_SETTLE, seek, game)
 
-    async def _run(self, script: Script, ticket: Ticket, *arguments: str | bytes | int) -> Outcome:
-        reply: list[Any] = await self._router.run(script, _KEYS, LEASE, MEMORY, *ticket.identity, *arguments)
-        if reply[0] == b"paired":
-            return Pairing((reply[1], reply[2]))
-        return Settled(reply[1].decode()) if reply[0] == b"settled" else Status(reply[0])
+    async def note_no_show(self, player: str, at: int) -> None:
+        await self._run(_NO_SHOW, SeekKey(player, "", ""), at + _NO_SHOW_MEMORY)
+
+    async def _run(self, script: Script, seek: SeekKey, *arguments: str | bytes | int, lease: int = 0) -> Any:
+        identity = seek.player, seek.seek_id.encode().hex(), seek.socket
+        return await self._router.run(script, _KEYS, lease, MEMORY, *identity, *arguments)
+
+
+def _outcome(reply: list[bytes]) -> Outcome:
+    if reply[0] == b"paired":
+        return Pairing((reply[1], reply[2]))
+    return Settled(reply[1].decode()) if reply[0] == b"settled" else Status(reply[0])

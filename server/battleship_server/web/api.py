@@ -35,6 +35,10 @@ async def live_games(request: Request) -> Response:
     return _json(Raw(await _hub(request).live_list.page(request.query_params.get("cursor"))))
 
 
+async def lobby(request: Request) -> Response:
+    return _json(_hub(request).lobby())
+
+
 async def game(request: Request) -> Response:
     return _json(await _hub(request).listings.public_view(request.path_params["game"]))
 
@@ -89,6 +93,7 @@ def _json(body: object, status: int = 200) -> Response:
 
 ROUTES = [
     Route("/api/rules", rule_sets),
+    Route("/api/lobby", lobby),
     Route("/api/games", live_games),
     Route("/api/games/{game}", game),
     Route("/api/games/{game}/record", record),

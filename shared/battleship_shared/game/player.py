@@ -1,5 +1,6 @@
 """A player, and what may be a player's name."""
 
+import re
 import unicodedata
 
 from msgspec import Struct
@@ -10,7 +11,11 @@ MAX_NAME_LENGTH = 24
 _CONTROL_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
 # Other format characters stay legal: Persian, Indic scripts and emoji need the zero-width joiners.
 _DIRECTION_CONTROLS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
-_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+# Not marks, spaces or format characters, and yet drawn as nothing: fillers and blanks, what Unicode reserves
+# as ignorable, the stand-in for an embedded object, and noncharacters.
+_BLANK = re.compile(
+    "[\u115f\u1160\u2800\u3164\uffa0\U0001d159\u2065\ufff0-\ufff8\U000e0000-\U000e0fff\ufffc\ufdd0-\ufdef]"
+)
 
 
 class Player(Struct, frozen=True, gc=False):
@@ -37,4 +42,5 @@ def check_name(name: str) -> str:
 
 def _is_visible(character: str) -> bool:
     category = unicodedata.category(character)
-    return category[0] not in "MZ" and category != "Cf" and character not in _BLANK_LETTERS
+    noncharacter = ord(character) % 0x10000 >= 0xFFFE
+    return category[0] not in "MZ" and category != "Cf" and not (noncharacter or _BLANK.match(character))

@@ -67,7 +67,9 @@ class Seek(_Command, frozen=True):
 
 
 class Cancel(_Command, frozen=True):
-    """Withdraw this socket's seek."""
+    """Withdraw this socket's seek; or the one with that `seek_id`, whichever socket began it."""
+
+    seek_id: Label | None = None
 
 
 class Invite(_Command, frozen=True):
@@ -108,6 +110,19 @@ class Resign(_Command, frozen=True):
     """Give up a game, or withdraw an invite."""
 
     game: Label
+
+
+class Withdraw(_Command, frozen=True):
+    """Take back one's open invite or rematch offer. It never resigns."""
+
+    game: Label
+
+
+class Claim(_Command, frozen=True):
+    """End a game whose other player has left: with a win if `win` and a clock runs, else with no result."""
+
+    game: Label
+    win: bool = True
 
 
 class Rematch(_Command, frozen=True):
@@ -156,6 +171,8 @@ Command = (
     | Computer
     | Fire
     | Resign
+    | Withdraw
+    | Claim
     | Rematch
     | Watch
     | Unwatch

@@ -30,6 +30,13 @@ class LiveGames(Struct, frozen=True):
     next: str | None
 
 
+class Lobby(Struct, frozen=True):
+    """How many people are connected, and how many of them wait to be matched under each rule set."""
+
+    online: int
+    waiting: dict[str, int]
+
+
 class RuleSets(Struct, frozen=True):
     """Every rule set that the server offers."""
 

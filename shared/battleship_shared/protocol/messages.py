@@ -88,6 +88,8 @@ class Snapshot(_Reply, frozen=True):
     rematch_asked: tuple[bool, ...]
     next_game: str | None
     seek_id: str | None = None
+    claim_at: tuple[int | None, ...] = ()
+    """For each seat, from when its absence may be claimed. The first release leaves it out."""
 
 
 class Fired(_Message, frozen=True):
@@ -118,6 +120,19 @@ class RematchOffered(_Message, frozen=True):
     by: int
 
 
+class RematchWithdrawn(_Message, frozen=True):
+    """A rematch offer was taken back, or has lapsed."""
+
+    game: str
+    by: int
+
+
+class Withdrawn(_Reply, frozen=True):
+    """Answers `withdraw`."""
+
+    game: str
+
+
 class NextGame(_Message, frozen=True):
     """Tells spectators where the rematch is."""
 
@@ -131,6 +146,7 @@ class Presence(_Message, frozen=True):
     game: str
     online: tuple[bool, ...]
     watchers: int
+    claim_at: tuple[int | None, ...] = ()
 
 
 class Said(_Message, frozen=True):
@@ -168,7 +184,7 @@ class Error(_Reply, frozen=True):
     game: str | None
 
 
-GameEvent = Fired | Ended | RematchOffered | NextGame | Presence | Said
+GameEvent = Fired | Ended | RematchOffered | RematchWithdrawn | NextGame | Presence | Said
 Message = (
     Welcome
     | Renamed
@@ -179,6 +195,7 @@ Message = (
     | GameEvent
     | PastGames
     | Unwatched
+    | Withdrawn
     | Pong
     | Error
 )

@@ -1,6 +1,7 @@
 """A game as one client knows it: a snapshot, kept up to date by the events after it."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from battleship_shared.errors import ErrorCode, Refusal
 from battleship_shared.game.chart import Chart
@@ -15,10 +16,13 @@ from battleship_shared.protocol.messages import (
     NextGame,
     Presence,
     RematchOffered,
+    RematchWithdrawn,
     Snapshot,
 )
 from battleship_shared.record.record import Turn
 from battleship_shared.record.turns import turns_of
+
+_NO_CLAIMS = (None, None)
 
 
 class Gap(Exception):
@@ -51,6 +55,7 @@ class Picture:
         self.outcome = snapshot.outcome
         self.online = snapshot.online
         self.watchers = snapshot.watchers
+        self.claim_at = snapshot.claim_at or _NO_CLAIMS
         self.rematch_asked = list(snapshot.rematch_asked)
         self.next_game = snapshot.next_game
 
@@ -68,10 +73,14 @@ class Picture:
             case Ended():
                 self.outcome = event.outcome
                 self.turn, self.shots_due, self.deadline = None, 0, None
+                self.claim_at = _NO_CLAIMS
             case Presence():
                 self.online, self.watchers = event.online, event.watchers
+                self.claim_at = event.claim_at or _NO_CLAIMS
             case RematchOffered():
                 self.rematch_asked[event.by] = True
+            case RematchWithdrawn():
+                self.rematch_asked[event.by] = False
             case NextGame():
                 self.next_game = event.next
 
@@ -85,6 +94,11 @@ class Picture:
         if self.seat is None:
             raise Refusal(ErrorCode.NOT_A_PLAYER, "You are only watching this game.")
         return self.charts[1 - self.seat]
+
+    def missed_turns(self, seat: int) -> int:
+        """How many of that seat's latest turns in a row the clock has fired."""
+        own = (turn.auto for turn in reversed(self.turns) if turn.by == seat)
+        return len(list(takewhile(bool, own)))
 
     def check(self, squares: Sequence[Square]) -> None:
         """Refuse a move that the server would refuse, without asking it."""

@@ -18,6 +18,7 @@ from battleship_shared.record.turns import turns_of
 class Attendance(NamedTuple):
     online: tuple[bool, bool] = (False, False)
     watchers: int = 0
+    claim_at: tuple[int | None, int | None] = (None, None)
 
 
 def view(
@@ -55,6 +56,7 @@ def view(
         watchers=attendance.watchers,
         rematch_asked=(0 in asked, 1 in asked),
         next_game=state.next_game,
+        claim_at=attendance.claim_at,
     )
 
 

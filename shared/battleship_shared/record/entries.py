@@ -23,6 +23,7 @@ class Reason(StrEnum):
     TIMEOUT = auto()
     ABORTED = auto()
     ABANDONED = auto()
+    LEFT = auto()
 
 
 class Side(Struct, frozen=True, omit_defaults=True):
@@ -97,15 +98,33 @@ class RematchAsked(_Entry, frozen=True, tag="rematch"):
     first: int
 
 
+class OfferWithdrawn(_Entry, frozen=True, tag="withdrawn"):
+    """A rematch offer is taken back by its player, or lapses."""
+
+    seat: int
+    lapsed: bool
+
+
 class RematchOpened(_Entry, frozen=True, tag="next"):
     next_game: str
 
 
-Entry = GameOpened | GuestJoined | ShotsFired | ClockSet | GameEnded | RematchAsked | RematchOpened
+Entry = (
+    GameOpened
+    | GuestJoined
+    | ShotsFired
+    | ClockSet
+    | GameEnded
+    | RematchAsked
+    | OfferWithdrawn
+    | RematchOpened
+)
 
 
 def format_of(entry: Entry) -> int:
     """The earliest stored format that has this entry."""
+    if isinstance(entry, OfferWithdrawn) or (isinstance(entry, GameEnded) and entry.reason is Reason.LEFT):
+        return 2
     return entry.format if isinstance(entry, GameOpened) else 1
 
 

@@ -16,6 +16,7 @@ from battleship_shared.record.entries import (
     GameEnded,
     GameOpened,
     GuestJoined,
+    OfferWithdrawn,
     Reason,
     RematchAsked,
     RematchOpened,
@@ -57,6 +58,9 @@ class GameState:
         """`active_at` is the time of the last start, move or ending."""
         self.reason: Reason | None = None
         self.rematch_asks: list[RematchAsked] = []
+        self.offers_withdrawn = [0, 0]
+        self.no_show: int | None = None
+        """The seat that ended the game by never firing: it left, or its first turn ran out."""
         self.next_game: str | None = None
         if len(self.sides) == 2:
             self._start(opening.at, clock_starts=not self.terms.invited)
@@ -74,6 +78,11 @@ class GameState:
     @property
     def players(self) -> list[Player]:
         return players_of(self.sides)
+
+    @property
+    def open_offer(self) -> RematchAsked | None:
+        """A request for a rematch that the other player has not answered."""
+        return self.rematch_asks[0] if len(self.rematch_asks) == 1 else None
 
     def has_fired(self, seat: int) -> bool:
         return bool(self.started_game().fields[1 - seat].shots)
@@ -111,9 +120,13 @@ class GameState:
             case ClockSet():
                 self.clock_set_at = entry.at
             case GameEnded():
+                self.no_show = self._no_show(entry)
                 self._end(entry.at, entry.winner, entry.reason)
             case RematchAsked():
                 self.rematch_asks.append(entry)
+            case OfferWithdrawn():
+                self.rematch_asks = [ask for ask in self.rematch_asks if ask.seat != entry.seat]
+                self.offers_withdrawn[entry.seat] += 1
             case RematchOpened():
                 self.next_game = entry.next_game
             case GameOpened():
@@ -136,6 +149,12 @@ class GameState:
             self._end(entry.at, game.winner, Reason.SUNK)
         elif self.clock_set_at is not None:
             self.clock_set_at = entry.at
+
+    def _no_show(self, ending: GameEnded) -> int | None:
+        if ending.reason is Reason.LEFT and ending.winner is not None:
+            return None if self.has_fired(1 - ending.winner) else 1 - ending.winner
+        ran_out = self.deadline is not None and ending.at >= self.deadline
+        return self.started_game().turn if ending.reason is Reason.ABORTED and ran_out else None
 
     def _end(self, at: int, winner: int | None, reason: Reason) -> None:
         if self.game is not None:

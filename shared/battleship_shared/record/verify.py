@@ -60,6 +60,8 @@ def verify(record: Record) -> list[str]:
     clock_acted = record.outcome.reason is Reason.TIMEOUT or any(turn.auto for turn in record.turns)
     if clock_acted and record.turn_seconds is None:
         faults.append("A turn is said to have run out, but the game had no clock.")
+    if record.outcome.reason is Reason.LEFT and record.turn_seconds is None:
+        faults.append("A win is claimed against a player who left, but the game had no clock.")
     return faults
 
 

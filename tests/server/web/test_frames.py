@@ -1,3 +1,4 @@
+import asyncio
 import json
 from types import SimpleNamespace
 
@@ -92,3 +93,15 @@ async def test_a_websocket_ping_is_answered_and_a_long_request_is_read_whole(ope
 async def test_there_is_no_websocket_at_any_other_path(open_wire, server):
     with pytest.raises(InvalidStatus, match="403"):
         await open_wire(SimpleNamespace(url=f"{server.url}/elsewhere"))
+
+
+@pytest.mark.parametrize("value", ["keep-alive, Upgrade", "upgrade,keep-alive", "UPGRADE"])
+async def test_the_connection_header_may_hold_other_tokens_as_firefoxs_does(server, value):
+    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+    writer.write(
+        f"GET /ws HTTP/1.1\r\nHost: here\r\nConnection: {value}\r\nUpgrade: websocket\r\n"
+        "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n".encode()
+    )
+    assert await reader.readline() == b"HTTP/1.1 101 Switching Protocols\r\n"
+    writer.close()
+    await writer.wait_closed()

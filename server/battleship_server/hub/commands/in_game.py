@@ -1,60 +1,50 @@
-"""The commands of a player who has a seat."""
+"""The commands of a player in a game."""
 
 from battleship_server.hub.games import endings, moves
-from battleship_server.hub.games.create import GameCreator
-from battleship_server.hub.rooms.registry import RoomRegistry
-from battleship_server.hub.rooms.room import Room
+from battleship_server.hub.games.log import Upgrading
 from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.hub.services import Services
 from battleship_shared import ErrorCode, Refusal
 from battleship_shared.protocol import commands, messages
 from battleship_shared.protocol.codec import encode
+from battleship_shared.record.entries import GameEnded
+from battleship_shared.record.state import GameState
 
 
 class InGameCommands:
-    def __init__(self, services: Services, rooms: RoomRegistry, games: GameCreator) -> None:
-        self._store = services.store
+    def __init__(self, services: Services) -> None:
+        self._logs = services.store.logs
+        self._node = services.node
         self._now = services.node.now
-        self._rooms = rooms
-        self._games = games
 
     async def fire(self, subscriber: Subscriber, command: commands.Fire) -> None:
-        room = subscriber.following.get(command.game) or await self._own_room(subscriber, command.game)
+        room = subscriber.following.get(command.game) or await subscriber.own_room(command.game)
         await room.commit(lambda state: moves.fire(state, subscriber.player, command, self._now()))
 
     async def resign(self, subscriber: Subscriber, command: commands.Resign) -> None:
-        room = await self._own_room(subscriber, command.game)
+        room = await subscriber.own_room(command.game)
         await room.commit(lambda state: endings.resign(state, subscriber.player, self._now()))
 
-    async def rematch(self, subscriber: Subscriber, command: commands.Rematch) -> None:
-        room = await self._own_room(subscriber, command.game)
-        seat = moves.seat_of(room.log.state, subscriber.player)
-        if all(ask.seat != seat for ask in room.log.state.rematch_asks):
-            await self._games.check_game_limit(subscriber.player)
-        side = moves.side(subscriber.player, room.log.state.terms.rules, command.fleet)
-        if await room.commit(lambda state: moves.rematch(state, side, self._now())):
-            return
-        state = room.log.state
-        if state.next_game is None:
-            subscriber.send_message(messages.RematchOffered(room.game, seat))
-        else:
-            await subscriber.follow_game(state.next_game, command.ref)
+    async def claim(self, subscriber: Subscriber, command: commands.Claim) -> None:
+        room = await subscriber.own_room(command.game)
+        if self._node.format < 2:
+            raise Upgrading
+        # What this node last heard could be out of date: of an outage, or of the opponent's return.
+        await self._node.beat(unless_since=self._now())
+        await room.presence.report()
+
+        def claim(state: GameState) -> GameEnded:
+            seat = moves.seat_of(state, subscriber.player)
+            allowed_at = room.presence.gone_too_long_at(state, 1 - seat)
+            return endings.claim(state, seat, command.win, allowed_at, self._now())
+
+        await room.commit(claim)
 
     async def say(self, subscriber: Subscriber, command: commands.Say) -> None:
-        room = await self._own_room(subscriber, command.game)
+        room = await subscriber.own_room(command.game)
         seat = moves.seat_of(room.log.state, subscriber.player)
         if not subscriber.phrases.take():
             raise Refusal(ErrorCode.RATE_LIMITED, "That is enough talk for the moment.")
         frame = encode(messages.Said(room.game, seat, command.phrase))
-        await self._store.logs.relay(room.game, frame)
+        await self._logs.relay(room.game, frame)
         room.audience.broadcast(frame)
-
-    async def _own_room(self, subscriber: Subscriber, code: str) -> Room:
-        """A player may act in a game that this socket does not follow yet. From then on it does."""
-        room = subscriber.following.get(code)
-        if room is None:
-            async with self._rooms.visit(code) as room:
-                moves.seat_of(room.log.state, subscriber.player)
-                if room.game not in subscriber.following:
-                    subscriber.follow(room)
-        return room

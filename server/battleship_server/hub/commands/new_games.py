@@ -54,7 +54,7 @@ class NewGameCommands:
         invite = room.log.state
         side = moves.side(player, invite.terms.rules, command.fleet)
         await self._games.check_game_limit(player)
-        await self._games.list_game(room.game, invite.terms, (invite.sides[0], side))
+        await self._games.seat_players(room.game, invite.terms, (invite.sides[0], side))
         try:
             await room.commit(
                 lambda state: moves.join(state, side, room.presence.connected(state).online[0], self._now())

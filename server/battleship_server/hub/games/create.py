@@ -41,7 +41,7 @@ class GameCreator:
             # Side by side, so that they share one round trip and one fsync.
             await asyncio.gather(
                 self._indexes.schedule_visit(game, first_visit),
-                self.list_game(game, opening.terms, opening.sides),
+                self.seat_players(game, opening.terms, opening.sides),
             )
             stored = await self._store.logs.append(game, Tail(), encode_entry(opening), life)
             if stored or await self._exists(opening):
@@ -65,6 +65,12 @@ class GameCreator:
             return await self.create(first)
         self.announce(first.game, [player])
         return first.game
+
+    async def seat_players(self, game: str, terms: Terms, sides: tuple[Side, ...]) -> None:
+        """Before the log names its players: list the game, and have their rematch offers elsewhere lapse."""
+        people = [player for player in players_of(sides) if not player.bot and len(sides) == 2]
+        starts = (self._store.guests.note_start(person.id, self._services.node.now()) for person in people)
+        await asyncio.gather(self.list_game(game, terms, sides), *starts)
 
     async def list_game(self, game: str, terms: Terms, sides: tuple[Side, ...]) -> None:
         """Put an unfinished game on every list that should name it, and renew those lists' lives."""

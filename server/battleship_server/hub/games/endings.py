@@ -1,17 +1,39 @@
 """Every way in which a game ends, other than by its last shot. Each function gives the entry for one."""
 
+import math
+
 from battleship_server.hub.games.moves import check_not_over, entry_id, seat_of
-from battleship_shared import Player
+from battleship_server.settings import SECOND
+from battleship_shared import ErrorCode, Player, Refusal
 from battleship_shared.record.entries import GameEnded, Reason
 from battleship_shared.record.state import GameState
 
 
-def resign(state: GameState, player: Player, now: int) -> GameEnded:
+def resign(state: GameState, player: Player, now: int) -> GameEnded | None:
     seat = seat_of(state, player)
     check_not_over(state)
     if state.game is None:
-        return GameEnded(entry_id(), now, None, Reason.ABORTED)
+        return withdraw_invite(state, now)
     return GameEnded(entry_id(), now, 1 - seat, Reason.RESIGNED)
+
+
+def withdraw_invite(state: GameState, now: int) -> GameEnded | None:
+    return None if state.over else GameEnded(entry_id(), now, None, Reason.ABORTED)
+
+
+def claim(state: GameState, seat: int, win: bool, allowed_at: int | None, now: int) -> GameEnded:
+    """Only a clock binds a player to stay, so only a running one makes leaving a loss."""
+    check_not_over(state)
+    state.started_game()
+    if allowed_at is None:
+        raise Refusal(ErrorCode.OPPONENT_PRESENT, "Your opponent is still here.")
+    if now < allowed_at:
+        seconds = math.ceil((allowed_at - now) / SECOND)
+        raise Refusal(ErrorCode.OPPONENT_PRESENT, f"Your opponent has {seconds} s left to come back.")
+    if win and state.deadline is not None:
+        return GameEnded(entry_id(), now, seat, Reason.LEFT)
+    reason = Reason.ABANDONED if state.has_fired(0) and state.has_fired(1) else Reason.ABORTED
+    return GameEnded(entry_id(), now, None, reason)
 
 
 def time_out(state: GameState, seat: int, now: int) -> GameEnded:

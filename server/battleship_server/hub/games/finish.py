@@ -30,7 +30,7 @@ class Finisher:
         self._services.background.spawn(self._try_to_finish(state))
 
     async def finish(self, state: GameState) -> None:
-        await asyncio.gather(self._start_retention(state), self._unlist(state))
+        await asyncio.gather(self._start_retention(state), self._unlist(state), self._note_no_show(state))
         await self._store.indexes.remove_unfinished(state.id)
 
     async def _try_to_finish(self, state: GameState) -> None:
@@ -41,6 +41,13 @@ class Finisher:
         brief = state.game is None or all(side.player.bot for side in state.sides)
         keep = self._retention.bot_games if brief else self._retention.games
         await self._store.logs.expire(state.id, state.active_at + keep)
+
+    async def _note_no_show(self, state: GameState) -> None:
+        if state.no_show is None or state.terms.invited:
+            return
+        player = state.sides[state.no_show].player
+        if not player.bot:
+            await self._store.seeks.note_no_show(player.id, state.active_at)
 
     async def _unlist(self, state: GameState) -> None:
         indexes = self._store.indexes

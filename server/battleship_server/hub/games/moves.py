@@ -10,6 +10,7 @@ from battleship_shared.record import entries
 from battleship_shared.record.entries import Side
 from battleship_shared.record.state import GameState
 
+MAX_OFFERS = 20
 SECURE_RANDOM = secrets.SystemRandom()
 """For all that a player must not foresee: fleets, codes, first turns."""
 
@@ -74,9 +75,22 @@ def rematch(state: GameState, new_side: Side, now: int) -> entries.RematchAsked 
     state.check_viewable()
     if any(ask.seat == seat for ask in state.rematch_asks):
         return None
+    if state.offers_withdrawn[seat] >= MAX_OFFERS and not state.open_offer:
+        raise Refusal(
+            ErrorCode.LIMIT_REACHED, f"You have offered this rematch {MAX_OFFERS} times, the most allowed."
+        )
     return entries.RematchAsked(
         entry_id(), now, seat, new_side, new_game_code(SECURE_RANDOM), SECURE_RANDOM.randrange(2)
     )
+
+
+def withdraw_offer(state: GameState, seat: int, now: int) -> entries.OfferWithdrawn | None:
+    """None if there is no offer to take back, so that a repeat is harmless."""
+    if not state.over or len(state.rematch_asks) == 2:
+        raise Refusal(ErrorCode.GAME_FULL, "Too late to withdraw: the game has begun.")
+    if state.open_offer is None or state.open_offer.seat != seat:
+        return None
+    return entries.OfferWithdrawn(entry_id(), now, seat, lapsed=False)
 
 
 def check_not_over(state: GameState) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import secrets
 import time
+from collections import Counter
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -15,12 +16,14 @@ from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.hub.services import Services
 from battleship_server.settings import SECOND
 from battleship_server.store.redis.router import Unavailable
-from battleship_server.store.seeks import LEASE, Outcome, Pairing, Settled, Status, Ticket
+from battleship_server.store.seeks import Outcome, Pairing, SeekKey, Settled, Status, Ticket
 from battleship_shared import ErrorCode, Refusal, rules_named
 from battleship_shared.protocol import commands, messages
 from battleship_shared.record.entries import GameOpened, Terms, decode_entry, encode_entry
 
-_RENEW_SECONDS = LEASE / SECOND / 4
+_SILENCE_SECONDS = 5
+"""A seek's lease runs for this long from when its socket was last heard."""
+_RENEW_SECONDS = 1.25
 
 
 @dataclass(eq=False, slots=True)
@@ -45,29 +48,42 @@ class Matchmaker:
     def __len__(self) -> int:
         return len(self._seeks)
 
+    def count_people(self) -> Counter[str]:
+        """For each rule set, the people here with whom any other person could be matched now."""
+        public = {
+            player: seek.ticket.ruleset
+            for player, seeks in self._seeks.items()
+            for seek in seeks.values()
+            if seek.ticket.kind == "human" and seek.ticket.wants != "bot" and not seek.ticket.pool
+            if seek.subscriber.socket.silent_seconds < _SILENCE_SECONDS
+        }
+        return Counter(public.values())
+
     async def seek(self, subscriber: Subscriber, command: commands.Seek) -> None:
         seek = self._find(subscriber)
-        if seek and seek.ticket.seek_id != command.seek_id:
+        if seek and seek.ticket.key.seek_id != command.seek_id:
             raise _already_seeking()
         if seek is None:
             ticket = self._ticket(subscriber, command)
             await self._games.check_game_limit(subscriber.player)
-            outcome = await self._store.seek(ticket, renewal=False)
+            outcome = await self._store.seek(ticket, _SILENCE_SECONDS * SECOND, renewal=False)
             if outcome is Status.BUSY:
                 raise _already_seeking()
-            seek = self._seeks.setdefault(ticket.player, {})[subscriber] = _Seek(subscriber, ticket)
+            seek = self._seeks.setdefault(ticket.key.player, {})[subscriber] = _Seek(subscriber, ticket)
             subscriber.seeking = True
             self._services.background.spawn(self._wait(seek, outcome))
-        subscriber.send_message(messages.Seeking(seek.ticket.seek_id, ref=command.ref))
+        subscriber.send_message(messages.Seeking(seek.ticket.key.seek_id, ref=command.ref))
 
     async def cancel(self, subscriber: Subscriber, command: commands.Cancel) -> None:
         seek = self._find(subscriber)
-        if seek is None:
+        if seek and command.seek_id in (None, seek.ticket.key.seek_id):
+            async with seek.lock:
+                await self._cancel(seek.ticket.key)
+                self._forget(seek)
+        elif command.seek_id:
+            await self._cancel(SeekKey(subscriber.player_id, command.seek_id, subscriber.id))
+        else:
             raise Refusal(ErrorCode.NOT_SEEKING, "You are not waiting for a game.")
-        async with seek.lock:
-            if await self._store.withdraw(seek.ticket, for_good=True) is not Status.CANCELLED:
-                raise Refusal(ErrorCode.NOT_SEEKING, "Too late to cancel: you have been matched.")
-            self._forget(seek)
         subscriber.send_message(messages.Cancelled(ref=command.ref))
 
     def drop(self, subscriber: Subscriber) -> None:
@@ -76,14 +92,16 @@ class Matchmaker:
             self._forget(seek)
             self._services.background.spawn(self._withdraw(seek))
 
+    async def _cancel(self, seek: SeekKey) -> None:
+        if await self._store.withdraw(seek, for_good=True) is not Status.CANCELLED:
+            raise Refusal(ErrorCode.NOT_SEEKING, "Too late to cancel: you have been matched.")
+
     def _ticket(self, subscriber: Subscriber, command: commands.Seek) -> Ticket:
         player, rules = subscriber.player, rules_named(command.ruleset)
         terms = Terms(rules, self._services.settings.turn_seconds, listed=not command.pool, invited=False)
         draft = moves.opening(terms, (moves.side(player, rules, command.fleet),), self._services.node.now())
         return Ticket(
-            player=player.id,
-            seek_id=command.seek_id or secrets.token_hex(8),
-            socket=subscriber.id,
+            key=SeekKey(player.id, command.seek_id or secrets.token_hex(8), subscriber.id),
             ruleset=rules.name,
             pool=command.pool or "",
             kind="bot" if player.bot else "human",
@@ -92,7 +110,8 @@ class Matchmaker:
         )
 
     async def _wait(self, seek: _Seek, outcome: Outcome) -> None:
-        """Renew the seek until something comes of it."""
+        """Renew the seek until something comes of it. The pings show whether anybody is still there."""
+        socket = seek.subscriber.socket
         while True:
             if isinstance(outcome, Pairing):
                 with contextlib.suppress(Unavailable):
@@ -105,11 +124,14 @@ class Matchmaker:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(_RENEW_SECONDS):
                     await seek.news.wait()
+            if not seek.news.is_set():
+                socket.ping()
             seek.news.clear()
             async with seek.lock:
                 if self._find(seek.subscriber) is seek:
                     with contextlib.suppress(Unavailable):
-                        outcome = await self._store.seek(seek.ticket, renewal=True)
+                        lease = round((_SILENCE_SECONDS - socket.silent_seconds) * SECOND)
+                        outcome = await self._store.seek(seek.ticket, lease, renewal=True)
 
     async def _create(self, ticket: Ticket, pairing: Pairing) -> str:
         first, second = map(decode_entry, pairing.drafts)
@@ -118,23 +140,23 @@ class Matchmaker:
         game = await self._games.create(
             replace(first, at=self._services.node.now(), sides=first.sides + second.sides)
         )
-        await self._store.settle(ticket, game)
+        await self._store.settle(ticket.key, game)
         return game
 
     def _conclude(self, seek: _Seek, outcome: Outcome) -> None:
         self._forget(seek)
         if isinstance(outcome, Settled):
             metrics.QUEUE_WAIT.observe(time.monotonic() - seek.since)
-            seek.subscriber.follow_soon(outcome.game, seek.ticket.seek_id)
+            seek.subscriber.follow_soon(outcome.game, seek.ticket.key.seek_id)
         else:
             # Another socket of this player has cancelled the seek, or begun a new one after it lapsed.
-            seek.subscriber.send_message(messages.Cancelled(seek.ticket.seek_id))
+            seek.subscriber.send_message(messages.Cancelled(seek.ticket.key.seek_id))
 
     async def _withdraw(self, seek: _Seek) -> None:
         # If this fails the lease lapses; if the seek was just paired, the other side creates the game.
         async with seek.lock:
             with contextlib.suppress(Unavailable):
-                await self._store.withdraw(seek.ticket, for_good=False)
+                await self._store.withdraw(seek.ticket.key, for_good=False)
 
     def _find(self, subscriber: Subscriber) -> _Seek | None:
         return self._seeks.get(subscriber.player_id, {}).get(subscriber)
@@ -143,9 +165,9 @@ class Matchmaker:
         seek.news.set()
         if self._find(seek.subscriber) is seek:
             seek.subscriber.seeking = False
-            del self._seeks[seek.ticket.player][seek.subscriber]
-            if not self._seeks[seek.ticket.player]:
-                del self._seeks[seek.ticket.player]
+            del self._seeks[seek.ticket.key.player][seek.subscriber]
+            if not self._seeks[seek.ticket.key.player]:
+                del self._seeks[seek.ticket.key.player]
 
     def _wake(self, player: str) -> None:
         for seek in self._seeks.get(player, {}).values():

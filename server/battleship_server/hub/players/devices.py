@@ -24,6 +24,9 @@ class Devices:
         self._new_guests: set[str] = set()
         """Those whose first subscription is on its way. They cannot have missed anything."""
 
+    def count_people(self) -> int:
+        return sum(not sockets[0].player.bot for sockets in self._sockets.values())
+
     def add(self, subscriber: Subscriber, *, is_new: bool) -> None:
         player = subscriber.player_id
         if player in self._sockets:

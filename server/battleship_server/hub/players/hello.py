@@ -1,6 +1,5 @@
 """`hello` and `rename`: who a socket is, and which games it comes back to."""
 
-from collections.abc import Callable
 from contextlib import AsyncExitStack
 
 from battleship_server.hub.games.finish import Finisher
@@ -9,7 +8,7 @@ from battleship_server.hub.players.devices import Devices
 from battleship_server.hub.players.names import random_name
 from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.room import Room
-from battleship_server.hub.rooms.subscriber import Subscriber
+from battleship_server.hub.rooms.subscriber import Socket, Subscriber
 from battleship_server.hub.services import Services
 from battleship_server.settings import MINUTE
 from battleship_server.store.redis.router import Unavailable
@@ -19,7 +18,7 @@ from battleship_shared.protocol.codec import unsupported_version
 from battleship_shared.protocol.commands import VERSION, Hello, Rename
 from battleship_shared.protocol.messages import Welcome
 
-FEATURES = ("request_id", "rename")
+FEATURES = ("request_id", "rename", "claim", "withdraw", "cancel_by_id")
 
 
 class SignIn:
@@ -30,11 +29,11 @@ class SignIn:
         self._finisher = finisher
         self._devices = devices
 
-    async def hello(self, hello: Hello, send: Callable[[bytes], None]) -> Subscriber:
+    async def hello(self, hello: Hello, socket: Socket) -> Subscriber:
         if hello.version != VERSION:
             raise unsupported_version()
         player, token = await self._identify(hello)
-        subscriber = Subscriber(self._services, self._rooms, player, send)
+        subscriber = Subscriber(self._services, self._rooms, player, socket)
         async with AsyncExitStack() as visits:
             rooms = await self._open_games(player, visits) if hello.token else []
             rooms = [room for room in rooms if not room.log.state.over]

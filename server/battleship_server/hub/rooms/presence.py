@@ -36,6 +36,7 @@ class Presence:
         self._shown: set[Attendance] = set()
         """What the followers were last told, which may differ between them."""
         self._announced_at = 0
+        self._left_at = [0, 0]
         self.dirty = False
         self.changes = 0
 
@@ -52,7 +53,8 @@ class Presence:
             return
         attendance = self._count(state)
         # Another node's players go offline when its lease lapses, and no message marks that.
-        self.dirty = bool(self.elsewhere) or self._arriving(state)
+        # Nor does any mark an outage, which puts a claim off.
+        self.dirty = bool(self.elsewhere) or self._arriving(state) or any(attendance.claim_at)
         if self._shown != {attendance} and state.game is not None:
             self._shown, self._announced_at = {attendance}, now
             self._audience.broadcast(encode(messages.Presence(self._game, *attendance)))
@@ -62,6 +64,24 @@ class Presence:
         return total(
             state, [self._audience.attendance, *(at for node, at in self.elsewhere.items() if node in alive)]
         )
+
+    def gone_too_long_at(self, state: GameState, seat: int) -> int | None:
+        """When that seat will have been gone for `--claim-seconds` by its own doing; None if it is here."""
+        node, settings = self._services.node, self._services.settings
+        # Nodes of format 1 do not record departures.
+        if node.format < 2 or self.connected(state).online[seat]:
+            return None
+        faults = (
+            node.replaced_at(name, or_after=settings.retention.unattended)
+            for name, record in self.elsewhere.items()
+            if record.online[seat]
+        )
+        gone_since = max(self._left_at[seat], state.started_at, node.steady_since, *faults)
+        return gone_since + settings.claim_seconds * SECOND
+
+    def left(self, seat: int) -> None:
+        """Redis hears of it only with the next report."""
+        self._left_at[seat] = self._services.node.now()
 
     def changed(self) -> None:
         """Somebody came or went, here or elsewhere."""
@@ -78,7 +98,8 @@ class Presence:
         # A stopping node leaves its record as it was: its players did not leave on their own.
         if not services.node.stopping:
             life = services.settings.retention.unfinished
-            self.elsewhere = await services.store.logs.attend(self._game, self._audience.attendance, life)
+            holders = await services.store.logs.attend(self._game, self._audience.attendance, life)
+            self.elsewhere, self._left_at = holders.by_node, list(map(max, self._left_at, holders.left_at))
             del self.elsewhere[services.node.id]
             self.dirty = True
 
@@ -94,9 +115,19 @@ class Presence:
 
     def _count(self, state: GameState) -> Attendance:
         attendance = self.connected(state)
-        return Attendance((True, True), attendance.watchers) if self._arriving(state) else attendance
+        if self._arriving(state):
+            # Only an invite's host may have asked for the game long ago.
+            host_is_here = len(state.opening.sides) == 2 or attendance.online[0]
+            attendance = Attendance((host_is_here, True), attendance.watchers)
+        if state.game is None or state.over or all(attendance.online):
+            return attendance
+        first, second = (
+            None if here else self.gone_too_long_at(state, seat)
+            for seat, here in enumerate(attendance.online)
+        )
+        return attendance._replace(claim_at=(first, second))
 
     def _arriving(self, state: GameState) -> bool:
-        """Both players asked for this game a moment ago, so one who is not here yet is on the way."""
-        just_matched = len(state.opening.sides) == 2 and not state.over
-        return just_matched and self._services.node.now() - state.started_at < _ARRIVAL
+        """The game began a moment ago, so whoever asked for it then and is not here yet is on the way."""
+        in_progress = state.game is not None and not state.over
+        return in_progress and self._services.node.now() - state.started_at < _ARRIVAL

@@ -35,6 +35,7 @@ class Room:
         self.users = 0
         """How many commands and chores are working on the room just now."""
         self.auto_moving = False
+        self.offer_checked_at = 0
         self._services = services
         self._finisher = finisher
         self._changed = changed
@@ -84,6 +85,8 @@ class Room:
         self._changed.put_nowait(self)
 
     def dismiss(self, follower: Follower) -> None:
+        if follower in self.audience.players:
+            self.presence.left(self.audience.players[follower])
         self.audience.remove(follower)
         self.presence.changed()
 
@@ -159,6 +162,12 @@ class Room:
                 audience.broadcast(encode(views.ended(state)))
             case entries.RematchAsked():
                 audience.broadcast(encode(messages.RematchOffered(self.game, entry.seat)))
+            case entries.OfferWithdrawn():
+                audience.broadcast(encode(messages.RematchWithdrawn(self.game, entry.seat)))
+                # A program written for the first release knows no such message, and would wait for ever.
+                for player, seat in audience.players.items():
+                    if entry.lapsed and seat == entry.seat:
+                        player.send(encode(self._view(player.player_id)))
             case entries.RematchOpened():
                 audience.broadcast_to_spectators(encode(messages.NextGame(self.game, entry.next_game)))
                 for player in audience.players:

@@ -2,10 +2,11 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable
+from typing import Protocol
 
 from msgspec.structs import replace
 
+from battleship_server.hub.games import moves
 from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.room import Room
 from battleship_server.hub.services import Services
@@ -21,10 +22,17 @@ _PHRASES_IN_A_ROW = 8
 _RETRY_SECONDS = 0.25
 
 
+class Socket(Protocol):
+    @property
+    def silent_seconds(self) -> float: ...
+
+    def send(self, text: bytes) -> None: ...
+
+    def ping(self) -> None: ...
+
+
 class Subscriber:
-    def __init__(
-        self, services: Services, rooms: RoomRegistry, player: Player, send: Callable[[bytes], None]
-    ) -> None:
+    def __init__(self, services: Services, rooms: RoomRegistry, player: Player, socket: Socket) -> None:
         self.id = secrets.token_hex(6)
         self.player = player
         self.player_id = player.id
@@ -34,7 +42,8 @@ class Subscriber:
         self.seeking = False
         self._limits = services.settings.limits
         self.phrases = TokenBucket(self._limits.max_phrases_per_minute / 60, _PHRASES_IN_A_ROW)
-        self.send = send
+        self.socket = socket
+        self.send = socket.send
         self._services = services
         self._rooms = rooms
         self._awaited: set[str] = set()
@@ -54,6 +63,16 @@ class Subscriber:
     async def follow_game(self, code: str, ref: str | None) -> None:
         async with self._rooms.visit(code) as room:
             self.follow(room, ref)
+
+    async def own_room(self, code: str) -> Room:
+        """A player may act in a game that this socket does not follow yet. From then on it does."""
+        room = self.following.get(code)
+        if room is None:
+            async with self._rooms.visit(code) as room:
+                moves.seat_of(room.log.state, self.player)
+                if room.game not in self.following:
+                    self.follow(room)
+        return room
 
     def follow(self, room: Room, ref: str | None = None, seek_id: str | None = None) -> None:
         most = self._limits.max_watched_games

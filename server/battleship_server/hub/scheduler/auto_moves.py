@@ -9,7 +9,9 @@ from battleship_server.hub.games import clock, computer, endings, moves
 from battleship_server.hub.games.create import GameCreator
 from battleship_server.hub.games.moves import entry_id
 from battleship_server.hub.rooms.room import Room
+from battleship_server.hub.scheduler.lapse import lapsable_offer, lapse_stale_offer
 from battleship_server.hub.services import Services
+from battleship_server.settings import SECOND
 from battleship_shared import Refusal
 from battleship_shared.record import entries
 from battleship_shared.record.state import GameState
@@ -47,7 +49,9 @@ class AutoMoves:
         if (seat := computer.seat_of(state)) is not None:
             if state.started_game().turn == seat:
                 return self._computer_fires
-            return self._computer_accepts_rematch if len(state.rematch_asks) == 1 else None
+            return self._computer_accepts_rematch if state.open_offer else None
+        if lapsable_offer(self._services, state):
+            return self._check_offer if self._node.now() - room.offer_checked_at >= SECOND else None
         if _clock_waits(state) and all(room.presence.connected(state).online):
             return self._start_clock
         return None
@@ -96,6 +100,10 @@ class AutoMoves:
     async def _restore_ending(self, room: Room) -> None:
         if lost := room.log.lost_ending:
             await room.commit(lambda state: endings.restore(state, lost, self._node.now()))
+
+    async def _check_offer(self, room: Room) -> None:
+        room.offer_checked_at = self._node.now()
+        await lapse_stale_offer(self._services, room)
 
     async def _start_clock(self, room: Room) -> None:
         await room.commit(

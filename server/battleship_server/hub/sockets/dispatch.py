@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from battleship_server import metrics
-from battleship_server.hub.rooms.subscriber import Subscriber
+from battleship_server.hub.rooms.subscriber import Socket, Subscriber
 from battleship_server.hub.sockets.limits import AddressLimits
 from battleship_server.hub.token_bucket import TokenBucket
 from battleship_server.settings import Limits
@@ -34,18 +34,18 @@ class Flood(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Handlers:
-    hello: Callable[[commands.Hello, Callable[[bytes], None]], Awaitable[Subscriber]]
+    hello: Callable[[commands.Hello, Socket], Awaitable[Subscriber]]
     commands: Mapping[type, Callable[[Subscriber, Any], Awaitable[None]]]
     goodbye: Callable[[Subscriber], None]
 
 
 class Dispatcher:
     def __init__(
-        self, handlers: Handlers, limits: Limits, send: Callable[[bytes], None], address: AddressLimits | None
+        self, handlers: Handlers, limits: Limits, socket: Socket, address: AddressLimits | None
     ) -> None:
         self.subscriber: Subscriber | None = None
         self._handlers = handlers
-        self._send = send
+        self._socket = socket
         self._address = address
         self._limits = limits
         rate = self._limits.max_messages_per_second
@@ -87,7 +87,7 @@ class Dispatcher:
             self.refuse(Unavailable(), command.ref, getattr(command, "game", None))
 
     def refuse(self, refusal: Refusal, ref: str | None = None, game: str | None = None) -> None:
-        self._send(refusal_frame(refusal, ref, game))
+        self._socket.send(refusal_frame(refusal, ref, game))
 
     def close(self) -> None:
         if self.subscriber:
@@ -105,7 +105,7 @@ class Dispatcher:
             return self._hello(command)
         if self.subscriber is None:
             raise Refusal(ErrorCode.HELLO_FIRST, 'Start with {"type": "hello", "version": 1}.')
-        if self._address and isinstance(command, commands.History | commands.Rename):
+        if self._address and _is_costly(command):
             self._address.count_request(1)
         if self._address and isinstance(command, _NEW_GAMES):
             return self._run_new_game(self._address, self.subscriber, command)
@@ -115,13 +115,20 @@ class Dispatcher:
         if self.subscriber:
             raise Refusal(ErrorCode.BAD_MESSAGE, "This socket has said hello already.")
         with self._address.new_guest() if self._address and hello.token is None else nullcontext():
-            self.subscriber = await self._handlers.hello(hello, self._send)
+            self.subscriber = await self._handlers.hello(hello, self._socket)
 
     async def _run_new_game(
         self, address: AddressLimits, subscriber: Subscriber, command: commands.Command
     ) -> None:
         with address.new_game():
             await self._handlers.commands[type(command)](subscriber, command)
+
+
+def _is_costly(command: commands.Command) -> bool:
+    """It reads many logs, or writes to Redis with no game or seek to bound it."""
+    if isinstance(command, commands.Cancel):
+        return command.seek_id is not None
+    return isinstance(command, commands.History | commands.Rename)
 
 
 def refusal_frame(refusal: Refusal, ref: str | None = None, game: str | None = None) -> bytes:

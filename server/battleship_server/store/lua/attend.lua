@@ -1,9 +1,18 @@
 #!lua flags=allow-oom
--- Set one node's record of who follows a game there, or remove it if empty. Returns every node's record.
-local holders, channel = KEYS[1], KEYS[2]
-local node, record, life = unpack(ARGV)
+-- Set one node's record of who follows a game there, or remove it if empty. A record starts with a digit for
+-- each seat. Returns every node's record, and when each seat last left a node.
+local holders, channel, departures = unpack(KEYS)
+local node, record, life, departures_life = unpack(ARGV)
 
-if (redis.call('HGET', holders, node) or '') ~= record then
+local before = redis.call('HGET', holders, node) or ''
+if before ~= record then
+  for seat = 0, 1 do
+    if before:sub(seat + 1, seat + 1) == '1' and record:sub(seat + 1, seat + 1) ~= '1' then
+      local time = redis.call('TIME')
+      redis.call('HSET', departures, seat, string.format('%d', time[1] * 1000 + math.floor(time[2] / 1000)))
+      redis.call('PEXPIRE', departures, departures_life)
+    end
+  end
   if record == '' then
     redis.call('HDEL', holders, node)
   else
@@ -14,4 +23,4 @@ if (redis.call('HGET', holders, node) or '') ~= record then
     redis.call('SPUBLISH', channel, node .. '\nattendance')
   end
 end
-return redis.call('HGETALL', holders)
+return {redis.call('HGETALL', holders), redis.call('HMGET', departures, 0, 1)}

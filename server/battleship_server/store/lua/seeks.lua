@@ -1,12 +1,13 @@
 #!lua
 -- The start of every matchmaking script.
 --
--- `seeks` holds two kinds of record: under a player's id their one waiting seek, and under `player:seek_id`
--- what came of a seek. `leases` has the time at which each record lapses. `queue` has a member for each
--- waiting seek, `queue name .. arrival time .. player`, so that a range of it is one queue, oldest first.
+-- `seeks` holds three kinds of record: under a player's id their one waiting seek, under `player:seek_id`
+-- what came of a seek, and under `player!` that they missed a game. `leases` has the time at which each record
+-- lapses. `queue` has a member for each waiting seek, `queue name .. arrival time .. player`, so that a range of
+-- it is one queue, oldest first. A no-show's arrival time has a letter before it, and so comes after all others.
 local seeks, queue, leases = unpack(KEYS)
 local lease, memory, player, seek_id, socket = tonumber(ARGV[1]), tonumber(ARGV[2]), ARGV[3], ARGV[4], ARGV[5]
-local result_field = player .. ':' .. seek_id
+local result_field, no_show_field = player .. ':' .. seek_id, player .. '!'
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 
@@ -32,15 +33,19 @@ local function get(field)
   return read(field)
 end
 
+local function keep_keys()
+  for _, key in ipairs(KEYS) do
+    redis.call('PEXPIRE', key, memory)
+  end
+end
+
 local function put(field, record, life)
   redis.call('HSET', seeks, field, cmsgpack.pack(record))
   redis.call('ZADD', leases, now + life, field)
   if record.place then
     redis.call('ZADD', queue, 0, record.place)
   end
-  for _, key in ipairs(KEYS) do
-    redis.call('PEXPIRE', key, memory)
-  end
+  keep_keys()
 end
 
 for _, field in ipairs(redis.call('ZRANGE', leases, '-inf', now - 1, 'BYSCORE', 'LIMIT', 0, 20)) do

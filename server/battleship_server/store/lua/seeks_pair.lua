@@ -1,5 +1,6 @@
 -- Start, take over or renew a seek. After the seek's own queue come the queues that it may be paired from.
-local renewal, channel, draft, own_queue = ARGV[6] == '1', ARGV[7], ARGV[8], ARGV[9]
+-- With no lease, which is what a silent socket gets, it only asks what has come of the seek.
+local renewal, channel, draft, hold, own_queue = ARGV[6] == '1', ARGV[7], ARGV[8], tonumber(ARGV[9]), ARGV[10]
 
 local result = get(result_field)
 if result then
@@ -10,54 +11,84 @@ if result then
 end
 
 local mine = get(player)
-if mine and mine.seek_id == seek_id then
-  if not renewal then
-    mine.socket, mine.channel = socket, channel
+if mine and mine.seek_id ~= seek_id then
+  if mine.socket ~= socket then
+    return {'busy'}
   end
-  put(player, mine, lease)
-  return {'waiting'}
-elseif mine and mine.socket ~= socket then
-  return {'busy'}
-elseif mine then
   -- This socket was told `unavailable` for an earlier seek, which went through after all.
   remove(player)
+  mine = nil
+end
+if lease <= 0 then
+  return {'waiting'}
+end
+
+local is_new = not mine
+if is_new then
+  local arrival, no_show = string.format('%d%06d', time[1], time[2]), get(no_show_field) and true or false
+  mine = {
+    player = player, seek_id = seek_id, socket = socket, channel = channel, draft = draft, arrival = arrival,
+    no_show = no_show, place = own_queue .. (no_show and 'n' or '') .. arrival .. '|' .. player,
+  }
+elseif renewal then
+  -- A socket that shares the seek may have earned it a longer lease.
+  redis.call('ZADD', leases, 'GT', now + lease, player)
+  if redis.call('PTTL', leases) < memory / 2 then
+    keep_keys()
+  end
+else
+  mine.socket, mine.channel = socket, channel
+  put(player, mine, lease)
 end
 
 local function first_in(name)
   while true do
-    local place = redis.call('ZRANGE', queue, '[' .. name, '(' .. name .. '~', 'BYLEX', 'LIMIT', 0, 1)[1]
+    local places = redis.call('ZRANGE', queue, '[' .. name, '(' .. name .. '~', 'BYLEX', 'LIMIT', 0, 2)
+    local place = places[places[1] == mine.place and 2 or 1]
     if not place then
       return nil
     end
     local seek = get(string.match(place, '[^|]+$'))
-    if seek then
+    if seek and seek.place == place then
       return seek
     end
     redis.call('ZREM', queue, place)
   end
 end
 
+local function order(seek)
+  return (seek.no_show and 'n' or '') .. seek.arrival
+end
+
+-- Any other seek that is waiting has been offered to every newcomer already.
 local other
-for i = 10, #ARGV do
-  local candidate = first_in(ARGV[i])
-  if candidate and (not other or candidate.arrival < other.arrival) then
-    other = candidate
+if is_new or mine.no_show then
+  for i = 11, #ARGV do
+    local candidate = first_in(ARGV[i])
+    if candidate and (not other or order(candidate) < order(other)) then
+      other = candidate
+    end
+  end
+end
+
+-- A no-show is paired only once both have waited in vain for somebody else.
+if other and (mine.no_show or other.no_show) then
+  if now - math.max(tonumber(mine.arrival), tonumber(other.arrival)) / 1000 < hold then
+    other = nil
   end
 end
 
 if not other then
-  local arrival = string.format('%d%06d', time[1], time[2])
-  local place = own_queue .. arrival .. '|' .. player
-  put(player, {
-    player = player, seek_id = seek_id, socket = socket, channel = channel,
-    draft = draft, arrival = arrival, place = place,
-  }, lease)
+  if is_new then
+    put(player, mine, lease)
+  end
   return {'waiting'}
 end
 
-local reply = {'paired', other.draft, draft}
+local reply = {'paired', other.draft, mine.draft}
 local other_field = other.player .. ':' .. other.seek_id
 remove(other.player)
+remove(player)
 put(other_field, {reply = reply, other = {field = result_field, player = player, channel = channel}}, memory)
 put(result_field, {reply = reply, other = {field = other_field, player = other.player, channel = other.channel}}, memory)
 return reply

@@ -1,7 +1,6 @@
 """The websocket at `/ws`."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import closing, suppress
 
 from starlette import status
@@ -9,6 +8,7 @@ from starlette.types import Message
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from battleship_server.hub.hub import Hub
+from battleship_server.hub.rooms.subscriber import Socket
 from battleship_server.hub.sockets.dispatch import Dispatcher, Flood, refusal_frame
 from battleship_server.web.socket.origins import check_origin
 from battleship_server.web.socket.transport import SEND_NOW
@@ -23,22 +23,22 @@ async def serve_socket(websocket: WebSocket) -> None:
             return
         await websocket.accept()
         # In a task of its own, or every message would wake it through each layer of middleware and routing.
-        await asyncio.create_task(_admit(websocket, hub, websocket.scope["extensions"][SEND_NOW]["send"]))
+        await asyncio.create_task(_admit(websocket, hub, websocket.scope["extensions"][SEND_NOW]["socket"]))
 
 
-async def _admit(websocket: WebSocket, hub: Hub, send: Callable[[bytes], None]) -> None:
+async def _admit(websocket: WebSocket, hub: Hub, socket: Socket) -> None:
     host = websocket.client.host if websocket.client else ""
     limits = hub.services.settings.limits
     try:
         with (
             hub.limiter.admit(host) as address,
-            closing(Dispatcher(hub.handlers, limits, send, address)) as dispatcher,
+            closing(Dispatcher(hub.handlers, limits, socket, address)) as dispatcher,
         ):
             await _wait_for_hello(websocket, dispatcher, limits.max_hello_seconds)
             while True:
                 await dispatcher.receive(_text_of(await websocket.receive()))
     except Refusal as refusal:
-        send(refusal_frame(refusal))
+        socket.send(refusal_frame(refusal))
         await websocket.close(status.WS_1013_TRY_AGAIN_LATER, refusal.message)
     except Flood:
         await websocket.close(status.WS_1008_POLICY_VIOLATION, "Far too many messages.")

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections import deque
 from typing import Any
 
@@ -39,6 +40,7 @@ class Frames(WSListener):
         self._inbox: deque[Message] = deque([{"type": "websocket.connect"}])
         self._waiter: asyncio.Future[None] | None = None
         self._paused = False
+        self._heard_at = time.monotonic()
         self._unfinished: tuple[WSMsgType, bytes] | None = None
 
     def shake_hands(self, request: bytes) -> bool:
@@ -73,6 +75,14 @@ class Frames(WSListener):
         if self._open and not self._transport.is_closing():
             self._socket.send(WSMsgType.TEXT, text)
 
+    @property
+    def silent_seconds(self) -> float:
+        return time.monotonic() - self._heard_at
+
+    def ping(self) -> None:
+        if self._open and not self._transport.is_closing():
+            self._socket.send_ping()
+
     async def receive(self) -> Message:
         while not self._inbox:
             if not self._open:
@@ -92,7 +102,7 @@ class Frames(WSListener):
         self._socket, self._open = transport, True
 
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
-        kind = frame.msg_type
+        kind, self._heard_at = frame.msg_type, time.monotonic()
         if kind == WSMsgType.CLOSE:
             self._say_goodbye(WSCloseCode.OK, "")
             transport.disconnect()

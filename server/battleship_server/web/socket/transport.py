@@ -5,6 +5,7 @@ uvicorn's own protocols parse and build frames in Python, and let a sender wait 
 
 import asyncio
 import logging
+import re
 from typing import Any, cast
 from urllib.parse import unquote
 
@@ -19,7 +20,9 @@ from battleship_server.web.socket.frames import Frames
 log = logging.getLogger(__name__)
 
 SEND_NOW = "battleship.send_now"
-"""The ASGI extension under which the application finds `send`."""
+"""The ASGI extension under which the application finds the socket itself."""
+# uvicorn has found `upgrade` among this header's tokens. Firefox sends another, which picows would refuse.
+_CONNECTION = re.compile(rb"^connection:[^\r]*", re.IGNORECASE | re.MULTILINE)
 _FORBIDDEN = b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
 
 
@@ -82,14 +85,14 @@ class Transport(asyncio.Protocol):
             "root_path": "",
             "query_string": query,
             "headers": [line.partition(b": ")[::2] for line in lines],
-            "extensions": {SEND_NOW: {"send": self._frames.send}},
+            "extensions": {SEND_NOW: {"socket": self._frames}},
         }
 
     async def _send(self, message: Message) -> None:
         if self._transport.is_closing():
             return
         if message["type"] == "websocket.accept":
-            self._accepted = self._frames.shake_hands(self._request)
+            self._accepted = self._frames.shake_hands(_CONNECTION.sub(b"connection: upgrade", self._request))
         elif message["type"] == "websocket.send":
             self._frames.send(message["text"].encode())
         elif self._accepted:

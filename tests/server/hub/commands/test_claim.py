@@ -1,0 +1,154 @@
+import pytest
+
+from battleship_shared.protocol.codec import encode
+from battleship_shared.record.verify import read_record, verify
+from tests.support.wire import FLEET, eventually, invite, match, until_claim_at, until_server_time
+
+
+async def leave(table):
+    """The second to fire leaves. Returns the time from which the first may claim."""
+    await table.second.close()
+    return await until_claim_at(table.first, 1 - table.first_seat)
+
+
+@pytest.mark.parametrize(
+    ("begin", "shots", "claim", "reason"),
+    [
+        (match, 2, {}, "left"),
+        (match, 0, {"win": True}, "left"),
+        (match, 2, {"win": False}, "abandoned"),
+        (match, 1, {"win": False}, "aborted"),
+        (invite, 2, {}, "abandoned"),
+        (invite, 1, {}, "aborted"),
+    ],
+)
+async def test_the_player_who_stayed_wins_if_a_clock_runs_and_else_calls_it_off(
+    guest, impatient, server, begin, shots, claim, reason
+):
+    table = await begin(await guest(impatient), await guest(impatient))
+    spectator = await guest(server)
+    for shooter in table.everyone[:shots]:
+        await table.fire(shooter, "A1")
+    await spectator.ask("watch", "snapshot", game=table.game)
+    await until_server_time(table.first, await leave(table))
+
+    ended = await table.first.ask("claim", "ended", game=table.game, **claim)
+
+    winner = table.first_seat if reason == "left" else None
+    outcome = ended["outcome"]
+    assert (outcome["winner"], outcome["reason"], outcome["fleets"]) == (winner, reason, [FLEET, FLEET])
+    assert await spectator.expect("ended") == ended
+    assert await table.first.refused("claim", game=table.game) == "game_over"
+    assert verify(read_record(encode(server.get(f"/api/games/{table.game}/record")[1]))) == []
+
+
+async def test_a_claim_is_refused_until_the_opponent_has_been_gone_for_30_s_on_any_node(guest, table, server):
+    assert table.snapshot["claim_at"] == [None, None]
+    assert await table.first.refused("claim", game=table.game) == "opponent_present"
+    before = (await table.first.ask("ping", "pong"))["now"]
+    claim_at = await leave(table)
+    assert before + 29_990 <= claim_at <= (await table.first.ask("ping", "pong"))["now"] + 30_010
+    assert await table.first.refused("claim", game=table.game) == "opponent_present"
+
+    reloaded = await guest(server, token=table.first.token)
+    assert await until_claim_at(reloaded, 1 - table.first_seat) == pytest.approx(claim_at, abs=1000)
+
+
+async def test_coming_back_stops_the_count_and_leaving_again_starts_it_afresh(guest, impatient, server):
+    table = await invite(await guest(impatient), await guest(impatient))
+    first_chance = await leave(table)
+    await until_server_time(table.first, first_chance)
+
+    table.second = await guest(server, token=table.second.token)
+    await table.first.until("presence", online=[True, True], claim_at=[None, None])
+    assert await table.first.refused("claim", game=table.game) == "opponent_present"
+    assert await leave(table) >= first_chance + 1000
+
+
+async def test_an_opponent_with_another_tab_open_has_not_left(guest, impatient, server):
+    table = await invite(await guest(impatient), await guest(impatient))
+    await guest(server, token=table.second.token)
+    await table.second.close()
+    await until_server_time(table.first, (await table.first.ask("ping", "pong"))["now"] + 1200)
+    assert await table.first.refused("claim", game=table.game) == "opponent_present"
+
+
+async def test_a_clocked_invite_whose_host_is_gone_can_be_called_off_counting_from_the_join(guest, impatient):
+    host, friend = await guest(impatient), await guest(impatient)
+    game = (await host.ask("invite", "invited", turn_seconds=10))["game"]
+    await host.close()
+    now = (await friend.ask("ping", "pong"))["now"]
+    await until_server_time(friend, now + 1000)
+
+    await friend.send("join", game=game)
+    claim_at = await until_claim_at(friend, 0)
+
+    assert claim_at >= now + 2000
+    await until_server_time(friend, claim_at)
+    outcome = (await friend.ask("claim", "ended", game=game))["outcome"]
+    assert (outcome["winner"], outcome["reason"]) == (None, "aborted")
+
+
+async def test_what_cannot_be_claimed(guest, impatient):
+    ada, stranger = await guest(impatient), await guest(impatient)
+    open_invite = (await ada.ask("invite", "invited"))["game"]
+    assert await ada.refused("claim", game=open_invite) == "not_your_turn"
+    assert await stranger.refused("claim", game=open_invite) == "not_a_player"
+    await ada.send("computer", level="easy")
+    await ada.send("claim", game=(await ada.until("snapshot"))["game"])
+    assert (await ada.until("error"))["code"] == "opponent_present"
+
+
+@pytest.mark.parametrize("ending", ["kill", "stop"])
+async def test_time_that_the_server_was_down_is_no_absence(guest, start_server, ending):
+    server = start_server("--claim-seconds", 2)
+    table = await match(await guest(server), await guest(server))
+    getattr(server, ending)()
+    server.start()
+
+    back = await guest(server, token=table.first.token)
+    await back.expect("snapshot")
+    assert await back.refused("claim", game=table.game) == "opponent_present"
+
+    async def claimed():
+        await back.send("claim", game=table.game)
+        while (answer := await back.receive())["type"] not in ("ended", "error"):
+            pass
+        return answer.get("outcome")
+
+    while not (outcome := await claimed()):
+        await until_server_time(back, (await back.ask("ping", "pong"))["now"] + 200)
+    assert outcome["reason"] == "left"
+
+
+async def test_time_that_redis_was_away_is_no_absence(guest, start_server, start_redis):
+    redis = start_redis()
+    server = start_server("--claim-seconds", 2, redis_url=redis.url)
+    table = await invite(await guest(server), await guest(server))
+    first_chance = await leave(table)
+    redis.kill()
+    await until_server_time(table.first, first_chance)
+    redis.start()
+    await eventually(lambda: server.get("/readyz")[0] == 200)
+
+    assert await table.first.refused("claim", game=table.game) == "opponent_present"
+    assert await until_claim_at(table.first, 1 - table.first_seat) >= first_chance + 2000
+
+
+async def test_a_player_whose_node_is_lost_is_not_claimed_against_until_they_could_be_back(
+    guest, start_server, start_redis
+):
+    redis = start_redis()
+    steady, lost = [start_server("--claim-seconds", 1, redis_url=redis.url) for _ in range(2)]
+    ada = await guest(steady)
+    table = await invite(ada, await guest(lost))
+    await table.fire(table.first, "A1")
+    await eventually(lambda: steady.get(f"/api/games/{table.game}")[1]["online"] == [True, True])
+    lost.kill()
+
+    assert await until_claim_at(ada, 1) > ada.welcome["now"] + 299_000
+    assert await ada.refused("claim", game=table.game) == "opponent_present"
+
+    lost.start()
+    await until_server_time(ada, await until_claim_at(ada, 1))
+    await ada.ask("claim", "ended", game=table.game)
