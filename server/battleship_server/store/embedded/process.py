@@ -117,11 +117,11 @@ class RedisProcess:
 
     def _ping(self) -> bytes:
         try:
-            with socket.socket(socket.AF_UNIX) as router:
-                router.settimeout(1)
-                router.connect(str(self._socket_path))
-                router.sendall(b"PING\r\n")
-                return router.recv(100)
+            with socket.socket(socket.AF_UNIX) as connection:
+                connection.settimeout(1)
+                connection.connect(str(self._socket_path))
+                connection.sendall(b"PING\r\n")
+                return connection.recv(100)
         except OSError:
             return b""
 

@@ -69,7 +69,9 @@ class Router:
 
     async def ping_all(self) -> bool:
         pings = [self._pipeline(address).send(("PING",)) for address in self._topology.primaries]
-        return not any(isinstance(reply, Exception) for reply in await asyncio.gather(*pings))
+        unanswered = sum(isinstance(reply, Exception) for reply in await asyncio.gather(*pings))
+        self.failures += unanswered
+        return not unanswered
 
     async def _send(self, key: str, words: Words, script: Script | None) -> Any:
         """Send a command again only where Redis says that it did not run it."""
