@@ -113,8 +113,11 @@ def test_lan_without_a_network():
         choose_reach(None, True, adapters(lo="127.0.0.1", eth0="169.254.3.4"))
 
 
+PAGES = ("operating.md", "limits.md", "redis.md")
+
+
 def test_the_manual_has_every_flag_and_the_default_of_each_limit():
-    manual = (Path(__file__).parents[3] / "docs" / "operating.md").read_text()
+    manual = "".join((Path(__file__).parents[3] / "docs" / page).read_text() for page in PAGES)
     flags = [option.opts[0] for option in serve.params if not option.hidden and option.name != "version"]
     assert [flag for flag in flags if f"`{flag}`" not in manual] == []
     for field in (*dataclasses.fields(Limits), *dataclasses.fields(Retention)):
