@@ -160,7 +160,7 @@ def test_a_square_that_is_not_on_the_board_is_invalid(ship, method):
 
 
 def grid(text):
-    return "  " + inspect.cleandoc(text).lstrip()
+    return "  " + inspect.cleandoc(text).lstrip() + "\n"
 
 
 def test_the_players_grid_shows_the_whole_ship(ship):

@@ -87,7 +87,7 @@ class Ship:
         return self._glyph(_require(row, col))
 
     def grid_view(self) -> str:
-        return draw_grid(self._glyph)
+        return draw_grid(self._glyph) + "\n"
 
     def __str__(self) -> str:
         return self._viewer.name + ",".join(
