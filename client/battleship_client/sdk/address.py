@@ -6,14 +6,21 @@ from dataclasses import dataclass
 from urllib.parse import quote, urlsplit
 
 from battleship_shared.errors import ErrorCode, Refusal, quoted
-from battleship_shared.protocol.game_code import check_game_code
+from battleship_shared.protocol.game_code import ALPHABET, LENGTH, check_game_code
 
 DEFAULT_PORT = 8000
 DEFAULT_SERVER = f"127.0.0.1:{DEFAULT_PORT}"
 
 _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
 _HOST = re.compile(r"[\w.:-]+")
-_LINK = re.compile(r"(.+)/g/([^/?#]+)/?(?:[?#].*)?")
+
+_MAX_GAME_TEXT = 4096
+# A proxy's prefix may have a /g/ of its own.
+_GAME_PATH = re.compile(r"/g/([A-Za-z0-9]++)(?!(?:/[\w.-]+)*/g/)")
+_SERVER_WITH_SCHEME = re.compile(r"[A-Za-z]++://(?!\S*://)(?:[^\s<>|]++|[^\s/]++/[\w /-]++)\Z")
+_BARE_SERVER = re.compile(r"(?:\[[\da-fA-F:.]++\]|(?<![^\W_])[^\W_])[\w.:@-]*+(?:/[^\s<>|\]]*+)?\Z")
+_NOISE = re.compile(r"%[0-9A-Fa-f]{2}|[?&#][\w-]++=[^\s&]*")
+_WORD = re.compile(r"[A-Za-z0-9]+")
 
 
 @dataclass(frozen=True)
@@ -87,11 +94,60 @@ class Address:
 
 
 def parse_game(text: str) -> tuple[Address | None, str]:
-    """Read a game's code or link: the server, which only a link names, and the code."""
-    if link := _LINK.fullmatch(text.strip()):
-        return Address.parse(link[1]), check_game_code(link[2])
-    if "/" in text:
-        raise Refusal(
-            ErrorCode.NO_SUCH_GAME, f"{quoted(text, 60)} is not a game's link: those end like /g/K7QM2XPD."
+    """Read a game's code or link: the server, which only a link names, and the code.
+
+    Either may come as a chat leaves it: in a sentence, in brackets or Markdown, or with tracking added.
+    """
+    if len(text) > _MAX_GAME_TEXT:
+        raise _no_game(
+            text, f"is too long for a game's code or link: the limit is {_MAX_GAME_TEXT} characters"
         )
-    return None, check_game_code(text)
+    *pieces, _ = _GAME_PATH.split(text)
+    servers = [_server_ending(before) for before in pieces[::2]]
+    codes = [check_game_code(code) for code in pieces[1::2]]
+    if codes:
+        # Beside a link, a word such as SATURDAY is not taken for a second code.
+        prose = " ".join(word for word in re.split(r"[\s()\[\]<>|]", text) if "/" not in word)
+        codes += [code for code in _codes_in(prose) if not code.isalpha()]
+    else:
+        codes = _bare_codes(text)
+    if len(different := list(dict.fromkeys(codes))) > 1:
+        raise _no_game(text, f"names more than one game, {different[0]} and {different[1]}: give just one")
+    # Markdown's label is often the link without its scheme.
+    named = [server for server in servers if "://" in server] or filter(None, servers)
+    addresses = list(dict.fromkeys(map(Address.parse, named)))
+    if len(addresses) > 1:
+        raise _no_game(text, f"names more than one game, on {addresses[0]} and {addresses[1]}: give just one")
+    return addresses[0] if addresses else None, codes[0]
+
+
+def _server_ending(text: str) -> str:
+    server = _SERVER_WITH_SCHEME.search(text) or _BARE_SERVER.search(text)
+    return server[0] if server else ""
+
+
+def _bare_codes(text: str) -> list[str]:
+    words = _WORD.findall(_NOISE.sub(" ", text))
+    if len(words) == 1 and "://" not in text:
+        return [check_game_code(words[0])]
+    if re.search(r"\S/\S|/\Z", text):
+        raise _no_game(text, "is not a game's link: those end like /g/K7QM2XPD")
+    if codes := _codes_in(text):
+        return codes
+    mistyped = (word for word in words if len(word) >= LENGTH - 1 and not word.isalpha())
+    return [check_game_code(next(mistyped, text))]
+
+
+def _codes_in(sentence: str) -> list[str]:
+    """Words that could be codes, and are neither plain words nor numbers."""
+    return [
+        word.upper()
+        for word in _WORD.findall(_NOISE.sub(" ", sentence))
+        if len(word) == LENGTH
+        and not word.upper().strip(ALPHABET)
+        and (word.isupper() or not (word.isalpha() or word.isdecimal()))
+    ]
+
+
+def _no_game(text: str, cause: str) -> Refusal:
+    return Refusal(ErrorCode.NO_SUCH_GAME, f"{quoted(text, 60)} {cause}.")

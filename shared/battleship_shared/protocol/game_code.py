@@ -15,8 +15,12 @@ def new_game_code(rng: Random) -> str:
 def check_game_code(text: str) -> str:
     """Return the code in capitals, or refuse what cannot be one."""
     code = text.strip().upper()
-    if len(code) != LENGTH or code.strip(ALPHABET):
-        raise Refusal(
-            ErrorCode.NO_SUCH_GAME, f"{quoted(text)} is not a game's code: those look like K7QM2XPD."
-        )
-    return code
+    if len(code) != LENGTH:
+        cause = f"its length is {len(code)}, not {LENGTH}"
+    elif stray := code.strip(ALPHABET):
+        cause = f"no code has {quoted(stray[0])} in it"
+    else:
+        return code
+    raise Refusal(
+        ErrorCode.NO_SUCH_GAME, f"{quoted(text)} is not a game's code: {cause}. Codes look like K7QM2XPD."
+    )
