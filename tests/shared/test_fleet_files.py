@@ -40,6 +40,11 @@ SAME = {
     "accents in a title that also has a square": f"Hélène 3A\n{PLAIN}".encode("cp1252"),
     "bytes that Windows-1252 leaves undefined": f"# 艦隊です、\n{PLAIN}".encode("shift_jis"),
     "a title and comments in another code page": f"Мой флот\n{FIRST} # авианосец\n{REST}".encode("cp1251"),
+    "a stray byte after UTF-16": f"{PLAIN}# end".encode("utf-16") + b"\n",
+    "a stray byte on a line of its own after UTF-16": PLAIN.encode("utf-16") + b"\n",
+    "byte 0x81 beside smart punctuation": f"# Ѓорѓи\n“carrier” – A1 across\n{REST}".encode("cp1251"),
+    "a title in brackets": "{my fleet}\n[ships]\n" + PLAIN,
+    "a drawing as its title": "- - - - - - - - - -\n" * 10 + PLAIN,
 }
 
 
@@ -62,6 +67,16 @@ def test_a_file_reads_the_same_however_it_was_saved(form):
         "- **carrier** \u2013 A1 (across)",
         "| carrier | A1 | h |",
         "carrier a1h",
+        "Carrier: A1-A5",
+        "Carrier (5): A5 \u2013 A1",
+        "carrier (5) A1 across",
+        "carrier A1\u2013A5",
+        "carrier from A1 to A5",
+        "carrier a1..a5",
+        "carrier A1 -> A5, across",
+        "carrier a 1 a 5 h",
+        "carrier,A,1,A,5",
+        "carrier [A1, A2, A3, A5, A4]",
     ],
 )
 def test_a_line_reads_the_same_however_it_was_typed(line):
@@ -78,6 +93,9 @@ def test_a_line_reads_the_same_however_it_was_typed(line):
         ("h10v", "cruiser H10 vertical"),
         ("h a3", "cruiser A3 horizontal"),
         ("Cruiser a 3 h", "cruiser A3 horizontal"),
+        ("h 3 h 5", "cruiser H3 horizontal"),
+        ("j3 h3", "cruiser H3 vertical"),
+        ("3 h v", "cruiser H3 vertical"),
     ],
 )
 def test_h_is_told_apart_as_a_row_and_as_a_direction(text, placement):
@@ -99,6 +117,16 @@ def test_h_is_told_apart_as_a_row_and_as_a_direction(text, placement):
         ("carrier A1 across down", "two directions"),
         ("carrier A1 across backwards", "'backwards' is no square or direction: put notes after a #"),
         ("carrier A7 across", "runs off the grid"),
+        ("carrier A1-A4", "A1 to A4 has length 4, but the carrier has length 5"),
+        ("carrier A1-E5", "A1 to E5 is diagonal"),
+        ("carrier A7-A11", "11 is not a column"),
+        ("carier A1-A5", "'carier' is not a classic ship"),
+        ("carrier A1-A5 down", "squares are horizontal, but its direction is vertical"),
+        ("carrier A1-A5 maybe", "'maybe' is no square or direction"),
+        ("carrier A1 A2 A3 A5", "4 squares listed, but its length is 5"),
+        ("carrier A1 A2 A3 A4 A6", "a gap between A1 and A6"),
+        ("carrier A1 A2 A2 A4 A5", "A2 listed twice"),
+        ("carrier A1 A2 A3 A4 B4", "not in one row or column"),
     ],
 )
 def test_a_fault_names_its_line_and_its_cause(line, cause):
@@ -106,6 +134,15 @@ def test_a_fault_names_its_line_and_its_cause(line, cause):
     assert refusal.code == "bad_fleet"
     assert refusal.message.startswith("Line 3: ")
     assert cause in refusal.message
+
+
+def test_a_fault_in_the_first_ship_is_named_in_a_file_that_is_not_utf_8():
+    content = f"“carrier” A1 left\n{REST}".encode("cp1252")
+    assert refused(parse_fleet, content, CLASSIC).message.startswith("Line 1: 'left' is not a direction")
+
+
+def test_text_beyond_the_limit_is_refused():
+    assert "too long" in refused(parse_fleet, PLAIN + "\n" * 2**18, CLASSIC).message
 
 
 def test_a_clash_is_reported_on_the_later_line():
@@ -123,10 +160,23 @@ def test_the_example_files_are_legal():
     assert "submarine J10 horizontal" in read((EXAMPLES / "russian-fleet.txt").read_bytes(), RUSSIAN)
 
 
+def test_the_example_grid_and_the_list_in_the_docs_are_the_example_fleet():
+    listed = (
+        (EXAMPLES.parent / "docs" / "rules.md").read_text("utf-8").partition("### A list")[2].split("```")[1]
+    )
+    assert (
+        read((EXAMPLES / "fleet-grid.txt").read_bytes())
+        == read((EXAMPLES / "fleet.txt").read_bytes())
+        == read(listed)
+    )
+
+
 @given(rule_sets, generators)
 def test_any_fleet_can_be_written_down_and_read_back(rules, rng):
     fleet = random_fleet(rules, rng)
     assert parse_fleet("\n".join(map(str, fleet)), rules) == fleet
+    ends = (f"{ship.ship}: {ship.squares(rules)[-1]}-{ship.origin}" for ship in fleet)
+    assert parse_fleet("\n".join(ends), rules) == fleet
 
 
 WORDS = st.sampled_from(["carrier", "cruiser", "h", "v", "a", "1", "j10", "\n", "#", "\x1b[2J", "at", "."])

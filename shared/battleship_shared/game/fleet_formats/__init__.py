@@ -1,0 +1,1 @@
+"""The ways in which a fleet may be written, one module each."""
