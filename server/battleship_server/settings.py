@@ -82,6 +82,7 @@ class Settings:
     trusted_proxies: tuple[Network, ...] = LOOPBACK
     unlimited_addresses: tuple[Network, ...] = LOOPBACK
     embedded_redis: bool = False
+    wait_replicas: int = 0
     retention: Retention = Retention()
     limits: Limits = Limits()
 

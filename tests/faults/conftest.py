@@ -45,7 +45,7 @@ def judge():
         report = await load.finish()
         resumes = report["resume_ms"]["other_drops"]
         if forgiven:
-            notes = f"{report['rewinds']} rewinds; {report['faults']['vanished_games']} new games lost"
+            notes += f", {report['faults']['vanished_games']} matched games"
         counts = report["shots"]["refereed"], report["faults"]["lost_shots"], resumes["count"]
         waits = ("" if resumes[key] is None else f"{resumes[key]:.0f}" for key in ("p50", "p99"))
         _rows.append((fault, len(times), *(f"{count:,}" for count in counts), *waits, notes))

@@ -27,7 +27,7 @@ class Load:
         command = [sys.executable, "-m", "battleship_client", "loadtest", "--json", "--stagger"]
         command += ["--games", GAMES, "--spectators", SPECTATORS, "--think", 0.4, "--heartbeat", 1.5]
         # The test ends it sooner. The duration is what stops it if the test dies.
-        command += ["--duration", 800, "--ramp", 1, *flags]
+        command += ["--duration", 1800, "--ramp", 1, *flags]
         command += [word for server in servers for word in ("--server", server.url)]
         with self._report.open("w") as report, self._progress.open("w") as progress:
             self.process = subprocess.Popen(
@@ -39,16 +39,16 @@ class Load:
         assert self.process.poll() is None, lines[-20:]
         return json.loads(lines[-1]) if lines else {"phase": "starting", "in_play": 0, "shots": 0}
 
-    async def in_full_swing(self):
-        """Wait until every socket is connected, and there have been as many new shots as there are games."""
+    async def in_full_swing(self, new_shots=GAMES):
+        """Wait until every socket is connected, and there have been that many new shots."""
         shots = self.progress()["shots"]
 
         def is_playing():
             now = self.progress()
             everybody = now["phase"] != "starting" and now["connected"] >= 2 * GAMES + SPECTATORS
-            return everybody and now["in_play"] >= 0.9 * GAMES and now["shots"] >= shots + GAMES
+            return everybody and now["in_play"] >= 0.9 * GAMES and now["shots"] >= shots + new_shots
 
-        await eventually(is_playing, timeout=60)
+        await eventually(is_playing, timeout=60 + new_shots / 100)
 
     async def finish(self):
         self.process.send_signal(signal.SIGINT)

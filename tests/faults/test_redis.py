@@ -6,7 +6,7 @@ import time
 import psutil
 import pytest
 
-from tests.faults.load import LONG, OUTAGE_SECONDS, rounds
+from tests.faults.load import OUTAGE_SECONDS, rounds
 from tests.support.proxy import Proxy
 from tests.support.wire import Wire, eventually
 
@@ -45,7 +45,8 @@ async def test_redis_is_away_for_longer_than_a_turn(start_redis, start_node, sta
 
     report = await judge(load, fault, times, f"`unavailable` within {max(waits):.2f} s")
     assert report["errors"]["unavailable"]
-    assert not LONG or max(waits) <= 3
+    # The protocol's promise, which a timer keeps, and not a measure of speed.
+    assert max(waits) <= 3
 
 
 async def test_the_embedded_redis_is_killed_under_two_workers(start_node, start_load, judge, dice):

@@ -1,17 +1,20 @@
 """A real Redis Cluster on loopback."""
 
+from redis.crc import key_slot
+
 from tests.support.processes import RedisProcess, free_port, wait_until
+from tests.support.replication import QUICK_SYNC, is_primary, wait_for_replicas
 
 SLOTS = 16384
 
 
 class Cluster:
-    def __init__(self, start, shards=3, replicas=False):
+    def __init__(self, start, shards=3, replicas=0, flags=()):
         """`start` is the fixture of that name."""
-        self._start = start
-        self.primaries = [self._node() for _ in range(shards)]
-        self.replicas = [self._node() for _ in range(shards if replicas else 0)]
-        self.nodes = self.primaries + self.replicas
+        self._start, self._flags = start, flags
+        self.shards = [[self._node() for _ in range(1 + replicas)] for _ in range(shards)]
+        self.nodes = [node for shard in self.shards for node in shard]
+        self.primaries = [shard[0] for shard in self.shards]
         self.url = self.primaries[0].url
         for number, node in enumerate(self.primaries):
             node.call(
@@ -23,10 +26,33 @@ class Cluster:
                 if node.port < other.port:
                     node.call("CLUSTER", "MEET", "127.0.0.1", other.port, other.bus_port)
         wait_until(lambda: all(map(self._knows_all, self.nodes)), "the cluster has formed")
-        for primary, replica in zip(self.primaries, self.replicas, strict=False):
-            replica.call("CLUSTER", "REPLICATE", primary.id)
-        for replica in self.replicas:
-            wait_until(lambda r=replica: r.call("INFO").get("master_link_status") == "up", "replicas follow")
+        for primary, *followers in self.shards:
+            for replica in followers:
+                replica.call("CLUSTER", "REPLICATE", primary.id)
+        for shard in self.shards:
+            self.settle(shard)
+
+    def settle(self, shard):
+        """Wait until the shard has all its replicas, and every node knows it."""
+        self.primaries = [next(filter(is_primary, each)) for each in self.shards]
+        primary = next(filter(is_primary, shard))
+        wait_for_replicas(primary, len(shard) - 1)
+
+        def agrees(node):
+            members = node.call("CLUSTER", "NODES").decode()
+            return members.count(f"slave {primary.id}") == len(shard) - 1 and "fail" not in members
+
+        wait_until(lambda: all(map(agrees, self.nodes)), "every node knows the shard's roles", timeout=60)
+
+    def bring_back(self, dead, _heir):
+        dead.start()
+
+    def busy_slot(self, dice):
+        """Of a game in play, or one time in four of a key that all games depend on."""
+        games = [key for node in self.primaries for key in node.call("KEYS", "*:holders")]
+        probes = [key for node in self.primaries for key in node.call("KEYS", "battleship:probe:*")]
+        shared = [b"{match}", b"{index}", b"battleship:nodes", *probes]
+        return key_slot(dice.choice(sorted(games if games and dice.randrange(4) else shared)))
 
     def move(self, slot, dice):
         """To another primary, a key at a time, so that for a while a game's keys are on two shards."""
@@ -46,7 +72,8 @@ class Cluster:
         node = self._start(
             RedisProcess,
             *("--cluster-enabled", "yes", "--cluster-port", bus_port, "--cluster-node-timeout", 2000),
-            *("--repl-diskless-sync-delay", 0),
+            *QUICK_SYNC,
+            *self._flags,
         )
         node.bus_port, node.id = bus_port, node.call("CLUSTER", "MYID").decode()
         return node

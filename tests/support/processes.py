@@ -109,15 +109,18 @@ class Process:
 
 
 class RedisProcess(Process):
-    def __init__(self, folder, *flags):
-        self.port = free_port()
+    def __init__(self, folder, *flags, password=None):
+        self.port, self.password = free_port(), password
         self.url = f"redis://127.0.0.1:{self.port}"
+        flags += ("--requirepass", password, "--masterauth", password) if password else ()
         super().__init__(
             [redis_binary(), "--bind", "127.0.0.1", "--port", self.port, *DURABLE, *flags], folder
         )
 
     def client(self):
-        return redis.Redis("127.0.0.1", self.port, protocol=2, retry=Retry(NoBackoff(), 0))
+        return redis.Redis(
+            "127.0.0.1", self.port, password=self.password, protocol=2, retry=Retry(NoBackoff(), 0)
+        )
 
     def call(self, *words):
         with self.client() as client:

@@ -14,6 +14,7 @@ class Proxy:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.accepting = True
+        self.rewrite = lambda reply: reply
         self._writers = set()
         self._muted = set()
         self._tasks = set()
@@ -89,6 +90,6 @@ class Proxy:
                     # Redis runs what it has read, and then finds the connection closed.
                     break
                 if writer not in self._muted and not writer.is_closing():
-                    writer.write(data)
+                    writer.write(self.rewrite(data) if writer in self._to_clients else data)
         if writer not in self._muted:
             writer.close()

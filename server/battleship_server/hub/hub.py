@@ -27,6 +27,7 @@ from battleship_server.hub.players.hello import SignIn
 from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.hub.scheduler.auto_moves import AutoMoves
+from battleship_server.hub.scheduler.rollback import keep_restoring_endings
 from battleship_server.hub.scheduler.sweep import Sweep
 from battleship_server.hub.scheduler.ticker import Ticker
 from battleship_server.hub.services import Services
@@ -83,6 +84,7 @@ class Hub:
             auto_moves.keep_considering(rooms.changed),
             Ticker(services, rooms, auto_moves).keep_ticking(),
             Sweep(services, rooms, games, finisher).keep_sweeping(),
+            keep_restoring_endings(services, rooms, finisher.shown),
             self.limiter.keep_pruning(),
             self._keep_measuring(),
         ):
@@ -123,12 +125,14 @@ class Hub:
 
 @asynccontextmanager
 async def open_hub(redis_url: str, settings: Settings) -> AsyncIterator[Hub]:
-    async with open_store(redis_url, settings.retention) as store:
+    async with open_store(redis_url, settings) as store:
         node, background = Node(store, settings.embedded_redis), Background()
         try:
             await node.beat()
         except Unavailable:
             raise StartupError("Redis answers, but does not let this server run scripts and write.") from None
+        # Only now, so that a node can start, and say what is wrong, while replicas are missing.
+        store.router.barrier.replicas = settings.wait_replicas
         try:
             yield Hub(Services(settings, store, node, background))
         finally:

@@ -34,7 +34,14 @@ _CONTEXT = {"auto_envvar_prefix": "BATTLESHIP", "help_option_names": ["-h", "--h
 @click.option(
     "--root-path", type=flags.root_path, metavar="PATH", help="Serve under a path, such as /battleship."
 )
-@click.option("--redis-url", metavar="URL", help="A Redis or Valkey 7+, or any node of a cluster.")
+@click.option("--redis-url", metavar="URL", help="A Redis or Valkey 7+, a cluster, or sentinels.")
+@click.option(
+    "--wait-replicas",
+    type=click.IntRange(0, 100),
+    default=0,
+    metavar="N",
+    help="Announce nothing until this many of Redis's replicas have it.",
+)
 @click.option("--data-dir", type=Path, metavar="FOLDER", help="Where the embedded Redis keeps its data.")
 @click.option("--workers", type=click.IntRange(1, 256), default=1, metavar="N", help="Processes that serve.")
 @click.option(
@@ -83,6 +90,7 @@ def serve(
     public_url: str | None,
     root_path: str | None,
     redis_url: str | None,
+    wait_replicas: int,
     data_dir: Path | None,
     workers: int,
     turn_seconds: int,
@@ -99,6 +107,8 @@ def serve(
     Each flag can also be given as a variable: --redis-url is BATTLESHIP_REDIS_URL.
     """
     set_up_logging(log_format)
+    if wait_replicas and not redis_url:
+        raise StartupError("The embedded Redis has no replicas: --wait-replicas needs a --redis-url.")
     if stop_with_stdin:
         stop_when_stdin_closes()
     reach, root_path = address.choose_reach(host, lan), root_path or ""
@@ -107,7 +117,7 @@ def serve(
         port = listener.getsockname()[1]
         embedded_redis = not redis_url
         if redis_url:
-            storage = f"Redis at {Endpoint(redis_url).address}"
+            storage = f"Redis {Endpoint(redis_url)}"
         else:
             folder = data_dir or default_data_dir()
             storage, redis_url = str(folder), stack.enter_context(EmbeddedRedis(folder)).url
@@ -121,6 +131,7 @@ def serve(
             trusted_proxies=trusted_proxies,
             unlimited_addresses=unlimited_addresses,
             embedded_redis=embedded_redis,
+            wait_replicas=wait_replicas,
             retention=flags.group_from(Retention, grouped),
             limits=flags.group_from(Limits, grouped),
         )

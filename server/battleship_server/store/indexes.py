@@ -16,6 +16,7 @@ GAMES_KEPT_PER_PLAYER = 1000
 
 _ADD = Script("index_add")
 _CLAIM = Script("index_claim")
+_WAS_CLOSED = Script("index_was_closed")
 _RANK = Script("index_rank")
 RANK_STEP = 3 * 10**15
 """More than any time in microseconds before 2065. Three such steps are still exact in a score."""
@@ -54,6 +55,12 @@ class Indexes:
         """Each with the time at which it was added."""
         rows = await self._router.call("ZRANGE", keys.open_games(player), 0, -1, "WITHSCORES")
         return {game: micros // 1000 for game, micros in _scored(rows)}
+
+    async def was_closed(self, player: str, game: str) -> bool:
+        """Whether the finish step has run for that game: only it leaves one on just one of the two lists."""
+        return bool(
+            await self._router.run(_WAS_CLOSED, [keys.open_games(player), keys.all_games(player)], game)
+        )
 
     async def count_open(self, player: str) -> int:
         return int(await self._router.call("ZCARD", keys.open_games(player)))

@@ -35,6 +35,7 @@ class Listener(Protocol):
     """What the other nodes did to a game."""
 
     def on_entry(self, previous: bytes, entry: bytes) -> None: ...
+    def on_unreplicated_entry(self) -> None: ...
     def on_attendance(self) -> None: ...
     def on_frame(self, frame: bytes) -> None: ...
     def on_subscribed(self) -> None: ...
@@ -54,6 +55,9 @@ class Logs:
     async def read(self, game: str, start: int = 0) -> list[bytes]:
         entries: list[bytes] = await self._router.call("LRANGE", keys.log(game), start, -1)
         return entries
+
+    async def still_has(self, game: str, tail: Tail) -> bool:
+        return bool(await self._router.call("LINDEX", keys.log(game), tail.length - 1) == tail.entry)
 
     async def expire(self, game: str, at: int) -> None:
         await self._router.call("PEXPIREAT", keys.log(game), at)
@@ -80,7 +84,10 @@ class Logs:
             node, kind, *parts = message.split(b"\n")
             if node == self._node:
                 return
-            if kind == b"entry":
+            if kind == b"entry" and self._router.barrier.replicas:
+                # It was published as it was written, so only a read can show that replicas have it.
+                listener.on_unreplicated_entry()
+            elif kind == b"entry":
                 listener.on_entry(*parts)
             elif kind == b"attendance":
                 listener.on_attendance()

@@ -3,48 +3,82 @@
 import asyncio
 import logging
 
-from redis.exceptions import AuthenticationError, BusyLoadingError, ResponseError
+from redis.exceptions import AuthenticationError, BusyLoadingError, NoPermissionError, ResponseError
 
 from battleship_server.errors import StartupError
 from battleship_server.store import keys
-from battleship_server.store.redis.endpoint import FAILURES, Address, Endpoint, describe
-from battleship_server.store.redis.topology import Topology
+from battleship_server.store.redis.endpoint import FAILURES, TIMEOUT, Endpoint, Words, ask_once, describe
+from battleship_server.store.redis.replicas import PROBE
+from battleship_server.store.redis.sentinel import SentinelTopology
+from battleship_server.store.redis.topology import ClusterTopology, Topology
+from battleship_server.store.redis.url import Address
 from battleship_shared.record.entries import FORMAT
 
 log = logging.getLogger(__name__)
 
+RIGHTS = "~battleship:* &battleship:* +@all -@dangerous +info +config|get"
 _OLDEST_VERSION = 7
 
 
-async def inspect(endpoint: Endpoint) -> Topology:
+async def inspect(endpoint: Endpoint, wait_replicas: int) -> Topology:
     """Refuse a Redis that cannot serve, and warn of one that could lose games."""
+    topology = await _find_by_sentinel(endpoint) if endpoint.service else Topology(endpoint.address)
+    address = topology.primary_of(keys.FORMAT)
     try:
-        info = await _loaded_info(endpoint)
+        info = await _loaded_info(endpoint, address)
         if int(info["redis_version"].split(".")[0]) < _OLDEST_VERSION:
             raise StartupError(
-                f"Redis at {endpoint.address} is version {info['redis_version']}: "
+                f"Redis at {address} is version {info['redis_version']}: "
                 f"Battleship needs Redis or Valkey {_OLDEST_VERSION} or later."
             )
-        topology = Topology(endpoint, clustered=info.get("cluster_enabled") == "1")
-        if topology.clustered:
-            await topology.refresh()
-        await _check_format(endpoint, topology.primary_of(keys.FORMAT))
+        if info.get("cluster_enabled") == "1":
+            topology = cluster = ClusterTopology(endpoint)
+            await cluster.learn_from(address)
+            address = cluster.primary_of(keys.FORMAT)
+        await _check_format(endpoint, address)
+        await _check_rights(endpoint, topology, address, wait_replicas)
     except AuthenticationError:
         raise StartupError(
-            f"Redis at {endpoint.address} wants a valid password: write the URL as redis://:PASSWORD@HOST:PORT."
+            f"Redis at {address} wants a valid password: write the URL as redis://:PASSWORD@HOST:PORT."
+        ) from None
+    except NoPermissionError as fault:
+        raise StartupError(
+            f"Redis at {address} denies this user a right that the server needs: {describe(fault)}. "
+            f"Grant them with `ACL SETUSER NAME {RIGHTS}`."
         ) from None
     except FAILURES as fault:
-        raise StartupError(f"Cannot use Redis at {endpoint.address}: {describe(fault)}.") from None
+        raise StartupError(f"Cannot use Redis at {address}: {describe(fault)}.") from None
     for primary in sorted(topology.primaries):
-        for risk in await _risks(endpoint, primary):
+        for risk in await _risks(endpoint, primary, wait_replicas):
             log.warning("Redis at %s %s.", primary, risk)
     return topology
 
 
-async def _loaded_info(endpoint: Endpoint) -> dict[str, str]:
+async def _find_by_sentinel(endpoint: Endpoint) -> Topology:
+    topology = SentinelTopology(endpoint)
+    try:
+        await topology.find_primary()
+    except AuthenticationError:
+        raise StartupError(
+            "The sentinels want a valid password: end the URL with ?sentinel_password=PASSWORD."
+        ) from None
+    except FAILURES as fault:
+        raise StartupError(f"Cannot find Redis {endpoint}: {describe(fault)}.") from None
+    return topology
+
+
+async def _check_rights(endpoint: Endpoint, topology: Topology, address: Address, wait_replicas: int) -> None:
+    """Without its channels a server would seem well, until a game had players on two nodes."""
+    key = topology.probe_key(address)
+    commands: list[Words] = [("EVAL", PROBE.source, 1, key), ("SPUBLISH", key, "")]
+    commands += [("WAIT", 0, 1)] if wait_replicas else []
+    await ask_once(endpoint.connection(address), [*commands, ("SSUBSCRIBE", key)], TIMEOUT)
+
+
+async def _loaded_info(endpoint: Endpoint, address: Address) -> dict[str, str]:
     while True:
         try:
-            info = await _info(endpoint, endpoint.address)
+            info = await _info(endpoint, address)
             if info.get("loading") != "1":
                 return info
         except BusyLoadingError:
@@ -69,12 +103,16 @@ async def _check_format(endpoint: Endpoint, address: Address) -> None:
         )
 
 
-async def _risks(endpoint: Endpoint, address: Address) -> list[str]:
+async def _risks(endpoint: Endpoint, address: Address, wait_replicas: int) -> list[str]:
     try:
         info = await _info(endpoint, address)
     except FAILURES as fault:
         return [f"does not answer ({describe(fault)}), so its games cannot be played"]
-    risks = []
+    risks, replicas = [], int(info.get("connected_slaves", 0))
+    if replicas and not wait_replicas:
+        risks.append("has replicas, and a failover could take back shots: give --wait-replicas 1")
+    elif replicas < wait_replicas:
+        risks.append(f"has {replicas} of the {wait_replicas} replicas to wait for, so nobody can play yet")
     if info.get("maxmemory_policy", "noeviction") != "noeviction":
         risks.append("may evict games when its memory is full: set `maxmemory-policy noeviction`")
     if info.get("aof_enabled") != "1":

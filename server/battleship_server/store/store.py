@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from battleship_server.background import Background
-from battleship_server.settings import Retention
+from battleship_server.settings import Retention, Settings
 from battleship_server.store.guests import Guests
 from battleship_server.store.indexes import Indexes
 from battleship_server.store.leases import Leases
@@ -30,15 +30,18 @@ class Store:
         self.player_channels = PlayerChannels(router, pubsub)
         self.requests = Requests(router)
         self.seeks = Seeks(router, pubsub, self.node)
-        self.answers = router.ping_all
+        self.answers = router.all_take_writes
+        self.router = router
 
 
 @asynccontextmanager
-async def open_store(url: str, retention: Retention) -> AsyncIterator[Store]:
+async def open_store(url: str, settings: Settings) -> AsyncIterator[Store]:
     endpoint = Endpoint(url)
-    topology = await inspect(endpoint)
+    topology = await inspect(endpoint, settings.wait_replicas)
     background = Background()
     try:
-        yield Store(Router(endpoint, topology, background), PubSub(endpoint, topology, background), retention)
+        yield Store(
+            Router(endpoint, topology, background), PubSub(endpoint, topology, background), settings.retention
+        )
     finally:
         await background.close()

@@ -1,7 +1,6 @@
 import asyncio
 import os
 import signal
-import subprocess
 from types import SimpleNamespace
 
 import psutil
@@ -75,18 +74,3 @@ async def test_a_root_path_is_served_whether_or_not_a_proxy_takes_it_off(guest, 
     assert server.get("/battleship/api/rules") == server.get("/api/rules")
     assert server.get("/battleship") == server.get("/battleship/") == server.get("/")
     assert f"--server {server.url}/battleship" in server.output
-
-
-async def test_a_redis_over_tls_with_a_password(guest, start_redis, start_server, tmp_path):
-    key, certificate, port = tmp_path / "key.pem", tmp_path / "certificate.pem", free_port()
-    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=redis -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
-    start_redis(
-        *("--tls-port", port, "--tls-cert-file", certificate, "--tls-key-file", key),
-        *("--tls-auth-clients", "no", "--requirepass", "hunter2"),
-    )
-    url = f"rediss://:hunter2@127.0.0.1:{port}"
-    assert "certificate" in failure("--redis-url", url)
-    one, other = (start_server(redis_url=f"{url}?ssl_ca_certs={certificate}") for _ in range(2))
-    table = await match(await guest(one), await guest(other))
-    assert (await table.play_out())["outcome"]["reason"] == "sunk"

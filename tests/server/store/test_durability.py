@@ -5,7 +5,7 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.support.cluster import Cluster
 from tests.support.proxy import Proxy
-from tests.support.wire import HITS, MISSES, Table, eventually, invite, match
+from tests.support.wire import HITS, MISSES, Table, eventually, invite, match, until_server_time
 
 
 async def test_a_game_is_still_there_after_kill_9_just_as_a_shot_was_announced(guest, start_server):
@@ -95,6 +95,44 @@ async def test_a_game_whose_fleets_were_shown_does_not_go_on_if_redis_rolls_its_
     await ada.send("watch", game=table.game)
     outcome = (await ada.until("ended"))["outcome"]
     assert (outcome["reason"], outcome["winner"]) == (then, table.first_seat if ending == "resign" else None)
+
+
+async def test_an_ending_that_is_rolled_back_after_both_have_left_is_restored_unasked(
+    guest, redis, link, far_server
+):
+    table = await invite(await guest(far_server), await guest(far_server))
+    await table.resign(table.second)
+    for wire in table.everyone:
+        await wire.close()
+    log = f"battleship:game:{{{table.game}}}"
+    await eventually(lambda: not redis.call("EXISTS", f"{log}:holders"))
+    link.cut()
+    redis.call("RPOP", log)
+    link.restore()
+
+    await eventually(lambda: redis.call("LLEN", log) == 2)
+    await eventually(lambda: far_server.get("/readyz")[0] == 200)
+    outcome = (await (await guest(far_server)).ask("watch", "snapshot", game=table.game))["outcome"]
+    assert (outcome["reason"], outcome["winner"]) == ("resigned", table.first_seat)
+
+
+async def test_the_players_lists_show_a_rolled_back_ending_to_a_node_that_never_saw_it(
+    guest, start_redis, start_server
+):
+    redis = start_redis()
+    server = start_server(redis_url=redis.url)
+    table = await invite(await guest(server), await guest(server))
+    await until_server_time(table.first, (await table.first.has_nothing_more())["now"] + 1000)
+    await table.resign(table.second)
+    await eventually(lambda: not redis.call("KEYS", "battleship:guest:*:open"))
+    server.kill()
+    redis.call("RPOP", f"battleship:game:{{{table.game}}}")
+    server.start()
+
+    returned = await guest(server, token=table.first.token)
+    await returned.send("fire", game=table.game, squares=[HITS[0]])
+    await returned.until("error", code="game_over")
+    assert redis.call("LLEN", f"battleship:game:{{{table.game}}}") == 2
 
 
 async def test_games_are_played_on_a_three_shard_cluster_and_spread_over_it(guest, start, start_server):

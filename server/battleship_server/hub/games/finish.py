@@ -8,6 +8,7 @@ result here must therefore be idempotent.
 import asyncio
 import contextlib
 
+from battleship_server.hub.games.shown_endings import ShownEndings
 from battleship_server.hub.services import Services
 from battleship_server.settings import SECOND
 from battleship_server.store.redis.router import Unavailable
@@ -19,6 +20,7 @@ _RETRY_AFTER = 3 * SECOND
 class Finisher:
     def __init__(self, services: Services) -> None:
         self._services = services
+        self.shown = ShownEndings(services)
         self._store = services.store
         self._retention = services.settings.retention
 

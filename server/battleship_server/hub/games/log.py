@@ -2,6 +2,7 @@
 
 import logging
 
+from battleship_server.hub.games.endings import ShownEnding
 from battleship_server.hub.services import Services
 from battleship_server.settings import HOUR
 from battleship_server.store.logs import Tail
@@ -53,8 +54,8 @@ class GameLog:
         self.tail = Tail()
         self.confirmed_at = 0
         """When the copy was last known to be current; 0 while it is in doubt."""
-        self.lost_ending: GameState | None = None
-        """The finished game that this copy was, if a failover has since taken its ending back."""
+        self.lost_ending: ShownEnding | None = None
+        """The ending that this game had, if a failover has since taken it back."""
         self._services = services
         self._logs = services.store.logs
 
@@ -96,7 +97,7 @@ class GameLog:
         if not entries:
             raise no_such_game(self.game)
         if self.loaded and self.state.over and self.state.game:
-            self.lost_ending = self.state
+            self.lost_ending = ShownEnding.of(self.state)
         self.state = fold_stored(self.game, entries)
         self.tail = Tail(len(entries), entries[-1])
         return None

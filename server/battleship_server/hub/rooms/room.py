@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from battleship_server.hub.games import endings
 from battleship_server.hub.games.finish import Finisher
 from battleship_server.hub.games.log import GameLog, Unreadable
 from battleship_server.hub.rooms.audience import Audience, Follower
@@ -48,6 +49,8 @@ class Room:
         async with self._lock:
             current = False
             while True:
+                if self.log.lost_ending:
+                    await self._restore_ending()
                 try:
                     entry = decide(self.log.state)
                 except Refusal:
@@ -66,9 +69,8 @@ class Room:
 
     async def refresh(self) -> None:
         """Read what was missed. Usually that is nothing, and then no move has to wait for the reading."""
-        if not await self.log.is_current():
-            async with self._lock:
-                await self._catch_up()
+        if not await self.log.is_current() or self._lost_its_ending():
+            await self._read_on()
 
     def close(self) -> None:
         self._stop_listening()
@@ -107,6 +109,9 @@ class Room:
         elif stored != log.tail.entry:
             self.check()
 
+    def on_unreplicated_entry(self) -> None:
+        self._services.background.spawn(self._read_on_or_check())
+
     def on_attendance(self) -> None:
         self.presence.changed()
 
@@ -124,13 +129,37 @@ class Room:
             return False
         self._broadcast(entry)
         if is_ending:
+            self._finisher.shown.remember(self.log.state, self.log.tail)
             self._finisher.finish_soon(self.log.state)
         return True
+
+    async def _read_on(self) -> None:
+        async with self._lock:
+            await self._catch_up()
+            await self._restore_ending()
+
+    async def _read_on_or_check(self) -> None:
+        try:
+            await self._read_on()
+        except Refusal:
+            self.check()
+
+    def _lost_its_ending(self) -> bool:
+        return self.log.lost_ending is not None and not self.log.state.over
+
+    async def _restore_ending(self) -> None:
+        while (lost := self.log.lost_ending) and (
+            ending := endings.restore(self.log.state, lost, self._services.node.now())
+        ):
+            if not await self._append(ending):
+                await self._catch_up()
 
     async def _catch_up(self) -> None:
         missed = await self.log.read_missed()
         if missed is None:
             self._broadcast(None)
+            if not self.log.state.over and self.log.lost_ending is None:
+                self.log.lost_ending = await self._finisher.shown.find(self.log.state)
         for stored in missed or ():
             self._broadcast(self.log.apply_stored(stored))
         self.log.confirm()

@@ -5,7 +5,7 @@ import contextlib
 from collections.abc import Awaitable, Callable
 
 from battleship_server.hub.cpu_queue import CpuQueue
-from battleship_server.hub.games import clock, computer, endings, moves
+from battleship_server.hub.games import clock, computer, moves
 from battleship_server.hub.games.create import GameCreator
 from battleship_server.hub.games.moves import entry_id
 from battleship_server.hub.rooms.room import Room
@@ -40,8 +40,6 @@ class AutoMoves:
         state = room.log.state
         if self._node.stopping:
             return None
-        if room.log.lost_ending and not state.over:
-            return self._restore_ending
         if (deadline := state.deadline) is not None:
             return self._handle_deadline if self._node.now() >= deadline else None
         if len(state.rematch_asks) == 2 and state.next_game is None:
@@ -96,10 +94,6 @@ class AutoMoves:
         if room.audience:
             await room.presence.report()
         return bool(room.audience) and not self._node.stopping
-
-    async def _restore_ending(self, room: Room) -> None:
-        if lost := room.log.lost_ending:
-            await room.commit(lambda state: endings.restore(state, lost, self._node.now()))
 
     async def _check_offer(self, room: Room) -> None:
         room.offer_checked_at = self._node.now()

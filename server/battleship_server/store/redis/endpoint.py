@@ -1,58 +1,73 @@
 """Where a Redis is, and how to open a connection to it."""
 
 import asyncio
-from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from typing import Any
 
-from redis.asyncio.connection import AbstractConnection, Connection, parse_url
+from redis.asyncio.connection import AbstractConnection, Connection, RedisSSLContext, SSLConnection
 from redis.exceptions import RedisError
 
 from battleship_server.errors import StartupError
+from battleship_server.store.redis.tls import TlsConnection
+from battleship_server.store.redis.url import Address, parse_redis_url
 
+Words = tuple[str | bytes | int, ...]
 TIMEOUT = 2.5
 """How many seconds Redis may take to answer. Clients are promised `unavailable` within three."""
 FAILURES = (RedisError, OSError, TimeoutError)
-
-
-class Address(NamedTuple):
-    host: str
-    port: int
-
-    def __str__(self) -> str:
-        return f"{self.host}:{self.port}" if self.port else self.host
+# Whatever a URL that other programs share may say.
+_FIXED = {"protocol": 2, "socket_timeout": None, "health_check_interval": 0, "decode_responses": False}
 
 
 class Endpoint:
-    """A Redis URL. Its credentials and TLS options also serve for the other nodes of a cluster."""
+    """A Redis URL. Its credentials and TLS options also serve for the other nodes that it leads to."""
 
     def __init__(self, url: str) -> None:
+        self.host_names: dict[Address, str] = {}
+        """Those that a cluster's nodes announce."""
+        self._tls_names: dict[Address, list[str]] = {}
+        self._tls_context: RedisSSLContext | None = None
         try:
-            self._options: dict[str, Any] = dict(parse_url(url))
-            urlsplit(url).port  # noqa: B018 - reading it is what checks it
+            self.addresses, self._options, self.service = parse_redis_url(url)
+            self.address = self.addresses[0]
             self._class = self._options.pop("connection_class", Connection)
-            path = self._options.get("path")
-            host, port = self._options.get("host", "localhost"), self._options.get("port", 6379)
-            self.address = Address(path, 0) if path else Address(host, port)
+            self.sentinel_login = {
+                key: self._options.pop(f"sentinel_{key}", None) for key in ("username", "password")
+            }
             self.connection(self.address)
         except (ValueError, TypeError, RedisError) as fault:
-            raise StartupError(f"The Redis URL is not valid: {fault}") from None
+            raise StartupError(f"The Redis URL is not valid: {describe(fault)}.") from None
 
-    def connection(self, address: Address) -> AbstractConnection:
+    def __str__(self) -> str:
+        places = ", ".join(map(str, self.addresses))
+        return f"{self.service} of the sentinels at {places}" if self.service else f"at {places}"
+
+    def connection(self, address: Address, **overrides: object) -> AbstractConnection:
         """A bare connection, which neither retries nor times out by itself."""
         place = {"host": address.host, "port": address.port} if address.port else {}
-        options = self._options | place | {"protocol": 2, "socket_timeout": None, "health_check_interval": 0}
-        connection: AbstractConnection = self._class(**options)
-        return connection
+        options: dict[str, Any] = self._options | place | _FIXED | overrides
+        if self._class is not SSLConnection:
+            connection: AbstractConnection = self._class(**options)
+            return connection
+        secure = TlsConnection(**options)
+        # Making a context reads every trusted certificate, which takes tens of milliseconds.
+        secure.ssl_context = self._tls_context = self._tls_context or secure.ssl_context
+        names = [address.host, self.host_names.get(address), *(each.host for each in self.addresses)]
+        secure.names = self._tls_names.setdefault(address, list(dict.fromkeys(filter(None, names))))
+        return secure
 
-    async def ask(self, address: Address, *words: str) -> Any:
+    async def ask(self, address: Address, *words: str | bytes | int) -> Any:
         """Run one command on a connection of its own."""
-        connection = self.connection(address)
-        try:
-            async with asyncio.timeout(TIMEOUT):
-                await connection.send_command(*words)
-                return await connection.read_response()
-        finally:
-            await connection.disconnect(nowait=True)
+        (reply,) = await ask_once(self.connection(address), [words], TIMEOUT)
+        return reply
+
+
+async def ask_once(connection: AbstractConnection, commands: list[Words], seconds: float) -> list[Any]:
+    try:
+        async with asyncio.timeout(seconds):
+            await connection.send_packed_command(connection.pack_commands(commands))
+            return [await connection.read_response() for _ in commands]
+    finally:
+        await connection.disconnect(nowait=True)
 
 
 def describe(fault: BaseException) -> str:

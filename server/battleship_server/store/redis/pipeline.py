@@ -4,19 +4,23 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from typing import Any, NamedTuple
 
 from hiredis import pack_command
 from redis.exceptions import ReadOnlyError, ResponseError
 
 from battleship_server import metrics
-from battleship_server.store.redis.endpoint import FAILURES, TIMEOUT, Address, Endpoint, describe
+from battleship_server.store.redis.endpoint import FAILURES, TIMEOUT, Endpoint, Words, describe
+from battleship_server.store.redis.replicas import ReplicaBarrier
 from battleship_server.store.redis.script import Script
+from battleship_server.store.redis.url import Address
 
 log = logging.getLogger(__name__)
 
-Words = tuple[str | bytes | int, ...]
+_PING = ("PING",)
+_IDLE_SECONDS = 0.5
+"""Redis may be set to close a connection that is idle for a second."""
 _RETRY_SECONDS = 0.1
 _DEMOTED_SECONDS = 1
 _MAX_JOBS_PER_CALL = 200
@@ -60,9 +64,12 @@ class Pipeline:
     Once a batch fails, commands fail at once until Redis is back, so that nothing piles up.
     """
 
-    def __init__(self, endpoint: Endpoint, address: Address) -> None:
+    def __init__(self, endpoint: Endpoint, address: Address, barrier: ReplicaBarrier) -> None:
         self.down = False
+        self.losses = 0
         self._address = address
+        self._barrier = barrier
+        self._used_at = time.perf_counter()
         self._connection = endpoint.connection(address)
         self._waiting: list[_Command | _SharedCall] = []
         self._in_flight: list[_Command | _SharedCall] = []
@@ -96,6 +103,11 @@ class Pipeline:
         call.replies.append(reply)
         return reply
 
+    def keep_alive(self) -> None:
+        if not self.down and time.perf_counter() - self._used_at > _IDLE_SECONDS:
+            self._used_at = time.perf_counter()
+            self.send(_PING)
+
     async def run(self) -> None:
         try:
             while True:
@@ -108,6 +120,7 @@ class Pipeline:
                     await self._exchange()
                 except FAILURES as fault:
                     log.warning("Lost Redis at %s: %s", self._address, describe(fault))
+                    self.losses += 1
                     await self._fail()
                     if isinstance(fault, ReadOnlyError):
                         # A replica answers a ping, so without a pause this would spin.
@@ -120,22 +133,35 @@ class Pipeline:
     async def _exchange(self) -> None:
         if not self._in_flight:
             return
-        connection = self._connection
-        # hiredis's stubs say that a command is one word long.
-        packed = b"".join(pack_command(each.words) for each in self._in_flight)  # type: ignore[arg-type]
-        started = time.perf_counter()
+        commands = [each.words for each in self._in_flight]
+        self._used_at = started = time.perf_counter()
         async with asyncio.timeout(TIMEOUT):
-            await connection.send_packed_command(packed)
-            for command in self._in_flight:
-                try:
-                    command.settle(await connection.read_response())
-                except ReadOnlyError:
-                    # This primary has been demoted, and its name may lead to the new one by now.
-                    raise
-                except ResponseError as refusal:
-                    command.settle(refusal.with_traceback(None))
+            if self._barrier.replicas and commands != [_PING]:
+                await self._write(commands + self._barrier.commands(self._address))
+                replies = [await self._read() for _ in commands]
+                await self._barrier.confirm(self._connection, self._address)
+                for command, reply in zip(self._in_flight, replies, strict=True):
+                    command.settle(reply)
+            else:
+                await self._write(commands)
+                for command in self._in_flight:
+                    command.settle(await self._read())
         self._in_flight = []
-        metrics.COMMIT.observe(time.perf_counter() - started)
+        if commands != [_PING]:
+            metrics.COMMIT.observe(time.perf_counter() - started)
+
+    def _write(self, commands: list[Words]) -> Awaitable[None]:
+        # hiredis's stubs say that a command is one word long.
+        return self._connection.send_packed_command(b"".join(map(pack_command, commands)))  # type: ignore[arg-type]
+
+    async def _read(self) -> object:
+        try:
+            return await self._connection.read_response()
+        except ReadOnlyError:
+            # This primary has been demoted, and its name may lead to the new one by now.
+            raise
+        except ResponseError as refusal:
+            return refusal.with_traceback(None)
 
     async def _fail(self) -> None:
         self.down = True
@@ -150,6 +176,9 @@ class Pipeline:
                 async with asyncio.timeout(TIMEOUT):
                     await self._connection.send_command("PING")
                     await self._connection.read_response()
+                    if self._barrier.replicas:
+                        await self._write(self._barrier.commands(self._address))
+                        await self._barrier.confirm(self._connection, self._address)
                 self.down = False
                 return
             await self._connection.disconnect(nowait=True)

@@ -10,8 +10,9 @@ from dataclasses import dataclass, field
 from redis.exceptions import ResponseError
 
 from battleship_server.background import Background
-from battleship_server.store.redis.endpoint import FAILURES, TIMEOUT, Address, Endpoint
+from battleship_server.store.redis.endpoint import FAILURES, TIMEOUT, Endpoint
 from battleship_server.store.redis.topology import Topology
+from battleship_server.store.redis.url import Address
 
 log = logging.getLogger(__name__)
 
@@ -97,6 +98,8 @@ class PubSub:
 
         async def write() -> None:
             while time.monotonic() - feed.heard_at < _HEARTBEAT_SECONDS + TIMEOUT:
+                if feed.address not in self._topology.primaries:
+                    raise ConnectionError("It is no longer a primary.")
                 with contextlib.suppress(TimeoutError):
                     async with asyncio.timeout(_HEARTBEAT_SECONDS):
                         await feed.wake.wait()

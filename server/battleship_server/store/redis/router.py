@@ -10,13 +10,22 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from redis.exceptions import AskError, MovedError, NoScriptError, ResponseError, TryAgainError
+from redis.exceptions import (
+    AskError,
+    ClusterCrossSlotError,
+    MovedError,
+    NoScriptError,
+    ResponseError,
+    TryAgainError,
+)
 
 from battleship_server.background import Background
-from battleship_server.store.redis.endpoint import TIMEOUT, Address, Endpoint, describe
-from battleship_server.store.redis.pipeline import Pipeline, Words
+from battleship_server.store.redis.endpoint import TIMEOUT, Endpoint, Words, describe
+from battleship_server.store.redis.pipeline import Pipeline
+from battleship_server.store.redis.replicas import PROBE, ReplicaBarrier
 from battleship_server.store.redis.script import Script
 from battleship_server.store.redis.topology import Topology
+from battleship_server.store.redis.url import Address
 from battleship_shared import ErrorCode, Refusal
 
 log = logging.getLogger(__name__)
@@ -39,14 +48,23 @@ class Router:
     def __init__(self, endpoint: Endpoint, topology: Topology, background: Background) -> None:
         self.failures = 0
         """How many commands have gone unanswered so far."""
+        self.barrier = ReplicaBarrier(topology)
         self._endpoint = endpoint
         self._topology = topology
         self._background = background
         self._pipelines: dict[Address, Pipeline] = {}
         self._runners: dict[Address, asyncio.Task[None]] = {}
         self._quiet_until = 0.0
-        if topology.clustered:
-            background.spawn(self._keep_topology_current())
+        self._can_share = not topology.clustered
+        self._retired = 0
+        background.spawn(self._keep_topology_current())
+        background.spawn(self._keep_connections_alive())
+
+    @property
+    def interruptions(self) -> object:
+        """Differs from its last value whenever a failover may have happened since."""
+        losses = sum(pipeline.losses for pipeline in self._pipelines.values())
+        return losses, self._retired, self._topology.primaries
 
     async def call(self, command: str, key: str, *arguments: str | bytes | int) -> Any:
         return await self._send(key, (command, key, *arguments), None)
@@ -59,19 +77,21 @@ class Router:
 
         On a cluster a script is confined to one slot, so there each job has its own call.
         """
-        if not self._topology.clustered:
-            reply = await self._pipeline(self._endpoint.address).share(script, keys, arguments)
+        if self._can_share:
+            reply = await self._pipeline(self._topology.primary_of(keys[0])).share(script, keys, arguments)
             if not isinstance(reply, Exception):
                 return reply[0]
-            if not isinstance(reply, NoScriptError):
+            if isinstance(reply, ClusterCrossSlotError):
+                # A hosted Redis may have shards behind its one address.
+                self._can_share = False
+            elif not isinstance(reply, NoScriptError):
                 raise self._unavailable(reply)
         return (await self.run(script, keys, *arguments))[0]
 
-    async def ping_all(self) -> bool:
-        pings = [self._pipeline(address).send(("PING",)) for address in self._topology.primaries]
-        unanswered = sum(isinstance(reply, Exception) for reply in await asyncio.gather(*pings))
-        self.failures += unanswered
-        return not unanswered
+    async def all_take_writes(self) -> bool:
+        probes = (self.run(PROBE, [self._topology.probe_key(each)]) for each in self._topology.primaries)
+        replies = await asyncio.gather(*probes, return_exceptions=True)
+        return not any(isinstance(reply, BaseException) for reply in replies)
 
     async def _send(self, key: str, words: Words, script: Script | None) -> Any:
         """Send a command again only where Redis says that it did not run it."""
@@ -109,16 +129,24 @@ class Router:
     def _pipeline(self, address: Address) -> Pipeline:
         pipeline = self._pipelines.get(address)
         if pipeline is None:
-            pipeline = self._pipelines[address] = Pipeline(self._endpoint, address)
+            pipeline = self._pipelines[address] = Pipeline(self._endpoint, address, self.barrier)
             self._runners[address] = self._background.spawn(pipeline.run())
         return pipeline
+
+    async def _keep_connections_alive(self) -> None:
+        while True:
+            await asyncio.sleep(_MAP_CHECK_SECONDS)
+            for pipeline in self._pipelines.values():
+                pipeline.keep_alive()
 
     async def _keep_topology_current(self) -> None:
         while True:
             await asyncio.sleep(_MAP_CHECK_SECONDS)
             silent = {address for address, pipeline in self._pipelines.items() if pipeline.down}
-            if silent or self._topology.in_doubt:
-                await self._topology.refresh(silent)
-                for address in silent - self._topology.primaries:
-                    del self._pipelines[address]
-                    self._runners.pop(address).cancel()
+            await self._topology.refresh(silent)
+            # A cluster's node may be taking over its first slot, and so is kept for as long as it answers.
+            doubtful = silent if self._topology.clustered else set(self._pipelines)
+            for address in doubtful - self._topology.primaries:
+                self._retired += 1
+                del self._pipelines[address]
+                self._runners.pop(address).cancel()
