@@ -51,13 +51,13 @@ def listening(port: int, *command: object) -> Iterator[Running]:
 
 
 @contextlib.contextmanager
-def redis() -> Iterator[Running]:
+def redis(*flags: object) -> Iterator[Running]:
     """One that syncs every write to disk."""
     port = free_port()
     with (
         tempfile.TemporaryDirectory() as folder,
         listening(
-            port, "redis-server", "--bind", "127.0.0.1", "--port", port, "--dir", folder, *_DURABLE
+            port, "redis-server", "--bind", "127.0.0.1", "--port", port, "--dir", folder, *_DURABLE, *flags
         ) as it,
     ):
         yield it

@@ -89,9 +89,8 @@ async def test_nothing_is_lost(start, start_node, start_load, judge):
     nodes = [await start_node("--wait-replicas", 1, redis_url=cluster.url) for _ in range(2)]
     faults, kinds = Faults(cluster, nodes, dice), [name for name in vars(Faults) if not name.startswith("_")]
     # The duration stops the load if this test dies.
-    load = start_load(
-        nodes, "--think", 0, "--drop-rate", 0.001, "--stall", 40, "--duration", 600 + SHOTS / 100
-    )
+    flags = "--think", 0, "--drop-rate", 0.001, "--stall", 40, "--duration", 600 + SHOTS / 100
+    load = start_load(nodes, *flags)
     async with Newcomers(nodes, pause=0.5) as newcomers:
         await load.in_full_swing()
         while load.progress()["shots"] < SHOTS:

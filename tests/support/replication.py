@@ -1,17 +1,25 @@
 """Real replicas, and real sentinels to promote one, on loopback."""
 
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
 from tests.support.processes import Process, RedisProcess, redis_binary, wait_until
 
 QUICK_SYNC = ("--repl-diskless-sync-delay", 0)
 
 
+def replication_of(node):
+    """A sentinel cuts a node's connections as it changes its role."""
+    return Retry(NoBackoff(), 3).call_with_retry(lambda: node.call("INFO", "replication"), lambda _: None)
+
+
 def is_primary(node):
-    return node.call("INFO", "replication")["role"] == "master"
+    return replication_of(node)["role"] == "master"
 
 
 def wait_for_replicas(primary, count):
     def online():
-        info = primary.call("INFO", "replication")
+        info = replication_of(primary)
         return sum(isinstance(each, dict) and each["state"] == "online" for each in info.values()) >= count
 
     wait_until(online, "the replicas follow their primary", timeout=60)

@@ -107,10 +107,11 @@ async def test_an_ending_that_is_rolled_back_after_both_have_left_is_restored_un
     log = f"battleship:game:{{{table.game}}}"
     await eventually(lambda: not redis.call("EXISTS", f"{log}:holders"))
     link.cut()
+    length = redis.call("LLEN", log)
     redis.call("RPOP", log)
     link.restore()
 
-    await eventually(lambda: redis.call("LLEN", log) == 2)
+    await eventually(lambda: redis.call("LLEN", log) == length)
     await eventually(lambda: far_server.get("/readyz")[0] == 200)
     outcome = (await (await guest(far_server)).ask("watch", "snapshot", game=table.game))["outcome"]
     assert (outcome["reason"], outcome["winner"]) == ("resigned", table.first_seat)
@@ -132,7 +133,8 @@ async def test_the_players_lists_show_a_rolled_back_ending_to_a_node_that_never_
     returned = await guest(server, token=table.first.token)
     await returned.send("fire", game=table.game, squares=[HITS[0]])
     await returned.until("error", code="game_over")
-    assert redis.call("LLEN", f"battleship:game:{{{table.game}}}") == 2
+    await returned.send("watch", game=table.game)
+    assert (await returned.until("snapshot"))["outcome"]["reason"] == "abandoned"
 
 
 async def test_games_are_played_on_a_three_shard_cluster_and_spread_over_it(guest, start, start_server):
