@@ -1,9 +1,16 @@
-"""An HTTP connection. uvicorn's own waits for a request for ever, and takes one of any size."""
+"""An HTTP connection. uvicorn takes any number, waits for a request for ever, and takes one of any size."""
 
 import asyncio
 import logging
+from contextlib import ExitStack
+from http import HTTPStatus
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn._types import ASGI3Application
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
+
+from battleship_server import metrics
+from battleship_server.hub.sockets.limits import Limiter
+from battleship_shared import ErrorCode, Refusal
 
 _REQUEST_BYTES = 65_536
 _REQUESTS_AHEAD = 16
@@ -14,6 +21,7 @@ _faults_only.setLevel(logging.ERROR)
 
 
 class Connection(HttpToolsProtocol):
+    limiter: Limiter
     timeout_seconds: float
     """How many seconds the peer has to send a request, or to read an answer."""
 
@@ -21,13 +29,22 @@ class Connection(HttpToolsProtocol):
         super().connection_made(transport)
         self.logger = _faults_only
         self._received = 0
+        self._running: RequestResponseCycle | None = None
         self._timer = self.loop.call_later(self.timeout_seconds, self._time_out)
+        self._place = ExitStack()
+        try:
+            self._place.enter_context(self.limiter.connect(self.client[0] if self.client else ""))
+        except Refusal as refusal:
+            metrics.REFUSALS.labels(refusal.code).inc()
+            is_own_doing = refusal.code == ErrorCode.RATE_LIMITED
+            status = HTTPStatus.TOO_MANY_REQUESTS if is_own_doing else HTTPStatus.SERVICE_UNAVAILABLE
+            self._refuse(status, refusal.message)
 
     def data_received(self, data: bytes) -> None:
         self._received += len(data)
         if self._received > _REQUEST_BYTES:
             self.send_400_response("That request is too big.")
-        else:
+        elif not self.transport.is_closing():
             super().data_received(data)
 
     def on_headers_complete(self) -> None:
@@ -50,8 +67,21 @@ class Connection(HttpToolsProtocol):
         super().connection_lost(exc)
         self._retire()
 
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: ASGI3Application) -> None:
+        self._running = cycle
+        super()._start_asgi_task(cycle, app)
+
+    def _refuse(self, status: HTTPStatus, message: str) -> None:
+        if not self.transport.is_closing():
+            self.transport.write(
+                f"HTTP/1.1 {status.value} {status.phrase}\r\ncontent-type: text/plain; charset=utf-8\r\n"
+                f"content-length: {len(message)}\r\nconnection: close\r\n\r\n{message}".encode("ascii")
+            )
+            self.transport.close()
+
     def _time_out(self) -> None:
-        if self.cycle and not self.cycle.response_complete and not self.flow.write_paused:
+        answering = self.cycle and not self.cycle.response_complete
+        if answering and not self.flow.write_paused and not self.transport.is_closing():
             # It is the peer who is waiting.
             self._restart_timer()
         else:
@@ -63,10 +93,18 @@ class Connection(HttpToolsProtocol):
 
     def _retire(self) -> None:
         self._timer.cancel()
-        # The parser refers back to this, and after an upgrade uvicorn leaves that cycle to the collector.
-        self.parser = None  # type: ignore[assignment]
+        self._unset_keepalive_if_required()
+        self._place.close()
+        if self._running and not self._running.response_complete:
+            # uvicorn tells only the last request that it has read, which may not be the one that runs.
+            self._running.disconnected = True
+            self._running.message_event.set()
+            self.flow.resume_writing()
+        # The parser and every request refer back to this, and uvicorn leaves those cycles to the collector.
+        self.pipeline.clear()
+        self.parser = self.cycle = self._running = None  # type: ignore[assignment]
 
 
-def bounded_connection(timeout: float) -> type[Connection]:
+def bounded_connection(limiter: Limiter, timeout: float) -> type[Connection]:
     """uvicorn takes a class and makes the instances itself."""
-    return type("Connection", (Connection,), {"timeout_seconds": timeout})
+    return type("Connection", (Connection,), {"limiter": limiter, "timeout_seconds": timeout})

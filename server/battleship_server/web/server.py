@@ -17,7 +17,7 @@ class Server(uvicorn.Server):
         settings = hub.services.settings
         config = uvicorn.Config(
             create_app(hub),
-            http=bounded_connection(settings.limits.max_hello_seconds),
+            http=bounded_connection(hub.limiter, settings.limits.max_hello_seconds),
             ws=bounded_transport(settings.limits.max_outbox_bytes),
             ws_max_size=settings.limits.max_frame_bytes,
             forwarded_allow_ips=list(map(str, settings.trusted_proxies)),

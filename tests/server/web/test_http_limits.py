@@ -8,6 +8,7 @@ import pytest
 
 from tests.conftest import running
 from tests.support.processes import ServerProcess
+from tests.support.wire import eventually
 
 REQUEST = b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n"
 
@@ -69,3 +70,37 @@ async def test_a_websocket_outlives_the_time_for_a_request(guest, impatient):
     wire = await guest(impatient)
     assert await asyncio.to_thread(answer, impatient) == b""
     assert await wire.has_nothing_more()
+
+
+def test_hanging_up_on_requests_that_were_sent_ahead_logs_nothing(impatient):
+    logged = impatient.output
+    for path in [b"/healthz", b"/api/games/ZZZZZZZZ"] * 25:
+        with socket.create_connection(("127.0.0.1", impatient.port)) as connection:
+            connection.sendall(b"GET %s HTTP/1.1\r\nCookie: %s\r\n\r\n" % (path, b"x" * 3000) * 16)
+            assert connection.recv(1)
+    assert answer(impatient, b"GET /api/games/ZZZZZZZZ HTTP/1.1\r\n\r\n" * 16).count(b"HTTP/1.1 404") == 16
+    assert impatient.output == logged
+
+
+@pytest.mark.parametrize(
+    ("flags", "refusal"),
+    [
+        (["--max-connections", 3], b"HTTP/1.1 503"),
+        (["--max-connections-per-address", 3, "--trusted-proxies", "none"], b"HTTP/1.1 429"),
+        (["--max-connections-per-address", 3], b"HTTP/1.1 200"),
+    ],
+    ids=["in all", "for an address", "but not for a proxy"],
+)
+async def test_connections_are_limited_in_number_and_a_websocket_is_not_one(
+    guest, start_server, redis, flags, refusal
+):
+    server = start_server(*flags, "--unlimited-addresses", "none", redis_url=redis.url)
+    wires = [await guest(server) for _ in range(4)]
+    with contextlib.ExitStack() as stack:
+        for _ in range(3):
+            connection = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            connection.sendall(REQUEST)
+            assert connection.recv(12) == b"HTTP/1.1 200"
+        assert answer(server, REQUEST[:-2] + b"Connection: close\r\n\r\n").startswith(refusal)
+        assert await wires[0].has_nothing_more()
+    await eventually(server.is_ready)

@@ -17,7 +17,7 @@ class AddressLimits:
     """Everybody at one address."""
 
     def __init__(self, limits: Limits) -> None:
-        self.sockets = 0
+        self.sockets = self.connections = 0
         self._guests = TokenBucket(limits.max_guests_per_minute / 60, limits.max_guests_per_minute)
         self._games = TokenBucket(limits.max_games_per_minute / 60, limits.max_games_per_minute)
         rate = limits.max_requests_per_second
@@ -25,7 +25,8 @@ class AddressLimits:
 
     @property
     def idle(self) -> bool:
-        return not self.sockets and self._guests.full and self._games.full and self._requests.full
+        buckets = (self._guests, self._games, self._requests)
+        return not self.sockets and not self.connections and all(bucket.full for bucket in buckets)
 
     def new_guest(self) -> AbstractContextManager[None]:
         return _spending(self._guests, "Too many new guests from your address. Try again in a minute.")
@@ -52,13 +53,15 @@ def _spending(bucket: TokenBucket, message: str) -> Iterator[None]:
 
 class Limiter:
     def __init__(self, settings: Settings) -> None:
-        self.sockets = 0
+        self.sockets = self.connections = 0
         self._limits = settings.limits
+        self._proxies = settings.trusted_proxies
         self._unlimited = settings.unlimited_addresses
         self._by_address: dict[object, AddressLimits] = {}
 
-    def address_limits(self, host: str) -> AddressLimits | None:
+    def address_limits(self, host: str, *, unless_proxy: bool = False) -> AddressLimits | None:
         """None for an address that has no limits."""
+        exempt = self._unlimited + self._proxies if unless_proxy else self._unlimited
         key: object = None
         try:
             address = ipaddress.ip_address(host)
@@ -66,13 +69,30 @@ class Limiter:
             pass
         else:
             address = getattr(address, "ipv4_mapped", None) or address
-            if any(address in network for network in self._unlimited):
+            if any(address in network for network in exempt):
                 return None
             # One subscriber is given a whole /64 of IPv6.
             key = address if address.version == 4 else address.packed[:8]
         if key not in self._by_address:
             self._by_address[key] = AddressLimits(self._limits)
         return self._by_address[key]
+
+    @contextmanager
+    def connect(self, peer: str) -> Iterator[AddressLimits | None]:
+        """Hold a place for one HTTP connection. A proxy's are everybody's, so only the total limits them."""
+        address_limits = self.address_limits(peer, unless_proxy=True)
+        if address_limits and address_limits.connections >= self._limits.max_connections_per_address:
+            raise Refusal(ErrorCode.RATE_LIMITED, "Your address has too many connections. Close some.")
+        if self.connections >= self._limits.max_connections:
+            raise Refusal(ErrorCode.LIMIT_REACHED, "This server has too many connections. Try again soon.")
+        counters: list[Limiter | AddressLimits] = [self, address_limits] if address_limits else [self]
+        for counter in counters:
+            counter.connections += 1
+        try:
+            yield address_limits
+        finally:
+            for counter in counters:
+                counter.connections -= 1
 
     @contextmanager
     def admit(self, host: str) -> Iterator[AddressLimits | None]:
