@@ -9,7 +9,7 @@ from jsonschema import Draft202012Validator
 
 from battleship_shared import RULE_SETS
 from battleship_shared.protocol import messages, views
-from battleship_shared.protocol.codec import BadCommand, decode_command, decode_message, encode
+from battleship_shared.protocol.codec import BadCommand, check_nesting, decode_command, decode_message, encode
 from battleship_shared.protocol.commands import Command, Phrase, Ping
 from battleship_shared.protocol.listings import LiveGames, RuleSets
 from battleship_shared.protocol.schema import json_schema
@@ -191,3 +191,20 @@ def test_any_value_in_any_field_gives_a_command_or_an_error_that_can_be_sent(fie
     except BadCommand as bad:
         result, kind = messages.Error(bad.code, bad.message, bad.game, ref=bad.ref), "Message"
     validator(kind).validate(wire(result))
+
+
+def depth_of(value):
+    if isinstance(value, dict):
+        value = list(value.values())
+    return 1 + max(map(depth_of, value), default=0) if isinstance(value, list) else 0
+
+
+AWKWARD_TEXT = st.text('[]{}"\\é', max_size=6)
+
+
+@given(st.recursive(AWKWARD_TEXT, lambda inner: st.lists(inner) | st.dictionaries(AWKWARD_TEXT, inner)))
+def test_the_nesting_check_finds_the_exact_depth_whatever_the_strings_hold(value):
+    frame, depth = json.dumps([value], ensure_ascii=False), depth_of([value])
+    check_nesting(frame, depth)
+    with pytest.raises(BadCommand, match="nests more than"):
+        check_nesting(frame, depth - 1)

@@ -17,8 +17,10 @@ _messages: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
 _COMMAND_TYPES = [command.__struct_config__.tag for command in get_args(Command)]
 _MESSAGE_TYPES = [message.__struct_config__.tag for message in get_args(Message)]
 _FAULTY_FIELD = re.compile(r" - at `\$\.(\w+)(\[\d+\])?[^`]*`$")
-_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]', re.DOTALL)
-_DEPTH_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
+_DOWN, _UP = b"\x01", b"\xff"
+"""Steps in depth, as signed bytes."""
+_STEPS = bytes.maketrans(b"[{]}", _DOWN * 2 + _UP * 2)
+_NO_STEP = bytes(byte for byte in range(256) if byte not in b'[]{}"')
 _FIELD_CODES = {
     "fleet": ErrorCode.BAD_FLEET,
     "level": ErrorCode.BAD_LEVEL,
@@ -38,8 +40,11 @@ class BadCommand(Refusal):
 def check_nesting(frame: str, limit: int) -> None:
     """Refuse JSON that nests more deeply than this, before any parser has to follow it down."""
     if frame.count("[") + frame.count("{") > limit:
-        steps = (_DEPTH_STEPS.get(token, 0) for token in _STRING_OR_BRACKET.findall(frame))
-        if max(accumulate(steps)) > limit:
+        # Whole-string operations only: a loop in Python would take milliseconds over a large frame.
+        unescaped = frame.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
+        outside_strings = unescaped.translate(_STEPS, _NO_STEP).replace(b'""', b"").split(b'"')[::2]
+        steps = b"".join(outside_strings).replace(_UP + _DOWN, b"")
+        if max(accumulate(memoryview(steps).cast("b")), default=0) > limit:
             raise BadCommand(ErrorCode.BAD_MESSAGE, f"The frame nests more than {limit} deep.")
 
 
