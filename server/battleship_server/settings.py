@@ -66,6 +66,7 @@ class Limits:
     max_sockets_per_address: int = _flag(500, "Open sockets from one address.")
     max_connections: int = _flag(10_000, "Open HTTP connections on one worker, websockets aside.")
     max_connections_per_address: int = _flag(500, "Open HTTP connections from one address.")
+    max_work_percent: int = _flag(25, "The share of one worker's time that one address may take.")
     max_guests_per_minute: int = _flag(300, "New guests from one address.")
     max_games_per_minute: int = _flag(600, "Seeks, invites, computer games and rematches from one address.")
     max_requests_per_second: int = _flag(40, "Requests for games, lists and QR codes from one address.")

@@ -115,9 +115,8 @@ class Hub:
         subscriber.close()
 
     async def _history(self, subscriber: Subscriber, command: commands.History) -> None:
-        subscriber.send_message(
-            replace(await self.listings.past(subscriber.player, command.cursor), ref=command.ref)
-        )
+        page = await self.listings.past(subscriber.player, command.cursor, subscriber.budget)
+        subscriber.send_message(replace(page, ref=command.ref))
 
     async def _ping(self, subscriber: Subscriber, command: commands.Ping) -> None:
         subscriber.send_message(messages.Pong(self.services.node.now(), ref=command.ref))

@@ -5,7 +5,7 @@ from functools import cache
 
 from msgspec import Raw
 from prometheus_client import CONTENT_TYPE_LATEST
-from starlette.requests import Request
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
@@ -71,7 +71,7 @@ async def measurements(request: Request) -> Response:
     return Response(metrics.report(), media_type=CONTENT_TYPE_LATEST)
 
 
-async def refused(request: Request, refusal: Exception) -> Response:
+async def refused(request: HTTPConnection, refusal: Exception) -> Response:
     assert isinstance(refusal, Refusal)
     error = Error(refusal.code, refusal.message, request.path_params.get("game"))
     metrics.REFUSALS.labels(refusal.code).inc()

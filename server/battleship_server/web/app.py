@@ -6,7 +6,7 @@ from starlette.routing import WebSocketRoute
 
 from battleship_server.hub.hub import Hub
 from battleship_server.web import api, pages
-from battleship_server.web.middleware import Prefix, RequestRate
+from battleship_server.web.middleware import Pace, Prefix, RequestRate
 from battleship_server.web.socket.endpoint import serve_socket
 from battleship_shared import Refusal
 
@@ -22,5 +22,6 @@ def create_app(hub: Hub) -> Starlette:
         app.add_middleware(CORSMiddleware, allow_origins=settings.allowed_origins)
     if settings.root_path:
         app.add_middleware(Prefix, settings.root_path)
+    app.add_middleware(Pace, hub.limiter)
     app.state.hub = hub
     return app

@@ -10,9 +10,12 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResp
 
 from battleship_server import metrics
 from battleship_server.hub.sockets.limits import Limiter
+from battleship_server.hub.work_budget import Cost
 from battleship_shared import ErrorCode, Refusal
 
 _REQUEST_BYTES = 65_536
+_REQUEST_PARTS = 100
+"""Headers, and chunks of a body."""
 _REQUESTS_AHEAD = 16
 
 # uvicorn warns of every malformed request, which any stranger could fill a log with.
@@ -28,24 +31,49 @@ class Connection(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self.logger = _faults_only
-        self._received = 0
+        self._received = self._parts = 0
+        self._budget = self.limiter.unlimited_budget
+        self._unparsed = bytearray()
+        self._parsing: asyncio.Task[None] | None = None
         self._running: RequestResponseCycle | None = None
         self._timer = self.loop.call_later(self.timeout_seconds, self._time_out)
         self._place = ExitStack()
         try:
-            self._place.enter_context(self.limiter.connect(self.client[0] if self.client else ""))
+            address = self._place.enter_context(self.limiter.connect(self.client[0] if self.client else ""))
         except Refusal as refusal:
             metrics.REFUSALS.labels(refusal.code).inc()
             is_own_doing = refusal.code == ErrorCode.RATE_LIMITED
             status = HTTPStatus.TOO_MANY_REQUESTS if is_own_doing else HTTPStatus.SERVICE_UNAVAILABLE
             self._refuse(status, refusal.message)
+        else:
+            self._budget = address.budget if address else self._budget
+            self._budget.charge(Cost.CONNECTION)
 
     def data_received(self, data: bytes) -> None:
         self._received += len(data)
+        self._budget.charge(Cost.READ + len(data) * Cost.BYTE)
         if self._received > _REQUEST_BYTES:
             self.send_400_response("That request is too big.")
+        elif self._parsing or self._budget.overdrawn:
+            self._unparsed += data
+            if self._parsing is None:
+                self._unset_keepalive_if_required()
+                self.transport.pause_reading()
+                self._parsing = self.loop.create_task(self._parse_in_turn())
         elif not self.transport.is_closing():
             super().data_received(data)
+
+    def on_message_begin(self) -> None:
+        self._parts = 0
+        super().on_message_begin()
+
+    def on_header(self, name: bytes, value: bytes) -> None:
+        self._count_part()
+        super().on_header(name, value)
+
+    def on_body(self, body: bytes) -> None:
+        self._count_part()
+        super().on_body(body)
 
     def on_headers_complete(self) -> None:
         if len(self.pipeline) >= _REQUESTS_AHEAD:
@@ -66,6 +94,20 @@ class Connection(HttpToolsProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
         self._retire()
+
+    def _count_part(self) -> None:
+        self._parts += 1
+        self._budget.charge(Cost.PART)
+        if self._parts > _REQUEST_PARTS:
+            raise ValueError("That request has too many parts.")
+
+    async def _parse_in_turn(self) -> None:
+        await self._budget.turn()
+        data, self._unparsed, self._parsing = bytes(self._unparsed), bytearray(), None
+        if not self.transport.is_closing():
+            if not self.flow.read_paused:
+                self.transport.resume_reading()
+            super().data_received(data)
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: ASGI3Application) -> None:
         self._running = cycle
@@ -95,6 +137,9 @@ class Connection(HttpToolsProtocol):
         self._timer.cancel()
         self._unset_keepalive_if_required()
         self._place.close()
+        if self._parsing:
+            self._parsing.cancel()
+            self._parsing = None
         if self._running and not self._running.response_complete:
             # uvicorn tells only the last request that it has read, which may not be the one that runs.
             self._running.disconnected = True

@@ -2,11 +2,12 @@
 
 import re
 
-from starlette.requests import Request
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from battleship_server.hub.sockets.limits import Limiter
+from battleship_server.hub.work_budget import Cost
 from battleship_server.web import api
 from battleship_shared import Refusal
 
@@ -33,6 +34,27 @@ class Prefix:
         elif not path.startswith(f"{root}/"):
             path = root + path
         await app({**scope, "path": path, "root_path": root}, receive, send)
+
+
+class Pace:
+    """Every request and upgrade waits for its address's budget, which it then finds in `state`."""
+
+    def __init__(self, app: ASGIApp, limiter: Limiter) -> None:
+        self._app = app
+        self._limiter = limiter
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app, connection = self._app, HTTPConnection(scope)
+        address = self._limiter.address_limits(connection.client.host if connection.client else "")
+        connection.state.budget = address.budget if address else self._limiter.unlimited_budget
+        try:
+            if address:
+                await address.wait_to_be_served(Cost.REQUEST if scope["type"] == "http" else Cost.COMMAND)
+        except Refusal as refusal:
+            app = response = await api.refused(connection, refusal)
+            # Or the requests that were sent ahead would each be refused, at no cost to the sender.
+            response.headers["Connection"] = "close"
+        await app(scope, receive, send)
 
 
 class RequestRate:

@@ -39,6 +39,7 @@ class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Before any socket closes, so that its player is not taken to have left.
         self._hub.services.node.stopping = True
+        self._hub.limiter.lift_budgets()
         await super().shutdown(sockets)
 
     @contextlib.contextmanager

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import socket
+import time
 
 import pytest
 
@@ -104,3 +105,30 @@ async def test_connections_are_limited_in_number_and_a_websocket_is_not_one(
         assert answer(server, REQUEST[:-2] + b"Connection: close\r\n\r\n").startswith(refusal)
         assert await wires[0].has_nothing_more()
     await eventually(server.is_ready)
+
+
+async def test_requests_wait_for_the_budget_of_their_address_but_only_so_many(start_server, redis):
+    server = start_server("--max-work-percent", 1, "--max-connections-per-address", 4, redis_url=redis.url)
+    request = REQUEST[:-2] + b"X-Forwarded-For: 192.0.2.9\r\nConnection: close\r\n\r\n"
+    upgrade = request.replace(b"/healthz", b"/ws").replace(b"close", b"Upgrade\r\nUpgrade: websocket")
+
+    async def status(request):
+        reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+        with contextlib.closing(writer):
+            writer.write(request)
+            return int((await reader.readline()).split()[1])
+
+    started = time.monotonic()
+    assert {await status(request) for _ in range(70)} == {200}
+    assert time.monotonic() - started > 0.7
+    assert set(await asyncio.gather(*map(status, [request] * 90))) == {200, 429}
+    assert 429 in await asyncio.gather(*map(status, [upgrade] * 30))
+
+
+def test_requests_that_come_by_no_proxy_are_charged_for_their_headers_too(start_server, redis):
+    flags = ["--max-work-percent", 1, "--trusted-proxies", "none", "--unlimited-addresses", "none"]
+    server, started = start_server(*flags, redis_url=redis.url), time.monotonic()
+    crowded = REQUEST[:-2] + b"a: b\r\n" * 90 + b"\r\n"
+    last = REQUEST[:-2] + b"Connection: close\r\n\r\n"
+    assert answer(server, *[crowded] * 30, last).count(b"200 OK") == 31
+    assert time.monotonic() - started > 0.5

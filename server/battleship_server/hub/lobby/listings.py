@@ -7,6 +7,7 @@ from battleship_server.hub.cpu_queue import CpuQueue
 from battleship_server.hub.games.log import Unreadable, fold_stored, no_such_game
 from battleship_server.hub.rooms.presence import total
 from battleship_server.hub.services import Services
+from battleship_server.hub.work_budget import Cost, WorkBudget
 from battleship_server.store.indexes import Page
 from battleship_shared import ErrorCode, Player, Refusal
 from battleship_shared.protocol import views
@@ -32,8 +33,9 @@ class Listings:
     async def record(self, code: str) -> Record:
         return views.record(await self._find(code))
 
-    async def past(self, player: Player, cursor: str | None) -> PastGames:
+    async def past(self, player: Player, cursor: str | None, budget: WorkBudget) -> PastGames:
         page = await self._store.indexes.games_of(player.id, position_of(cursor), PAGE_SIZE)
+        await budget.turn(len(page.games) * Cost.COMMAND)
         games = await self.summaries(page, lambda state: state.over and state.seat_of(player.id) is not None)
         return PastGames(games, page.next)
 

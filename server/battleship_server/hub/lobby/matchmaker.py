@@ -14,6 +14,7 @@ from battleship_server.hub.games import moves
 from battleship_server.hub.games.create import GameCreator
 from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.hub.services import Services
+from battleship_server.hub.work_budget import Cost
 from battleship_server.settings import SECOND
 from battleship_server.store.redis.router import Unavailable
 from battleship_server.store.seeks import Outcome, Pairing, SeekKey, Settled, Status, Ticket
@@ -126,6 +127,7 @@ class Matchmaker:
                     await seek.news.wait()
             if not seek.news.is_set():
                 socket.ping()
+                socket.budget.charge(Cost.CHECK)
             seek.news.clear()
             async with seek.lock:
                 if self._find(seek.subscriber) is seek:

@@ -10,6 +10,7 @@ from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.room import Room
 from battleship_server.hub.rooms.subscriber import Socket, Subscriber
 from battleship_server.hub.services import Services
+from battleship_server.hub.work_budget import Cost, WorkBudget
 from battleship_server.settings import MINUTE
 from battleship_server.store.redis.router import Unavailable
 from battleship_shared import ErrorCode, Player, Refusal
@@ -35,7 +36,7 @@ class SignIn:
         player, token = await self._identify(hello)
         subscriber = Subscriber(self._services, self._rooms, player, socket)
         async with AsyncExitStack() as visits:
-            rooms = await self._open_games(player, visits) if hello.token else []
+            rooms = await self._open_games(player, visits, socket.budget) if hello.token else []
             rooms = [room for room in rooms if not room.log.state.over]
             games = tuple(room.game for room in rooms)
             subscriber.send_message(
@@ -64,10 +65,11 @@ class SignIn:
             raise Refusal(ErrorCode.BAD_TOKEN, "This server does not know that token. Say hello without one.")
         return player, hello.token
 
-    async def _open_games(self, player: Player, visits: AsyncExitStack) -> list[Room]:
+    async def _open_games(self, player: Player, visits: AsyncExitStack, budget: WorkBudget) -> list[Room]:
         """The games that the player's list names, which is mended wherever a crash left it wrong."""
         rooms = []
         for game, listed_at in (await self._store.indexes.open_games(player.id)).items():
+            await budget.turn(Cost.COMMAND)
             try:
                 room = await visits.enter_async_context(self._rooms.visit(game))
             except Unavailable:

@@ -6,12 +6,15 @@ from collections.abc import Callable, Iterable
 from typing import Protocol
 
 from battleship_server.background import Background
+from battleship_server.hub.work_budget import WorkBudget
 from battleship_shared.protocol.views import Attendance
 
 _SOCKETS_PER_BATCH = 32
 
 
 class Follower(Protocol):
+    budget: WorkBudget
+
     @property
     def player_id(self) -> str: ...
 
@@ -41,6 +44,11 @@ class Audience:
     @property
     def everyone(self) -> list[Follower]:
         return [*self.players, *self.spectators]
+
+    @property
+    def budget(self) -> WorkBudget | None:
+        """Who pays for what the server does unasked in this game."""
+        return next((follower.budget for follower in self.players or self.spectators), None)
 
     @property
     def attendance(self) -> Attendance:

@@ -11,6 +11,7 @@ from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.room import Room
 from battleship_server.hub.services import Services
 from battleship_server.hub.token_bucket import TokenBucket
+from battleship_server.hub.work_budget import Cost, WorkBudget
 from battleship_server.store.redis.router import Unavailable
 from battleship_shared import ErrorCode, Player, Refusal
 from battleship_shared.protocol.codec import encode
@@ -23,6 +24,8 @@ _RETRY_SECONDS = 0.25
 
 
 class Socket(Protocol):
+    budget: WorkBudget
+
     @property
     def silent_seconds(self) -> float: ...
 
@@ -44,6 +47,7 @@ class Subscriber:
         self.phrases = TokenBucket(self._limits.max_phrases_per_minute / 60, _PHRASES_IN_A_ROW)
         self.socket = socket
         self.send = socket.send
+        self.budget = socket.budget
         self._services = services
         self._rooms = rooms
         self._awaited: set[str] = set()
@@ -79,6 +83,7 @@ class Subscriber:
         no_room = len(self.following) >= most and room.game not in self.following
         if no_room and room.log.state.seat_of(self.player_id) is None:
             raise Refusal(ErrorCode.LIMIT_REACHED, f"You follow {most} games, the most allowed. Unwatch one.")
+        self.budget.charge(Cost.CHECK)
         room.admit(self, ref, seek_id)
         self.following.pop(room.game, None)
         self.following[room.game] = room

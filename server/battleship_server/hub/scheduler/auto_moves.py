@@ -66,7 +66,7 @@ class AutoMoves:
             self.consider(room)
 
     async def _computer_fires(self, room: Room) -> None:
-        async with self._cpu.turn():
+        async with self._cpu.turn(room.audience.budget):
             seen = room.log.state
             seq, seat = seen.seq, seen.started_game().turn
             if seat is None or seat != computer.seat_of(seen):
@@ -75,7 +75,7 @@ class AutoMoves:
         await room.commit(lambda state: entry if state is seen and state.seq == seq else None)
 
     async def _computer_accepts_rematch(self, room: Room) -> None:
-        async with self._cpu.turn():
+        async with self._cpu.turn(room.audience.budget):
             side = computer.side(computer.level_of(room.log.state, 1), room.log.state.terms.rules)
         await room.commit(lambda state: moves.rematch(state, side, self._node.now()))
 

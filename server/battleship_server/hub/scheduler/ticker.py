@@ -9,6 +9,7 @@ from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.room import Room
 from battleship_server.hub.scheduler.auto_moves import AutoMoves
 from battleship_server.hub.services import Services
+from battleship_server.hub.work_budget import Cost
 from battleship_server.settings import SECOND
 
 _TICK_SECONDS = 0.1
@@ -51,6 +52,8 @@ class Ticker:
             if checks_left and now - room.log.confirmed_at > check_after:
                 checks_left -= 1
                 room.check()
+                if budget := room.audience.budget:
+                    budget.charge(Cost.CHECK)
                 if at_rest and now - state.active_at > _CHECK_AT_REST_AFTER:
                     _drop_stale_followers(room)
             self._auto_moves.consider(room)

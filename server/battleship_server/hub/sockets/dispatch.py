@@ -10,6 +10,7 @@ from battleship_server import metrics
 from battleship_server.hub.rooms.subscriber import Socket, Subscriber
 from battleship_server.hub.sockets.limits import AddressLimits
 from battleship_server.hub.token_bucket import TokenBucket
+from battleship_server.hub.work_budget import Cost
 from battleship_server.settings import Limits
 from battleship_server.store.redis.router import Unavailable
 from battleship_shared import ErrorCode, Refusal
@@ -24,6 +25,7 @@ _FLOOD_SECONDS = 20
 """A socket that gets this many seconds' worth of messages beyond its limit is not listening to refusals."""
 _TOKENS_FOR_A_MOVE = 0.25
 """So that a bot is never held up between games, however quickly it plays them."""
+_CHARACTERS_FOR_A_TOKEN = 1024
 _MOVES = (commands.Fire, commands.Resign)
 _NEW_GAMES = (commands.Seek, commands.Invite, commands.Computer, commands.Rematch)
 
@@ -54,6 +56,10 @@ class Dispatcher:
 
     async def receive(self, frame: str | None) -> None:
         """None stands for a binary frame."""
+        self._socket.budget.charge(Cost.MESSAGE)
+        if frame and (extra := len(frame) // _CHARACTERS_FOR_A_TOKEN) and not self._take_token(extra):
+            self.refuse(Refusal(ErrorCode.RATE_LIMITED, "You are sending too much: that frame was not read."))
+            return
         try:
             if frame is None:
                 raise BadCommand(ErrorCode.BAD_MESSAGE, "Send JSON in text frames, not binary ones.")
@@ -69,6 +75,7 @@ class Dispatcher:
         try:
             if not allowed:
                 raise Refusal(ErrorCode.RATE_LIMITED, "You are sending too fast: that command was not run.")
+            self._socket.budget.charge(self._cost_of(command))
             await self._run(command)
             if isinstance(command, commands.Fire):
                 self._messages.add(_TOKENS_FOR_A_MOVE)
@@ -81,6 +88,7 @@ class Dispatcher:
                 self.subscriber.follow_after_outage(game)
                 blameless = game in self.subscriber.following
             if is_move and not blameless:
+                self._socket.budget.charge(Cost.CHECK)
                 self._take_token()
         except Exception:
             log.exception("A %s command failed", type(command).__name__.lower())
@@ -89,14 +97,24 @@ class Dispatcher:
     def refuse(self, refusal: Refusal, ref: str | None = None, game: str | None = None) -> None:
         self._socket.send(refusal_frame(refusal, ref, game))
 
-    def close(self) -> None:
+    async def close(self) -> None:
+        """Leaving is work too, and an address can hang up all its sockets at once."""
         if self.subscriber:
-            self._handlers.goodbye(self.subscriber)
+            try:
+                await self._socket.budget.turn(Cost.CHECK * (1 + len(self.subscriber.following)))
+            finally:
+                self._handlers.goodbye(self.subscriber)
 
-    def _take_token(self) -> bool:
-        if self._messages.take():
+    def _cost_of(self, command: commands.Command) -> float:
+        """A command is costly unless it is known to be cheap."""
+        if isinstance(command, commands.Fire) and self.subscriber:
+            return Cost.SHOT if command.game in self.subscriber.following else Cost.COMMAND
+        return 0 if isinstance(command, commands.Ping) else Cost.COMMAND
+
+    def _take_token(self, count: int = 1) -> bool:
+        if self._messages.take(count):
             return True
-        if not self._excess.take():
+        if not self._excess.take(count):
             raise Flood
         return False
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from battleship_server.hub.token_bucket import TokenBucket
+from battleship_server.hub.work_budget import WorkBudget
 from battleship_server.settings import Limits, Settings
 from battleship_shared import ErrorCode, Refusal
 
@@ -18,6 +19,8 @@ class AddressLimits:
 
     def __init__(self, limits: Limits) -> None:
         self.sockets = self.connections = 0
+        self.budget = WorkBudget(limits.max_work_percent / 100)
+        self._waiting, self._most_waiting = 0, limits.max_connections_per_address
         self._guests = TokenBucket(limits.max_guests_per_minute / 60, limits.max_guests_per_minute)
         self._games = TokenBucket(limits.max_games_per_minute / 60, limits.max_games_per_minute)
         rate = limits.max_requests_per_second
@@ -26,7 +29,18 @@ class AddressLimits:
     @property
     def idle(self) -> bool:
         buckets = (self._guests, self._games, self._requests)
-        return not self.sockets and not self.connections and all(bucket.full for bucket in buckets)
+        unused = not self.sockets and not self.connections and self.budget.idle
+        return unused and all(bucket.full for bucket in buckets)
+
+    async def wait_to_be_served(self, cost: float) -> None:
+        """For an HTTP request. Behind a proxy, or after a hang-up, no connection of its own bounds it."""
+        if self._waiting >= self._most_waiting:
+            raise Refusal(ErrorCode.RATE_LIMITED, "Too many requests from your address are waiting.")
+        self._waiting += 1
+        try:
+            await self.budget.turn(cost)
+        finally:
+            self._waiting -= 1
 
     def new_guest(self) -> AbstractContextManager[None]:
         return _spending(self._guests, "Too many new guests from your address. Try again in a minute.")
@@ -54,6 +68,7 @@ def _spending(bucket: TokenBucket, message: str) -> Iterator[None]:
 class Limiter:
     def __init__(self, settings: Settings) -> None:
         self.sockets = self.connections = 0
+        self.unlimited_budget = WorkBudget()
         self._limits = settings.limits
         self._proxies = settings.trusted_proxies
         self._unlimited = settings.unlimited_addresses
@@ -110,6 +125,11 @@ class Limiter:
         finally:
             for counter in counters:
                 counter.sockets -= 1
+
+    def lift_budgets(self) -> None:
+        """So that a stopping node does not wait for them."""
+        for address_limits in self._by_address.values():
+            address_limits.budget.lift()
 
     async def keep_pruning(self) -> None:
         while True:

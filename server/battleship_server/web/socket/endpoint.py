@@ -1,7 +1,7 @@
 """The websocket at `/ws`."""
 
 import asyncio
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from starlette import status
 from starlette.types import Message
@@ -21,22 +21,25 @@ async def serve_socket(websocket: WebSocket) -> None:
         if not check_origin(websocket.headers, hub.services.settings):
             await websocket.close()
             return
+        socket: Socket = websocket.scope["extensions"][SEND_NOW]["socket"]
+        socket.budget = websocket.state.budget
         await websocket.accept()
         # In a task of its own, or every message would wake it through each layer of middleware and routing.
-        await asyncio.create_task(_admit(websocket, hub, websocket.scope["extensions"][SEND_NOW]["socket"]))
+        await asyncio.create_task(_admit(websocket, hub, socket))
 
 
 async def _admit(websocket: WebSocket, hub: Hub, socket: Socket) -> None:
     host = websocket.client.host if websocket.client else ""
     limits = hub.services.settings.limits
     try:
-        with (
-            hub.limiter.admit(host) as address,
-            closing(Dispatcher(hub.handlers, limits, socket, address)) as dispatcher,
-        ):
-            await _wait_for_hello(websocket, dispatcher, limits.max_hello_seconds)
-            while True:
-                await dispatcher.receive(_text_of(await websocket.receive()))
+        with hub.limiter.admit(host) as address:
+            dispatcher = Dispatcher(hub.handlers, limits, socket, address)
+            try:
+                await _wait_for_hello(websocket, dispatcher, limits.max_hello_seconds)
+                while True:
+                    await dispatcher.receive(_text_of(await websocket.receive()))
+            finally:
+                await dispatcher.close()
     except Refusal as refusal:
         socket.send(refusal_frame(refusal))
         await websocket.close(status.WS_1013_TRY_AGAIN_LATER, refusal.message)

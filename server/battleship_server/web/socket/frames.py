@@ -10,10 +10,14 @@ from picows import WSAutoPingStrategy, WSCloseCode, WSFrame, WSListener, WSMsgTy
 from picows.picows import WSProtocol  # type: ignore[attr-defined]
 from starlette.types import Message
 
+from battleship_server.hub.work_budget import Cost, WorkBudget
+
 _PING_SECONDS = 10
 _CLOSE_SECONDS = 2
 _INBOX_MESSAGES = 16
-_READ_BUFFER_BYTES = 2048
+_READ_BYTES = 2048
+_OVERDRAWN_READ_BYTES = 128
+"""Enough for a shot, and little enough that all of an address's sockets can be read in one pass."""
 
 
 class _FaultsOnly(logging.LoggerAdapter[logging.Logger]):
@@ -27,9 +31,25 @@ class _FaultsOnly(logging.LoggerAdapter[logging.Logger]):
 _log = _FaultsOnly(logging.getLogger(__name__))
 
 
+class _Reader(WSProtocol):  # type: ignore[misc]
+    """picows's own reads grow to megabytes, and every frame in one is handled before anything else runs."""
+
+    frames: "Frames"
+
+    def get_buffer(self, size_hint: int) -> memoryview:
+        buffer: memoryview = WSProtocol.get_buffer(self, size_hint)
+        return buffer[: _OVERDRAWN_READ_BYTES if self.frames.budget.overdrawn else _READ_BYTES]
+
+    def buffer_updated(self, size: int) -> None:
+        WSProtocol.buffer_updated(self, size)
+        self.frames.on_read(size)
+
+
 class Frames(WSListener):
     """A message goes straight to the socket. The connection's write buffer is its outbox."""
 
+    budget: WorkBudget
+    """The application sets this before it accepts."""
     _socket: WSTransport
 
     def __init__(self, transport: asyncio.Transport, max_message_bytes: int) -> None:
@@ -40,12 +60,14 @@ class Frames(WSListener):
         self._inbox: deque[Message] = deque([{"type": "websocket.connect"}])
         self._waiter: asyncio.Future[None] | None = None
         self._paused = False
+        self._frames_read = 0
+        self._unanswered_ping: bytes | None = None
         self._heard_at = time.monotonic()
         self._unfinished: tuple[WSMsgType, bytes] | None = None
 
     def shake_hands(self, request: bytes) -> bool:
         """Hand the connection to picows, with the request that it must answer. False if it refuses that."""
-        protocol = WSProtocol(
+        protocol = _Reader(
             host_port=None,
             ws_path=None,
             is_client_side=False,
@@ -57,23 +79,25 @@ class Frames(WSListener):
             auto_ping_idle_timeout=_PING_SECONDS,
             auto_ping_reply_timeout=_PING_SECONDS,
             auto_ping_strategy=WSAutoPingStrategy.PING_WHEN_IDLE,
-            enable_auto_pong=True,
+            enable_auto_pong=False,
             max_frame_size=self._max_message_bytes,
             extra_headers=None,
-            read_buffer_init_size=_READ_BUFFER_BYTES,
+            read_buffer_init_size=_READ_BYTES,
         )
+        protocol.frames = self
         self._transport.set_protocol(protocol)
         protocol.connection_made(self._transport)
         while request and not self._transport.is_closing():
-            buffer = protocol.get_buffer(-1)
+            buffer = WSProtocol.get_buffer(protocol, -1)
             part, request = request[: len(buffer)], request[len(buffer) :]
             buffer[: len(part)] = part
-            protocol.buffer_updated(len(part))
+            WSProtocol.buffer_updated(protocol, len(part))
         return self._open
 
     def send(self, text: bytes) -> None:
         if self._open and not self._transport.is_closing():
             self._socket.send(WSMsgType.TEXT, text)
+            self.budget.charge(Cost.WRITE)
 
     @property
     def silent_seconds(self) -> float:
@@ -84,13 +108,19 @@ class Frames(WSListener):
             self._socket.send_ping()
 
     async def receive(self) -> Message:
-        while not self._inbox:
+        if self._inbox:
+            # A command that is refused, or needs no Redis, never gives way to other sockets by itself.
+            await asyncio.sleep(0)
+        while True:
+            if (self._inbox or self._paused) and self.budget.overdrawn:
+                await self.budget.turn()
+            if self._inbox:
+                return self._inbox.popleft()
             if not self._open:
                 return {"type": "websocket.disconnect", "code": WSCloseCode.ABNORMAL_CLOSURE.value}
             self._resume_reading()
             self._waiter = self._loop.create_future()
             await self._waiter
-        return self._inbox.popleft()
 
     def close(self, code: int, reason: str = "") -> None:
         """Say goodbye, and read on until the peer does: unread data would reset the connection instead."""
@@ -103,11 +133,25 @@ class Frames(WSListener):
 
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
         kind, self._heard_at = frame.msg_type, time.monotonic()
+        self._frames_read += 1
         if kind == WSMsgType.CLOSE:
             self._say_goodbye(WSCloseCode.OK, "")
             transport.disconnect()
+        elif kind == WSMsgType.PING:
+            self._unanswered_ping = frame.get_payload_as_bytes()
+            if self.budget.overdrawn:
+                # The standard lets one pong answer all the pings before it.
+                self._pause_reading()
+            else:
+                self._answer_ping()
         elif kind != WSMsgType.PONG and self._open:
             self._take(kind, frame)
+
+    def on_read(self, size: int) -> None:
+        self.budget.charge(Cost.READ + size * Cost.BYTE + self._frames_read * Cost.PART)
+        self._frames_read = 0
+        if len(self._inbox) >= _INBOX_MESSAGES or self.budget.overdrawn:
+            self._pause_reading()
 
     def on_ws_disconnected(self, transport: WSTransport) -> None:
         self._stop()
@@ -149,15 +193,25 @@ class Frames(WSListener):
                 self._inbox.append({"type": "websocket.receive", "bytes": payload})
         except UnicodeDecodeError:
             self.close(WSCloseCode.INVALID_TEXT.value, "A text frame must be UTF-8.")
-        if len(self._inbox) >= _INBOX_MESSAGES and not self._paused:
+        self._wake()
+
+    def _answer_ping(self) -> None:
+        payload, self._unanswered_ping = self._unanswered_ping, None
+        if payload is not None and self._open and not self._transport.is_closing():
+            self._socket.send_pong(payload)
+            self.budget.charge(Cost.WRITE)
+
+    def _pause_reading(self) -> None:
+        if not self._paused and not self._transport.is_closing():
             self._paused = True
             self._transport.pause_reading()
-        self._wake()
+            self._wake()
 
     def _resume_reading(self) -> None:
         if self._paused and not self._transport.is_closing():
             self._paused = False
             self._transport.resume_reading()
+            self._answer_ping()
 
     def _stop(self) -> None:
         self._open = False

@@ -6,6 +6,7 @@ uvicorn's own protocols parse and build frames in Python, and let a sender wait 
 import asyncio
 import logging
 import re
+from http import HTTPStatus
 from typing import Any, cast
 from urllib.parse import unquote
 
@@ -23,7 +24,7 @@ SEND_NOW = "battleship.send_now"
 """The ASGI extension under which the application finds the socket itself."""
 # uvicorn has found `upgrade` among this header's tokens. Firefox sends another, which picows would refuse.
 _CONNECTION = re.compile(rb"^connection:[^\r]*", re.IGNORECASE | re.MULTILINE)
-_FORBIDDEN = b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
+_REFUSAL = "HTTP/1.1 {0.value} {0.phrase}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
 
 
 class Transport(asyncio.Protocol):
@@ -98,7 +99,8 @@ class Transport(asyncio.Protocol):
         elif self._accepted:
             self._frames.close(message["code"], message["reason"])
         else:
-            self._transport.write(_FORBIDDEN)
+            refusal = HTTPStatus(message.get("status", HTTPStatus.FORBIDDEN))
+            self._transport.write(_REFUSAL.format(refusal).encode())
             self._transport.close()
 
 

@@ -1,0 +1,60 @@
+"""The share of a worker's time that one address may take. Work beyond it waits, and is never refused."""
+
+import asyncio
+import math
+import time
+
+_BURST_SECONDS = 0.01
+"""The work that a quiet address may have done at once, and so about the longest that it holds others up."""
+_LONGEST_WAIT_SECONDS = 1
+
+
+class Cost:
+    """Estimates, in seconds of the server's and Redis's time. `bench/abuse.py` shows how well they hold."""
+
+    BYTE = 50e-9
+    PART = 3e-6
+    """A websocket frame, an HTTP header or a chunk of a body."""
+    READ = WRITE = 15e-6
+    MESSAGE = 40e-6
+    SHOT = 100e-6
+    CONNECTION = 150e-6
+    REQUEST = 250e-6
+    CHECK = 300e-6
+    """Telling Redis who follows a game, or that a seek still stands."""
+    COMMAND = 1500e-6
+    """Anything that may read a whole log, or write several keys."""
+
+
+class WorkBudget:
+    def __init__(self, share: float = math.inf) -> None:
+        self.long_work = asyncio.Lock()
+        """Held for a place in the CPU queue, so that an address has one at a time."""
+        self._share = share
+        self._paid_at = -math.inf
+        self._queue = asyncio.Lock()
+
+    @property
+    def overdrawn(self) -> bool:
+        return self._paid_at > time.monotonic() or self._queue.locked()
+
+    @property
+    def idle(self) -> bool:
+        return not self.overdrawn and not self.long_work.locked()
+
+    def charge(self, seconds: float) -> None:
+        # Every shot comes here several times, and `min` and `max` would double the time that it takes.
+        now, paid_at = time.monotonic(), self._paid_at
+        earliest, latest = now - _BURST_SECONDS / self._share, now + _LONGEST_WAIT_SECONDS
+        paid_at = (paid_at if paid_at > earliest else earliest) + seconds / self._share
+        self._paid_at = paid_at if paid_at < latest else latest
+
+    async def turn(self, seconds: float = 0) -> None:
+        """Wait, in order of arrival, until earlier work is paid for. Then charge for what comes next."""
+        if self.overdrawn:
+            async with self._queue:
+                await asyncio.sleep(self._paid_at - time.monotonic())
+        self.charge(seconds)
+
+    def lift(self) -> None:
+        self._share, self._paid_at = math.inf, -math.inf
