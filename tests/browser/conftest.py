@@ -12,9 +12,13 @@ import pytest_asyncio
 
 from tests.browser.chromium import HOW_TO_GET_ONE, find_chromium, launch
 from tests.browser.tab import Tab
+from tests.conftest import running
+from tests.support.processes import ServerProcess
 from tests.support.wire import Wire, new_pool
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+AUDIT = """async () => (await axe.run({ resultTypes: ["violations"] })).violations.map(
+    ({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)"""
 
 
 def go_without(reason):
@@ -37,6 +41,29 @@ def axe(browser):
     if not AXE.exists():
         go_without("The accessibility audit needs axe-core: install Node.js, then run `npm ci`.")
     return AXE.read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def audit(axe):
+    """`await audit(tab, sign)` checks the screen that shows the sign: no violation, and no sideways scroll."""
+
+    async def audit(tab, sign):
+        await tab.sees(sign)
+        if not await tab.page.evaluate("'axe' in window"):
+            await tab.page.evaluate(axe)
+        assert await tab.page.evaluate(AUDIT) == [], sign
+        assert (
+            await tab.page.evaluate("document.documentElement.scrollWidth") == tab.page.viewport_size["width"]
+        )
+
+    return audit
+
+
+@pytest.fixture(scope="session")
+def hasty_server(tmp_path_factory):
+    """A shared node on which an absence can be claimed after a second."""
+    with running(ServerProcess(tmp_path_factory.mktemp("server"), "--claim-seconds", "1")) as process:
+        yield process
 
 
 @pytest.fixture
@@ -85,9 +112,9 @@ async def wire(server):
     """`await wire(name)` is a player who speaks raw JSON."""
     async with contextlib.AsyncExitStack() as stack:
 
-        async def wire(name="Bob", at=server):
+        async def wire(name="Bob", at=server, **fields):
             player = await Wire.open(at)
             stack.push_async_callback(player.close)
-            return await player.hello(name=name)
+            return await player.hello(name=name, **fields)
 
         yield wire

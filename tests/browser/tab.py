@@ -1,5 +1,6 @@
 """A browser tab, read the way a screen reader reads it: by roles and names."""
 
+import asyncio
 import re
 from collections import defaultdict
 from urllib.parse import urlsplit
@@ -7,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.async_api import expect
 
-from tests.support.wire import FLEET, SQUARES
+from tests.support.wire import FLEET, SQUARES, Wire
 
 SHARED_LOOP = pytest.mark.asyncio(loop_scope="session")
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
@@ -18,6 +19,13 @@ _SHIP = re.compile(r"^(\w+),.*\b(carrier|battleship|cruiser|submarine|destroyer)
 expect.set_options(timeout=PATIENCE_MS)
 
 
+async def eventually_in(page, condition):
+    """Playwright's own wait stands still with the page's clock."""
+    async with asyncio.timeout(PATIENCE_MS / 1000):
+        while not await page.evaluate(condition):
+            await asyncio.sleep(0.02)
+
+
 class Tab:
     def __init__(self, page, root):
         self.page = page
@@ -25,6 +33,7 @@ class Tab:
         self.faults = []
         self.heading = page.locator("h1")
         self.announcements = page.locator("[role=log]")
+        self.notices = page.get_by_role("complementary")
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", self._on_console)
@@ -76,6 +85,21 @@ class Tab:
         field = self.page.get_by_label("Your name")
         await expect(field).not_to_have_value("")
         await field.fill(name)
+
+    async def settles(self):
+        """Wait until the server has answered all that was asked."""
+        await eventually_in(self.page, "(sessionStorage['battleship:/:pending'] ?? '[]') === '[]'")
+
+    async def pause(self):
+        """So that the next tap is not the second half of a double one. It needs `page.clock`."""
+        await self.page.clock.fast_forward(500)
+
+    async def on_another_device(self, server):
+        """The `welcome` that this tab's player gets there."""
+        token = await self.page.evaluate("JSON.parse(sessionStorage['battleship:/:guest']).token")
+        device = await (await Wire.open(server)).hello(token=token)
+        await device.close()
+        return device.welcome
 
     async def fire(self, square):
         await self.reads("Your turn")

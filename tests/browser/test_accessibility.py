@@ -5,8 +5,6 @@ from tests.browser.tab import PHONE, SHARED_LOOP, Duel
 
 pytestmark = SHARED_LOOP
 
-AUDIT = """async () => (await axe.run({ resultTypes: ["violations"] })).violations.map(
-    ({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)"""
 
 
 @pytest.mark.parametrize(
@@ -14,16 +12,7 @@ AUDIT = """async () => (await axe.run({ resultTypes: ["violations"] })).violatio
     [{"color_scheme": "light"}, {"color_scheme": "dark", **PHONE}],
     ids=["light desktop", "dark phone"],
 )
-async def test_no_screen_has_an_axe_violation_or_scrolls_sideways(visit, wire, server, axe, device):
-    async def audit(tab, sign):
-        await tab.sees(sign)
-        if not await tab.page.evaluate("'axe' in window"):
-            await tab.page.evaluate(axe)
-        assert await tab.page.evaluate(AUDIT) == [], sign
-        assert (
-            await tab.page.evaluate("document.documentElement.scrollWidth") == tab.page.viewport_size["width"]
-        )
-
+async def test_no_screen_has_an_axe_violation_or_scrolls_sideways(visit, wire, server, audit, device):
     async def join(tab):
         await audit(tab, "invites you")
         await tab.button("Join").click()

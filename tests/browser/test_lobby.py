@@ -77,24 +77,6 @@ async def test_an_invite_can_be_copied_and_withdrawn(visit, server):
     await guest.reads("Nothing in these waters.")
 
 
-async def test_a_host_who_has_gone_on_to_another_game_is_told_when_a_friend_joins(visit, wire):
-    tab, friend = await visit(), await wire()
-    await tab.button("Invite a friend").click()
-    await tab.button("Copy link").wait_for()
-    game = tab.game
-    await tab.page.go_back()
-    await tab.button("Play the computer").click()
-    await tab.resign()
-    shown = await tab.ships()
-    if (await friend.ask("join", "snapshot", game=game))["turn"] == 1:
-        await friend.send("fire", game=game, squares=["A1"])
-    await tab.sees("Bob has joined your game.")
-    await expect(tab.page).to_have_title("● Your turn · Battleship")
-    await tab.page.get_by_role("link", name="Your turn against Bob").click()
-    await tab.reads("Your turn")
-    assert await tab.ships() != shown
-
-
 async def test_a_second_tab_that_seeks_can_play_as_a_second_guest(visit):
     frames = []
 
@@ -125,6 +107,7 @@ async def test_a_second_tab_on_ones_own_invite_can_play_as_a_second_guest(visit)
     await first.button("Invite a friend").click()
     second = await visit(await first.page.get_by_label("Invite link").input_value(), beside=first)
     await second.button("Play as a second guest").click()
+    await second.button("Join").click()
     for tab in (first, second):
         await tab.grid(ENEMY).wait_for()
     assert await first.ships() != await second.ships()

@@ -42,7 +42,7 @@ async def test_the_mouse_drags_and_rotates_and_an_illegal_spot_shows(visit):
     await mouse.move(corner["x"] + 80, corner["y"] + 60)
     await mouse.up()
     assert (await tab.ships())["carrier"] == ["J6", "J7", "J8", "J9", "J10"]
-    await tab.square("J10", OWN).click()
+    await tab.square("J10", OWN).dblclick()
     assert (await tab.ships())["carrier"] == ["F10", "G10", "H10", "I10", "J10"]
 
     # Turned on the spot it would cross three ships, so it goes to the nearest room.
@@ -60,7 +60,7 @@ async def test_a_finger_places_ships_and_plays_at_360_px(new_tab, wire):
             points = [await middle(tab, square) for square in squares]
             await screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
         await tab.sees("Destroyer at H7, horizontal: placed.")
-        for square in ("D1", "G4", "G4"):
+        for square in ("D1", "G4", "G4", "G4"):
             await tab.square(square, OWN).tap()
         await tab.sees("Submarine at G4, vertical: placed.")
         await tab.button("Join").tap()

@@ -5,11 +5,15 @@ import { t } from "./platform/i18n.js";
 import { changed, changes } from "./platform/redraw.js";
 import { arrive, visit } from "./platform/router.js";
 import { connect } from "./platform/socket.js";
+import { guardTaps } from "./platform/taps.js";
+import { checkCalls } from "./session/attention.js";
 import { hello } from "./session/identity.js";
 import { onDown, onMessage } from "./session/messages.js";
+import { checkRequests } from "./session/requests.js";
 import { isConnected, secondsWaited } from "./session/state.js";
 
 changes.addEventListener("change", draw);
+guardTaps();
 addEventListener("keydown", (event) => visit.page?.onKey?.(event));
 addEventListener("popstate", () => arrive());
 
@@ -17,6 +21,8 @@ let waited = secondsWaited();
 setInterval(() => {
   if (waited !== secondsWaited()) changed();
   waited = secondsWaited();
+  checkRequests();
+  checkCalls();
   visit.page?.tick?.();
 }, 200);
 setInterval(() => isConnected() && visit.page?.poll?.(), 5000);

@@ -24,6 +24,8 @@ interface Firing extends Wire.Shot {
 /** A game as this client knows it: a snapshot, kept up to date, with all shots in one list. */
 interface Picture extends Omit<Wire.Snapshot, "shots" | "moves"> {
   firings: Firing[];
+  /** The seat whose rematch offer has ended without a game. */
+  lapsed?: number;
 }
 
 /** What everyone knows of one seat's waters. */
@@ -40,6 +42,8 @@ interface Hand {
   grip: number;
   /** Where it hovers while it is being moved, legal or not. */
   lifted: Hull | null;
+  /** A tap selected it, so the next one rotates it. */
+  tapped?: boolean;
 }
 
 interface Choices {
@@ -85,6 +89,8 @@ interface Page {
   focusTarget?: string;
   open?(): void;
   leave?(): void;
+  /** The player is in the middle of something, and is not to be taken to a game. */
+  isBusy?(): boolean;
   /** Five times a second. */
   tick?(): void;
   /** Every five seconds, while connected. */
@@ -116,7 +122,7 @@ interface GamePageState {
   copied: boolean;
   picks: Wire.Square[];
   /** A move that the server has not answered yet. */
-  aimed: Wire.Fire | null;
+  readonly aimed: Wire.Fire | null;
   /** The move that arrived last while on screen, and is animated. */
   fresh: number;
   said: (Wire.Said | null)[];
@@ -140,14 +146,28 @@ interface Question {
   act(): void;
 }
 
-/** A request for a game, kept until it is answered. */
-interface GameRequest {
-  command: Wire.Invite | Wire.Join | Wire.Computer;
-  rules: Wire.Rules;
+type Requested = Exclude<Wire.Command, { type: "hello" | "watch" | "unwatch" | "history" | "ping" }>;
+type RequestKind = Requested["type"] | "withdrawOffer";
+
+/** A request, kept until it is answered. */
+interface Pending {
+  kind: RequestKind;
+  command: Requested;
+  game?: string;
   since: number;
-  sent: boolean;
-  unanswered?: boolean;
+  /** How often it has been sent. */
+  tries: number;
+  /** Of the new game that it asks for. */
+  rules?: Wire.Rules;
+  /** It is sent now or never, and not repeated. */
+  once?: boolean;
 }
+
+/** An invite or a rematch offer, and its game's code. */
+type Offer = `${"invite" | "rematch"} ${string}`;
+
+/** The parts of the session that outlast a reload. */
+type Remembered = "typedName" | "fleets" | "chosen" | "lent" | "seek" | "pending";
 
 interface Session {
   socket: "opening" | "open" | "lost" | "refused";
@@ -158,16 +178,20 @@ interface Session {
   typedName: string | null;
   nameFault: string;
 
-  /** The next game's fleet, for each rule set. */
+  /** The next game's fleet, for each set of ships. */
   fleets: Record<string, Hull[]>;
-  seek: { command: Wire.Seek; since: number; rules?: Wire.Rules } | null;
-  request: GameRequest | null;
+  /** Which of those the player arranged or shuffled. */
+  chosen: Record<string, boolean>;
+  /** The fleets in this tab's open offers. */
+  lent: Record<Offer, { rules: Wire.Rules; fleet: Hull[] }>;
+  seek: { command: Wire.Seek; since: number; rules?: Wire.Rules; cancelled?: boolean } | null;
+  pending: Pending[];
+  /** The first request that is overdue. */
+  late: RequestKind | null;
   games: Map<string, Picture>;
   invites: Map<string, Wire.Invited>;
-  /** The invites that this page made, with their fleets. */
-  hosted: Map<string, Hull[]>;
-  /** Games that this tab left with a rematch on offer. */
-  awaitedRematches: Set<string>;
+  /** Games that have called for the player, who has not come yet. */
+  calls: Set<string>;
   muted: boolean;
 
   notice: string;

@@ -1,12 +1,12 @@
 // Small pieces that several pages share.
 
-import { aboutRules, rulesetName } from "../game/text.js";
+import { aboutClock, aboutRules, rulesetName } from "../game/text.js";
 import { codeIn, gamePath } from "../platform/address.js";
 import { field, h } from "../platform/dom.js";
 import { sentences, t } from "../platform/i18n.js";
-import { update } from "../platform/redraw.js";
+import { askToNotify, mayAskToNotify } from "../platform/notifications.js";
 import { go, linkTo } from "../platform/router.js";
-import { saveName } from "../session/identity.js";
+import { saveName, typeName } from "../session/identity.js";
 import { session } from "../session/state.js";
 
 const ICONS = {
@@ -54,6 +54,8 @@ export const heading = (text) => h("h1", { tabindex: -1 }, text);
 /** @param {Child[]} children */
 export const waitingFor = (...children) => h("p.waiting", null, h("span.sonar"), h("span", null, children));
 
+export const notifyButton = () => mayAskToNotify() && button("quiet", askToNotify, t("call.ask"));
+
 export const nameField = () =>
   h(
     "div.field",
@@ -67,9 +69,8 @@ export const nameField = () =>
       spellcheck: "false",
       "aria-invalid": Boolean(session.nameFault),
       "aria-describedby": session.nameFault ? "name-fault" : null,
-      oninput: (/** @type {Event} */ event) =>
-        update(session, { typedName: field(event).value, nameFault: "" }),
-      onchange: saveName,
+      oninput: (/** @type {Event} */ event) => typeName(field(event).value),
+      onchange: () => void (session.nameFault || saveName()),
     }),
     session.nameFault && h("p.fault", { id: "name-fault", role: "alert" }, session.nameFault),
   );
@@ -130,5 +131,5 @@ export const terms = ({ rules, turn_seconds: count }) =>
     null,
     h("strong", null, t("rules.name", { ruleset: rulesetName(rules.name) })),
     " ",
-    sentences(aboutRules(rules), count ? t("rules.clock", { count }) : t("rules.noClock")),
+    sentences(aboutRules(rules), aboutClock(count)),
   );

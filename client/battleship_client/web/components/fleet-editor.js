@@ -5,14 +5,15 @@ import { around } from "../game/squares.js";
 import { shipName } from "../game/text.js";
 import { h } from "../platform/dom.js";
 import { t } from "../platform/i18n.js";
-import { fleetFor } from "../session/state.js";
+import { fleetFor, fleetSent } from "../session/fleets.js";
 import { board } from "./board.js";
 import { button, icon } from "./controls.js";
 import { editing, editorState } from "./fleet-input.js";
 import { shipAt } from "./ship.js";
 
-/** @param {Wire.Rules} rules @param {Wire.Placement[] | null} [sent] A fleet that can no longer be changed. */
-export function editor(rules, sent) {
+/** @param {Wire.Rules} rules */
+export function editor(rules) {
+  const sent = fleetSent(rules);
   const { hand, hint } = editorState();
   const { illegal, listeners, shuffle, rotate, ...input } = editing(rules);
   const lifted = hand?.lifted;

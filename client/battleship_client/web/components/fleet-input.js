@@ -1,22 +1,31 @@
 // The fleet editor. A pointer drags a ship, or taps it and then taps it again or taps where it should go.
 // The keyboard lifts it, carries it with the cursor, and drops it.
 
-import { fault, moved, nearestLegal, rotated, squaresOf } from "../game/fleet.js";
+import { fault, moved, nearestLegal, randomFleet, rotated, squaresOf } from "../game/fleet.js";
 import { squareAt } from "../game/squares.js";
 import { shipName } from "../game/text.js";
 import { announce } from "../platform/dom.js";
 import { capital, t } from "../platform/i18n.js";
 import { update } from "../platform/redraw.js";
 import { pageState } from "../platform/router.js";
-import { fleetFor, keepFleet, renewFleet } from "../session/state.js";
+import { fleetFor, keepFleet } from "../session/fleets.js";
 import { moveCursor } from "./board.js";
 
 /** The ship under a pressed pointer, and where it was pressed. @type {{hand: Hand, square: Wire.Square} | null} */
 let pressed = null;
 let dragged = false;
 
-export const editorState = pageState(() => ({ hand: /** @type {Hand | null} */ (null), hint: "" }));
-export const releaseShip = () => update(editorState(), { hand: null, hint: "" });
+export const editorState = pageState(() => ({
+  hand: /** @type {Hand | null} */ (null),
+  hint: "",
+  drop() {},
+}));
+
+/** A ship that is still lifted stays where it is shown, if it may. */
+export function releaseShip() {
+  if (editorState().hand?.lifted) editorState().drop();
+  update(editorState(), { hand: null, hint: "" });
+}
 
 /** @param {"fleet.at" | "fleet.placed" | "fleet.lifted"} key @param {Hull} hull */
 const aboutHull = (key, hull) =>
@@ -60,11 +69,11 @@ export function editing(rules) {
     const why = fault(hull, others(held), rules);
     if (!why)
       keepFleet(
-        rules.name,
+        rules,
         fleet.map((each, index) => (index === held.index ? hull : each)),
       );
     hold(
-      { ...held, lifted: null },
+      { ...held, lifted: null, tapped: false },
       why
         ? t(`fleet.drop.${why.how}`, { ship: shipName(hull), other: shipName(why.other) })
         : aboutHull("fleet.placed", hull),
@@ -80,9 +89,13 @@ export function editing(rules) {
   }
 
   function shuffle() {
-    renewFleet(rules);
+    keepFleet(rules, randomFleet(rules));
     hold(null, "");
     announce(t("fleet.shuffled"));
+  }
+
+  function drop() {
+    if (hand?.lifted) put(hand, hand.lifted);
   }
 
   function putBack() {
@@ -102,8 +115,8 @@ export function editing(rules) {
     } else if (under && byKey) {
       const lifted = fleet[under.index];
       hold({ ...under, lifted }, aboutHull("fleet.lifted", lifted));
-    } else if (under && under.index === hand?.index) rotate(under);
-    else if (under) hold(under, t("fleet.selected"));
+    } else if (under && under.index === hand?.index && hand.tapped) rotate(under);
+    else if (under) hold({ ...under, tapped: true }, t("fleet.selected"));
     else if (hand) put(hand, moved(fleet[hand.index], square, hand.grip));
   }
 
@@ -129,7 +142,7 @@ export function editing(rules) {
       hover(pressed.hand, moved(hull, square, pressed.hand.grip));
     },
     onpointerup() {
-      if (pressed && dragged && hand?.lifted) put(hand, hand.lifted);
+      if (pressed && dragged) drop();
       pressed = null;
     },
     onpointercancel: putBack,
@@ -143,7 +156,8 @@ export function editing(rules) {
   function press(key, square) {
     if (key === "r") rotate(hand?.lifted ? hand : (grab(square) ?? hand));
     else if (key === "s") shuffle();
-    else if (key === "escape" || key === "tab") putBack();
+    else if (key === "escape") putBack();
+    else if (key === "tab") drop();
   }
 
   /** @param {Wire.Square} square */
@@ -152,6 +166,7 @@ export function editing(rules) {
     else moveCursor("editor", square);
   }
 
+  editorState().drop = drop;
   const illegal = Boolean(hand?.lifted && fault(hand.lifted, others(hand), rules));
   return { illegal, listeners, pick, press, steer, shuffle, rotate: () => rotate(hand) };
 }

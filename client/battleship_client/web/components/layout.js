@@ -1,15 +1,17 @@
 // The whole document: the masthead, the open page, and whatever floats above it.
 
-import { isMineToFinish, isMyTurn, opponentOf } from "../game/picture.js";
+import { isMyTurn } from "../game/picture.js";
 import { gamePath } from "../platform/address.js";
 import { fetchJson } from "../platform/api.js";
 import { childrenOf, focus, h, patch } from "../platform/dom.js";
 import { minutes, sentences, t } from "../platform/i18n.js";
 import { isHome, linkTo, visit } from "../platform/router.js";
+import { reopen } from "../platform/socket.js";
+import { aboutCall, gameElsewhere } from "../session/attention.js";
 import { isSecondGuest, switchGuest } from "../session/identity.js";
 import { aboutError, dialogState, dismiss, notify, toggleSound } from "../session/notices.js";
-import { gameOnScreen, secondsWaited, session } from "../session/state.js";
-import { button, heading, icon, loading, waitingFor } from "./controls.js";
+import { gameOnScreen, inviteOnScreen, secondsWaited, session } from "../session/state.js";
+import { button, heading, icon, loading } from "./controls.js";
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 let shown = "/ undefined";
@@ -46,29 +48,33 @@ const loadFailed = () =>
     button("primary.large", retry, t("app.retry")),
   );
 
-/** Another game that waits for this player. The computer can wait for ever. */
-const dueElsewhere = () =>
-  [...session.games.values()].find(
-    (each) => each !== gameOnScreen() && isMyTurn(each) && (each.turn_seconds || !opponentOf(each).bot),
-  );
-
 function tabTitle() {
   const picture = gameOnScreen();
   if (session.socket === "lost") return t("socket.lost");
-  if (picture && isMineToFinish(picture) ? isMyTurn(picture) : dueElsewhere()) return t("app.yourTurn");
+  const other = gameElsewhere();
+  if ([picture, other].some((each) => each && isMyTurn(each))) return t("app.yourTurn");
+  if (other) return aboutCall(other);
   return visit.page?.title?.() ?? (session.seek && t("app.waiting"));
 }
 
 function masthead() {
   const { me, seek, muted } = session;
-  const due = !isHome() && dueElsewhere();
+  const other = gameElsewhere();
   return h(
     "header.masthead",
     null,
     h("a.brand", linkTo("/"), t("app.name")),
-    due && h("a.badge.urgent", linkTo(gamePath(due.game)), t("app.yourTurnAgainst", opponentOf(due))),
-    !isHome() && seek && h("a.badge", linkTo("/"), t("app.waited", { time: minutes(secondsWaited() ?? 0) })),
-    isHome() && me && isSecondGuest() && button("small", () => switchGuest(false), t("guest.first")),
+    other &&
+      h("a.banner", { key: other.game, ...linkTo(gamePath(other.game)) }, h("span", null, aboutCall(other))),
+    !other &&
+      !isHome() &&
+      seek &&
+      h("a.badge", linkTo("/"), t("app.waited", { time: minutes(secondsWaited() ?? 0) })),
+    !other &&
+      (isHome() || inviteOnScreen()) &&
+      me &&
+      isSecondGuest() &&
+      button("small", () => switchGuest(false), t("guest.first")),
     button("round.quiet", toggleSound, icon(muted ? "muted" : "sound"), {
       "aria-label": t("app.mute"),
       "aria-pressed": muted,
@@ -78,15 +84,26 @@ function masthead() {
 }
 
 function alerts() {
-  const { socket, me, notice, request } = session;
+  const { socket, me, notice, late } = session;
+  const lost = socket === "lost";
   return h(
     "aside.alerts",
     { "aria-label": t("app.notices") },
     h(
       "div",
       { role: "status" },
-      socket === "lost" && waitingFor(sentences(t("socket.lost"), !me && t("socket.blocked"))),
-      socket === "open" && request?.unanswered && waitingFor(t("app.repeating")),
+      (lost || (late && socket !== "refused")) &&
+        h(
+          "p.waiting",
+          null,
+          h("span.sonar"),
+          sentences(
+            late ? t(`pending.${late}`) : "",
+            lost && t("socket.lost"),
+            lost && !me && t("socket.blocked"),
+          ),
+          lost && button("small", reopen, t("socket.retry")),
+        ),
       socket === "refused" &&
         h(
           "p",

@@ -34,6 +34,10 @@ export const isMineToFinish = (picture) => picture.seat !== null && !picture.out
 /** @param {Picture} picture */
 export const opponentOf = (picture) => picture.players[1 - (picture.seat ?? 0)];
 
+/** How many of the seat's latest turns in a row the clock fired. @param {Picture} picture @param {number} seat */
+export const missedTurns = (picture, seat) =>
+  movesOf(picture.firings).reduce((count, [{ by, auto }]) => (by !== seat ? count : auto ? count + 1 : 0), 0);
+
 /** The shots, grouped into their moves. @param {Firing[]} firings */
 export function movesOf(firings) {
   /** @type {Firing[][]} */

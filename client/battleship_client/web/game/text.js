@@ -1,7 +1,7 @@
 // The game in sentences, for the screen and for screen readers alike.
 
 import { capital, listOf, nameOf, sentences, t } from "../platform/i18n.js";
-import { isMyTurn } from "./picture.js";
+import { isMyTurn, missedTurns } from "./picture.js";
 
 /** @param {{ship: string}} kind */
 export const shipName = ({ ship }) => nameOf("ship", ship);
@@ -15,6 +15,10 @@ export const aboutRules = ({ ships, touching, salvo, shoot_again }) =>
     t(touching ? "rules.ships" : "rules.shipsApart", { count: ships.length }),
     t(`rules.${salvo ? "salvo" : "shot"}${shoot_again ? "Again" : ""}`),
   );
+
+/** @param {number | null} count Seconds a turn. */
+export const aboutClock = (count) =>
+  count ? sentences(t("rules.clock", { count }), t("rules.forfeit")) : t("rules.noClock");
 
 /** A sentence about a seat has one form for the reader and one for anybody else.
  * @param {Picture} picture @param {number} seat */
@@ -43,6 +47,16 @@ export function aboutMove(picture, move) {
   );
 }
 
+/** @param {Picture} picture @param {number} seat */
+export function aboutMissedTurns(picture, seat) {
+  const [count, { name }] = [missedTurns(picture, seat), picture.players[seat]];
+  return count > 0 && !picture.outcome && t(`missed.${person(picture, seat)}`, { name, count });
+}
+
+/** @param {Picture} picture @param {number} seat */
+export const aboutLapse = (picture, seat) =>
+  t(`rematch.lapsed.${person(picture, seat)}`, picture.players[seat]);
+
 /** @param {Picture} picture */
 export function headline(picture) {
   const { outcome, turn, players, shots_due } = picture;
@@ -59,7 +73,7 @@ export const spokenHeadline = (picture) => t("game.announce", { headline: headli
 /** @param {Picture} picture @param {Wire.Outcome} outcome */
 export function aboutEnding(picture, { winner, reason }) {
   if (winner === null) return t(reason === "aborted" ? "end.aborted" : "end.abandoned");
-  const how = reason === "resigned" || reason === "timeout" ? reason : "sunk";
+  const how = reason === "resigned" || reason === "timeout" || reason === "left" ? reason : "sunk";
   const count = picture.firings.filter((firing) => firing.by === winner).length;
   return t(`end.${how}.${person(picture, 1 - winner)}`, { name: picture.players[1 - winner].name, count });
 }

@@ -11,6 +11,19 @@ export const gamePath = (code) => `/g/${code}`;
 /** Where this tab goes for a route's path. @param {string} path */
 export const urlOf = (path) => ROOT + path.slice(1) + (POOL ? `?pool=${encodeURIComponent(POOL)}` : "");
 
-/** The game that a link, or a bare code, names. @param {string} text */
-export const codeIn = (text) =>
-  (text.match(/(?:^|\/)g\/([^/?#]+)/)?.[1] ?? text).replace(/[^a-z0-9]/gi, "").toUpperCase();
+/** The game that a link or a bare code names, whatever a chat has put around it. @param {string} text */
+export function codeIn(text) {
+  const plain = text
+    .normalize("NFKC")
+    .replace(/%2F/gi, "/")
+    .replace(/%[\da-f]{2}|_/gi, " ");
+  const words = plain.match(/\b[2-9a-hjkmnp-z]{8}\b/gi) ?? [];
+  const code =
+    plain.match(/\bg\/\W*(\w{8})\b/i)?.[1] ??
+    // An ordinary word can have a code's letters, but seldom a digit or only capitals.
+    words.find((word) => /\d/.test(word) || word === word.toUpperCase()) ??
+    plain.match(/(?:^|\/)g\/([^/?#]+)/)?.[1] ??
+    words.at(-1) ??
+    plain;
+  return code.replace(/[^a-z\d]/gi, "").toUpperCase();
+}

@@ -5,6 +5,8 @@ import { ROOT } from "./address.js";
 /** A link that is silent from one beat to the next is dead, so that is noticed within two. */
 const BEAT_MS = 6000;
 const DO_NOT_RECONNECT = 1008;
+/** These are answered by an event, which has no `ref`. */
+const UNMARKED = ["fire", "resign", "claim", "rematch", "say"];
 
 /** @type {{hello(): Wire.Hello, message(message: Wire.Message): void, down(forGood: boolean): void}} */
 let owner;
@@ -18,8 +20,6 @@ let skew = 0;
 let refs = 0;
 /** @type {Map<string, (reply: Wire.Message | null) => void>} */
 const awaited = new Map();
-/** Commands that wait for the welcome. @type {Wire.Command[]} */
-const held = [];
 
 export const serverTime = () => Date.now() + skew;
 
@@ -53,7 +53,6 @@ export function greet() {
 /** Give this socket up, and try another after a jittered pause. */
 export function drop(forGood = false) {
   close();
-  forgetHeld();
   failures = forGood ? 0 : failures + 1;
   if (!forGood) timer = setTimeout(reopen, Math.min(4000, 150 * 2 ** failures) * (0.5 + Math.random() / 2));
   owner.down(forGood);
@@ -65,18 +64,14 @@ export function send(command) {
   return welcomed;
 }
 
-/** The direct reply, or null if the link is lost first.
+/** The direct reply, or null if there is no link or it is lost first.
  * @param {Wire.Command} command @returns {Promise<Wire.Message | null>} */
 export function ask(command) {
-  const marked = { ...command, ref: String(++refs) };
-  if (!send(marked)) held.push(marked);
-  return new Promise((resolve) => awaited.set(marked.ref, resolve));
-}
-
-/** Unlike a lost reply, this leaves no doubt that nothing happened. */
-function forgetHeld() {
-  for (const { ref } of held.splice(0))
-    settle(ref, { type: "error", code: "not_sent", message: "", game: null });
+  const ref = String(++refs);
+  if (!send({ ...command, ref })) return Promise.resolve(null);
+  // Commands are carried out in order, so a pong with no error before it says that this one was.
+  if (UNMARKED.includes(command.type)) send({ type: "ping", ref });
+  return new Promise((resolve) => awaited.set(ref, resolve));
 }
 
 function close() {
@@ -84,7 +79,7 @@ function close() {
   if (socket) socket.onopen = socket.onmessage = socket.onclose = null;
   socket?.close();
   socket = null;
-  if (welcomed) for (const ref of [...awaited.keys()]) settle(ref, null);
+  for (const ref of [...awaited.keys()]) settle(ref, null);
   welcomed = false;
 }
 
@@ -101,7 +96,6 @@ function receive(message) {
   if (message.type === "welcome") {
     welcomed = true;
     failures = 0;
-    held.splice(0).forEach(send);
   }
   // An error is left to whoever asked. All else is news for the whole client.
   const wasAwaited = "ref" in message && settle(message.ref, message);

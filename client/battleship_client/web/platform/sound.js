@@ -31,6 +31,7 @@ const SOUNDS = {
     ["sine", 880, 875, 0.9, 0.12, 0],
     ["sine", 880, 875, 0.7, 0.03, 0.4],
   ],
+  call: [660, 880, 660, 880].map((pitch, n) => ["triangle", pitch, pitch, 0.3, 0.2, n * 0.18]),
   hurry: [["sine", 1200, 1200, 0.08, 0.08, 0]],
   won: [392, 494, 587, 784].map((pitch, n) => ["triangle", pitch, pitch, 0.5, 0.12, 0.5 + n * 0.13]),
   over: [330, 262].map((pitch, n) => ["triangle", pitch, pitch, 0.6, 0.12, 0.5 + n * 0.25]),

@@ -1,18 +1,18 @@
 // The games that this tab follows, kept up to date whichever page is open.
 
 import { noteCommitments } from "../game/fairness.js";
-import { lineOf } from "../game/fleet.js";
 import { advance, isMineToFinish, opponentOf, pictureOf } from "../game/picture.js";
-import { person, spokenHeadline } from "../game/text.js";
-import { gamePath } from "../platform/address.js";
+import { aboutClock, aboutLapse, headline, person, spokenHeadline } from "../game/text.js";
 import { announce } from "../platform/dom.js";
 import { sentences, t } from "../platform/i18n.js";
 import { changed, update } from "../platform/redraw.js";
-import { go, isHome, pageState, visit } from "../platform/router.js";
+import { pageState, visit } from "../platform/router.js";
 import { send } from "../platform/socket.js";
-import { answersSeek, cancelSeek } from "./lobby.js";
+import { call, isDue, openGame } from "./attention.js";
+import { closeOffer, fleetFor, isSameFleet, renewFleet } from "./fleets.js";
+import { answersSeek, cancelSeek, endSeek } from "./lobby.js";
 import { notify, sound } from "./notices.js";
-import { codeOnScreen, fleetFor, gameOnScreen, remember, renewFleet, session } from "./state.js";
+import { codeOnScreen, gameOnScreen, session } from "./state.js";
 
 /** The computer answers at once. A person needs this long to see their own shot land first. */
 const PACE_MS = 750;
@@ -32,37 +32,42 @@ export function gone(code, why) {
   if (code === codeOnScreen()) update(absence(), { why });
 }
 
+/** @param {Picture | undefined} picture */
+export const hasOwnOffer = (picture) => picture?.rematch_asked[picture.seat ?? -1] && !picture.next_game;
+
 /** @param {Wire.Snapshot} snapshot */
 export function onSnapshot(snapshot) {
   const { game } = snapshot;
   const picture = pictureOf(snapshot);
-  if (!isMineToFinish(picture) && !answersSeek(snapshot) && game !== codeOnScreen()) {
-    return void session.games.delete(game);
-  }
   const before = session.games.get(game);
-  const wasMyInvite = session.invites.delete(game) && picture.seat !== null;
+  const sought = answersSeek(snapshot);
+  const hosted = closeOffer(`invite ${game}`, false);
+  const joined = (session.invites.delete(game) || hosted) && picture.seat !== null;
+  if (isSameFleet(picture.fleet, fleetFor(picture.rules))) renewFleet(picture.rules);
   queue = queue.filter((event) => event.game !== game);
   session.games.set(game, picture);
-  noteCommitments(picture);
-  if (String(picture.fleet?.map(lineOf)) === String(fleetFor(picture.rules).map(lineOf)))
-    renewFleet(picture.rules);
-
-  const earlier = session.games.get(picture.rematch_of ?? "");
-  if (answersSeek(snapshot)) {
-    remember({ seek: null });
-    go(gamePath(game));
-  } else if (earlier && !earlier.next_game && earlier.seat !== null) {
-    earlier.next_game = game;
-    // A rematch that was agreed in another tab is only listed here.
-    const [awaited, shown] = [session.awaitedRematches.delete(earlier.game), earlier === gameOnScreen()];
-    if (awaited || shown) cancelSeek();
-    if (shown || (awaited && isHome())) go(gamePath(game));
+  picture.lapsed = before?.lapsed;
+  for (const seat of [0, 1]) {
+    const asked = before?.rematch_asked[seat] || (seat === picture.seat && session.lent[`rematch ${game}`]);
+    if (asked && !picture.rematch_asked[seat] && !picture.next_game) onLapse(picture, seat);
   }
+  if (!isMineToFinish(picture) && !hasOwnOffer(picture) && !sought && game !== codeOnScreen()) {
+    if (joined) notify(t("invite.missed", opponentOf(picture)));
+    return void session.games.delete(game);
+  }
+  noteCommitments(picture);
+
+  // A rematch that was agreed in another tab is only listed here.
+  const earlier = session.games.get(picture.rematch_of ?? "");
+  const agreed = earlier && !earlier.next_game && earlier.seat !== null && earlier === gameOnScreen();
+  const offered = closeOffer(`rematch ${picture.rematch_of}`, false);
+  if (earlier) earlier.next_game = game;
+  if (sought) endSeek();
+  else if (joined || agreed || offered) cancelSeek();
+  if (sought || agreed) openGame(game);
+  else if (joined || offered) call(picture);
   // A new game's address may follow from the reply that this snapshot is.
-  setTimeout(() => {
-    if (game === codeOnScreen() && !before) introduce(picture);
-    else if (wasMyInvite) notify(t("invite.joined", opponentOf(picture)));
-  });
+  setTimeout(() => game === codeOnScreen() && !before && introduce(picture));
   if (before && picture.seq !== before.seq) report(picture, before.firings.length);
 }
 
@@ -70,7 +75,8 @@ export function onSnapshot(snapshot) {
 function introduce(picture) {
   if (picture.outcome) return;
   const [first, second] = picture.players.map((player) => player.name);
-  announce(sentences(t("game.players", { first, second }), spokenHeadline(picture)));
+  const clock = Boolean(picture.turn_seconds) && aboutClock(picture.turn_seconds);
+  announce(sentences(t("game.players", { first, second }), clock, spokenHeadline(picture)));
   if (picture.seat !== null && picture.seq < 2) sound("start");
 }
 
@@ -116,19 +122,35 @@ function show(picture, event) {
 function report(picture, known) {
   if (picture === gameOnScreen()) shownAt = performance.now();
   visit.page?.onProgress?.(picture, known);
+  if (isDue(picture) && picture.firings.slice(known).some(({ by }) => by !== picture.seat)) call(picture);
+  if (picture.outcome && picture.seat !== null && picture !== gameOnScreen()) {
+    notify(t("call.ended", { name: opponentOf(picture).name, headline: headline(picture) }));
+  }
 }
 
-/** @param {Picture} picture @param {Wire.Presence | Wire.RematchOffered} event */
+/** @param {Picture} picture @param {Wire.Presence | Wire.RematchOffered | Wire.RematchWithdrawn} event */
 export function onAside(picture, event) {
   const tell = picture === gameOnScreen() ? announce : () => {};
   if (event.type === "presence") {
-    event.online.forEach((online, seat) => {
-      if (seat === picture.seat || online === picture.online[seat]) return;
-      tell(t(online ? "player.isHere" : "player.isAway", picture.players[seat]));
+    const { online, watchers, claim_at } = event;
+    online.forEach((here, seat) => {
+      if (seat === picture.seat || here === picture.online[seat]) return;
+      tell(t(here ? "player.isHere" : "player.isAway", picture.players[seat]));
     });
-    Object.assign(picture, { online: event.online, watchers: event.watchers });
-  } else {
+    Object.assign(picture, { online, watchers, claim_at });
+  } else if (event.type === "rematch_offered") {
     picture.rematch_asked[event.by] = true;
+    picture.lapsed = undefined;
     tell(t(`rematch.asked.${person(picture, event.by)}`, picture.players[event.by]));
-  }
+  } else if (picture.rematch_asked[event.by]) onLapse(picture, event.by);
+}
+
+/** A rematch offer was withdrawn, or has lapsed. @param {Picture} picture @param {number} seat */
+function onLapse(picture, seat) {
+  const { game } = picture;
+  picture.rematch_asked[seat] = false;
+  picture.lapsed = seat;
+  if (seat === picture.seat) closeOffer(`rematch ${game}`, true);
+  if (picture === gameOnScreen()) announce(aboutLapse(picture, seat));
+  else if (seat === picture.seat) send({ type: "unwatch", game });
 }

@@ -1,127 +1,125 @@
-// Getting into a game: seeking, inviting, joining, or playing the computer.
+// Getting into a game, and out of the wait for one: seeks, invites, rematches and the computer.
 
-import { hullsOf, placementsOf } from "../game/fleet.js";
-import { gamePath, POOL } from "../platform/address.js";
+import { placementsOf } from "../game/fleet.js";
+import { POOL } from "../platform/address.js";
 import { announce } from "../platform/dom.js";
 import { t } from "../platform/i18n.js";
-import { update } from "../platform/redraw.js";
 import { go } from "../platform/router.js";
-import { ask, send } from "../platform/socket.js";
-import { saveName, switchGuest } from "./identity.js";
-import { aboutError, askFirst, notify } from "./notices.js";
-import {
-  codeOnScreen,
-  fleetFor,
-  gameOnScreen,
-  isConnected,
-  keepFleet,
-  remember,
-  renewFleet,
-  session,
-} from "./state.js";
-
-const RETRY_MS = 1000;
-/** The server knows a `request_id` for ten minutes. */
-const REPEAT_FOR_MS = 9 * 60_000;
+import { send } from "../platform/socket.js";
+import { browser } from "../platform/storage.js";
+import { openGame } from "./attention.js";
+import { closeOffer, fleetFor, isSameFleet, lendFleet, renewFleet } from "./fleets.js";
+import { becomeSecondGuest, saveName } from "./identity.js";
+import { askFirst, notify } from "./notices.js";
+import { answers, codeOf, forget, isStart, pending, request } from "./requests.js";
+import { codeOnScreen, remember, session } from "./state.js";
 
 const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
-/** Outlasts the seek, whose game may cross a cancel. */
-let seekId = session.seek?.command.seek_id;
-let preparing = false;
-let asking = false;
+/** Outlasts the wait, since its game may cross a cancel. */
+let lastSeek = session.seek;
 
-/** The player's other tabs hear of a seek's game too. @param {Wire.Snapshot} snapshot */
-export const answersSeek = ({ seek_id }) => Boolean(seek_id) && seek_id === seekId;
+/** The player's other tabs hear of a seek's game too. After a reconnect it comes without its `seek_id`,
+ * which a cancelled seek does not ask for again. @param {Wire.Snapshot} snapshot */
+export const answersSeek = ({ seek_id, fleet, outcome }) =>
+  lastSeek &&
+  (seek_id
+    ? seek_id === lastSeek.command.seek_id
+    : lastSeek.cancelled && !outcome && isSameFleet(fleet, lastSeek.command.fleet));
+
+export function endSeek() {
+  lastSeek = null;
+  remember({ seek: null });
+  forget(({ kind }) => kind === "seek");
+}
 
 /** @param {Wire.Rules} rules @param {Choices["opponent"]} opponent */
-export async function playOnline(rules, opponent) {
-  if (!(await saveName()) || session.seek || session.request || preparing) return;
-  seekId = newId();
+export function playOnline(rules, opponent) {
+  if (session.seek || session.pending.some(isStart) || !saveName()) return;
   const fleet = placementsOf(fleetFor(rules));
   /** @type {Wire.Seek} */
-  const command = { type: "seek", ruleset: rules.name, fleet, opponent, pool: POOL, seek_id: seekId };
-  remember({ seek: { command, since: Date.now(), rules } });
-  sendSeek();
+  const command = { type: "seek", ruleset: rules.name, fleet, opponent, pool: POOL, seek_id: newId() };
+  lastSeek = { command, since: Date.now(), rules };
+  remember({ seek: lastSeek });
+  request(command);
 }
 
-/** Also after each welcome: the same `seek_id` takes the seek over, or gives the game that came of it. */
-export async function sendSeek() {
+/** After each welcome: the same `seek_id` takes the seek over, or gives the game that came of it.
+ * A node of the first release cancels only a seek that this socket has taken over. */
+export function resumeSeek() {
+  const { seek, features } = session;
+  if (!seek || pending("seek") || (seek.cancelled && features.includes("cancel_by_id"))) return;
+  request(seek.command, { tries: 1 }, true);
+}
+
+answers.seek = (reply) => {
+  const { rules, command } = session.seek ?? {};
+  if (reply.type !== "error") return browser.set("seeker", session.me?.name);
+  endSeek();
+  forget(({ kind }) => kind === "cancel");
+  if (reply.code !== "already_seeking" || !rules) return;
+  askFirst(t("seek.already"), t("seek.alreadyWhy"), t("app.cancel"), t("guest.second"), () =>
+    becomeSecondGuest(browser.get("seeker", ""), () => playOnline(rules, command?.opponent ?? "human")),
+  );
+  return true;
+};
+
+/** The wait stays on screen until the server has ended it. */
+export function cancelSeek() {
   const { seek } = session;
-  if (!seek || !isConnected()) return;
-  const reply = await ask(seek.command);
-  if (reply?.type !== "error" || seek !== session.seek) return;
-  if (reply.code === "unavailable") return void setTimeout(sendSeek, RETRY_MS);
-  remember({ seek: null });
-  const { rules, command } = seek;
-  if (reply.code !== "already_seeking" || !rules) return notify(aboutError(reply));
-  askFirst(t("seek.already"), t("seek.alreadyWhy"), t("app.cancel"), t("guest.second"), () => {
-    switchGuest(true);
-    playOnline(rules, command.opponent ?? "human");
-  });
+  if (!seek || seek.cancelled) return;
+  if (pending("seek")?.tries === 0) return endSeek();
+  remember({ seek: Object.assign(seek, { cancelled: true }) });
+  if (session.features.includes("cancel_by_id")) forget(({ kind }) => kind === "seek");
+  request({ type: "cancel", seek_id: seek.command.seek_id });
 }
 
-/** False if it was too late, and a game is on its way. */
-export async function cancelSeek() {
-  const reply = session.seek && isConnected() ? await ask({ type: "cancel" }) : null;
-  if (session.seek) remember({ seek: null });
-  return reply?.type !== "error";
+answers.cancel = (reply) => {
+  const code = codeOf(reply);
+  if (!code) return endSeek();
+  forget(isStart);
+  const { seek } = session;
+  remember({ seek: seek && code !== "not_seeking" ? Object.assign(seek, { cancelled: false }) : null });
+  if (code === "not_seeking") notify(t("seek.tooLate"));
+  return code === "not_seeking";
+};
+
+/** @param {Wire.Rules} rules @param {Wire.Invite | Wire.Computer | Wire.Join | Wire.Rematch} command */
+export function startGame(rules, command) {
+  if (session.pending.some(isStart) || (command.type !== "rematch" && !saveName())) return;
+  cancelSeek();
+  const id = "game" in command ? {} : { request_id: newId() };
+  request({ ...command, ...id, fleet: placementsOf(fleetFor(rules)) }, { rules });
 }
 
-/** @param {Wire.Rules} rules @param {GameRequest["command"]} command */
-export async function startGame(rules, command) {
-  if (preparing || session.request) return;
-  preparing = true;
-  const fleet = placementsOf(fleetFor(rules));
-  const ready = (await saveName()) && (await cancelSeek());
-  preparing = false;
-  if (!ready) return;
-  const id = command.type === "join" ? {} : { request_id: newId() };
-  remember({ request: { command: { ...command, ...id, fleet }, rules, since: Date.now(), sent: false } });
-  sendRequest();
+/** @param {Wire.Message} reply @param {Pending} asked */
+function started(reply, asked) {
+  const { rules, kind, game, tries } = asked;
+  const code = codeOf(reply);
+  // With no answer the fleet may be in a game all the same.
+  if (rules && (!code || (code === "unanswered" && tries))) renewFleet(rules);
+  if (reply.type === "invited") lendFleet(`invite ${reply.game}`, asked);
+  if (reply.type === "invited" || reply.type === "snapshot") openGame(reply.game);
+  else if (!code && kind === "rematch") lendFleet(`rematch ${game}`, asked);
 }
 
-/** Also after each welcome: the same `request_id` gives the same invite or game. */
-export async function sendRequest() {
-  const { request } = session;
-  if (!request || asking) return;
-  const { sent } = request;
-  if (sent && !isConnected()) return;
-  if (sent && !isRepeatable(request)) return finish(request, null, true);
-  remember({ request: Object.assign(request, { sent: true }) });
-  asking = true;
-  const reply = await ask(request.command);
-  asking = false;
-  if (request !== session.request) return;
-  const code = reply?.type === "error" && reply.code;
-  const unknown = !reply || code === "unavailable" || (sent && code === "rate_limited");
-  if (!unknown || !isRepeatable(request)) return finish(request, reply, !code || unknown || sent);
-  update(request, { unanswered: true });
-  if (reply) setTimeout(sendRequest, RETRY_MS);
+for (const kind of /** @type {const} */ (["invite", "computer", "join", "rematch"])) answers[kind] = started;
+
+/** A node of the first release has only `resign`. Sent late, that could lose a game which has begun.
+ * @param {string} game */
+export function withdrawInvite(game) {
+  const once = !session.features.includes("withdraw");
+  if (!pending("withdraw", game))
+    request({ type: once ? "resign" : "withdraw", game }, { kind: "withdraw", once });
 }
 
-/** @param {GameRequest} request */
-const isRepeatable = ({ command, since }) =>
-  command.type !== "join" && session.features.includes("request_id") && Date.now() - since < REPEAT_FOR_MS;
+answers.withdraw = (reply, { game = "" }) => void (codeOf(reply) || withdrawn(game));
 
-/** @param {GameRequest} request @param {Wire.Message | null} reply
- * @param {boolean} used The fleet is in a game, or may be. */
-function finish({ command, rules }, reply, used) {
-  remember({ request: null });
-  if (used) renewFleet(rules);
-  if (reply?.type === "invited") session.hosted.set(reply.game, hullsOf(command.fleet ?? [], rules));
-  if (reply?.type !== "invited" && reply?.type !== "snapshot") {
-    notify(aboutError(reply?.type === "error" ? reply : null));
-  } else if (!gameOnScreen()) {
-    // A late answer must not take the player out of another game.
-    go(gamePath(reply.game));
-  }
-}
-
-/** Nobody saw the fleet of a withdrawn invite, so its host gets it back. @param {Wire.Invited} invited */
-export function withdrawn({ game, rules }) {
-  const fleet = session.hosted.get(game);
-  if (fleet && !session.seek) keepFleet(rules.name, fleet);
-  if (codeOnScreen() === game) go("/");
+/** @param {string} game The player's own invite. */
+export function withdrawn(game) {
+  session.invites.delete(game);
+  closeOffer(`invite ${game}`, true);
   send({ type: "unwatch", game });
+  if (codeOnScreen() !== game) return;
+  go("/");
   announce(t("invite.withdrawn"));
 }

@@ -1,16 +1,17 @@
 // Where each of the server's messages goes: to the session, and then to the open page.
 
+import { markImpostors } from "../game/names.js";
 import { t } from "../platform/i18n.js";
 import { changed, update } from "../platform/redraw.js";
 import { visit } from "../platform/router.js";
-import { gone, onAside, onMove, onSnapshot } from "./games.js";
+import { send } from "../platform/socket.js";
+import { gone, hasOwnOffer, onAside, onMove, onSnapshot } from "./games.js";
 import { helloRefused, setPlayer, welcomed } from "./identity.js";
-import { sendRequest, sendSeek, withdrawn } from "./lobby.js";
+import { endSeek, resumeSeek, withdrawn } from "./lobby.js";
 import { aboutError, notify } from "./notices.js";
-import { codeOnScreen, isConnected, remember, session } from "./state.js";
-
-/** Refusals that only say that the game moved on first, which the screen is about to show. */
-const OVERTAKEN = ["stale", "not_your_turn", "game_over"];
+import "./moves.js";
+import { sendNext } from "./requests.js";
+import { codeOnScreen, isConnected, session } from "./state.js";
 
 /** @param {Wire.Message} message */
 export function onMessage(message) {
@@ -25,16 +26,18 @@ export function onMessage(message) {
       setPlayer(message.player);
       break;
     case "cancelled":
-      if (message.seek_id && message.seek_id !== session.seek?.command.seek_id) break;
-      if (message.seek_id) notify(t("seek.ended"));
-      remember({ seek: null });
+      if (message.ref || !session.seek || message.seek_id !== session.seek.command.seek_id) break;
+      if (!session.seek.cancelled) notify(t("seek.ended"));
+      endSeek();
       break;
     case "invited":
+      markImpostors([message.host], session.me);
       if (message.host.id === session.me?.id || message.game === codeOnScreen()) {
         session.invites.set(message.game, message);
       }
       break;
     case "snapshot":
+      markImpostors(message.players, session.me);
       onSnapshot(message);
       break;
     case "fired":
@@ -44,6 +47,7 @@ export function onMessage(message) {
       break;
     case "presence":
     case "rematch_offered":
+    case "rematch_withdrawn":
       if (picture) onAside(picture, message);
       break;
     case "next_game":
@@ -64,17 +68,22 @@ function onWelcome(welcome) {
   welcomed(welcome);
   const shown = visit.page && codeOnScreen();
   for (const known of [session.games, session.invites]) {
-    for (const game of known.keys()) if (game !== shown && !welcome.games.includes(game)) known.delete(game);
+    for (const game of known.keys()) {
+      if (game === shown || welcome.games.includes(game)) continue;
+      // An offer lapses unless its game is followed.
+      if (hasOwnOffer(session.games.get(game))) send({ type: "watch", game });
+      else known.delete(game);
+    }
   }
-  sendSeek();
-  sendRequest();
+  resumeSeek();
+  sendNext();
 }
 
 /** @param {string} code */
 function onWithdrawal(code) {
   const invited = session.invites.get(code);
   gone(code, t("invite.closed"));
-  if (invited && invited.host.id === session.me?.id) withdrawn(invited);
+  if (invited && invited.host.id === session.me?.id) withdrawn(code);
 }
 
 /** @param {Wire.Error} error */
@@ -83,5 +92,5 @@ function onError(error) {
   if (!isConnected()) helloRefused(error);
   else if (game && (code === "no_such_game" || (code === "game_over" && session.invites.has(game)))) {
     gone(game, aboutError(error));
-  } else if (!OVERTAKEN.includes(code)) notify(aboutError(error));
+  } else if (!error.ref) notify(aboutError(error));
 }

@@ -4,24 +4,25 @@ import { announce } from "../platform/dom.js";
 import { nameOf, t } from "../platform/i18n.js";
 import { update } from "../platform/redraw.js";
 import { pageState } from "../platform/router.js";
-import { send } from "../platform/socket.js";
 import { play } from "../platform/sound.js";
 import { browser } from "../platform/storage.js";
 import { session } from "./state.js";
 
+const NOTICE_SECONDS = 7;
 let timer = 0;
 
 /** @param {string} notice */
 export function notify(notice) {
   update(session, { notice });
   announce(notice);
-  clearTimeout(timer);
-  timer = setTimeout(() => update(session, { notice: "" }), 7000);
-}
-
-/** @param {Wire.Command} command */
-export function sendOrSaySo(command) {
-  if (!send(command)) notify(aboutError(null));
+  clearInterval(timer);
+  // It waits for a player who is looking elsewhere.
+  let seconds = NOTICE_SECONDS;
+  timer = setInterval(() => {
+    if (document.hidden || --seconds) return;
+    clearInterval(timer);
+    update(session, { notice: "" });
+  }, 1000);
 }
 
 /** @param {string} name */

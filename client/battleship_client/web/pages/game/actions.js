@@ -1,31 +1,32 @@
 // What a player or a spectator does in a game.
 
 import { releaseShip } from "../../components/fleet-input.js";
-import { placementsOf } from "../../game/fleet.js";
-import { isMyTurn, opponentOf } from "../../game/picture.js";
+import { chartOf, isMyTurn, opponentOf } from "../../game/picture.js";
+import { SQUARES } from "../../game/squares.js";
 import { gamePath } from "../../platform/address.js";
 import { fetchLive } from "../../platform/api.js";
 import { announce, focus } from "../../platform/dom.js";
 import { t } from "../../platform/i18n.js";
-import { go, visit } from "../../platform/router.js";
-import { send } from "../../platform/socket.js";
-import { cancelSeek } from "../../session/lobby.js";
-import { aboutError, askFirst, notify, sendOrSaySo } from "../../session/notices.js";
-import { fleetFor, gameOnScreen, renewFleet, session } from "../../session/state.js";
+import { go } from "../../platform/router.js";
+import { startGame } from "../../session/lobby.js";
+import { requestOnce } from "../../session/moves.js";
+import { askFirst, notify } from "../../session/notices.js";
+import { request } from "../../session/requests.js";
+import { gameOnScreen, session } from "../../session/state.js";
 import { gameState, setGameState } from "./state.js";
 
 /** How long the players get to agree on a rematch before "keep watching" moves on. */
 const REMATCH_GRACE_MS = 10_000;
 
-/** @param {Picture} picture @param {Wire.Square} square @param {MouseEvent} event */
-export function aim(picture, square, event) {
+/** @param {Picture} picture @param {Wire.Square} square @param {MouseEvent} [_event] */
+export function aim(picture, square, _event) {
   const { picks, aimed } = gameState();
-  // The second half of a double click on the button that began the game is no shot.
-  if (aimed || picture.outcome || (event.detail > 1 && Date.now() - visit.since < 600)) return;
+  if (aimed || picture.outcome) return;
   if (!isMyTurn(picture)) return announce(t("game.notYourTurn"));
   if (picture.firings.some((shot) => shot.by === picture.seat && shot.square === square)) {
     return announce(t("game.firedAlready", { square }));
   }
+  if (enemyChart(picture).ruledOut.has(square)) return notify(t("game.ruledOut", { square }));
   if (!picture.rules.salvo) return fire(picture, [square]);
   if (picks.includes(square)) setGameState({ picks: picks.filter((each) => each !== square) });
   else setGameState({ picks: [...picks, square].slice(-picture.shots_due) });
@@ -40,28 +41,45 @@ export function fireSalvo(picture) {
   focus(".target [tabindex='0']");
 }
 
-/** If the link is down, the next snapshot sends it. `seq` makes that safe.
- * @param {Picture} picture @param {Wire.Square[]} squares */
-function fire({ game, seq }, squares) {
-  /** @type {Wire.Fire} */
-  const aimed = { type: "fire", game, squares, seq, ref: "fire" };
-  setGameState({ aimed, picks: [] });
-  send(aimed);
+/** The clock would throw the picks away, so they are fired first, with random squares for the rest.
+ * @param {Picture} picture */
+export function firePicks(picture) {
+  const { picks, aimed } = gameState();
+  if (aimed || !picks.length) return;
+  const { marks, ruledOut } = enemyChart(picture);
+  const rest = SQUARES.filter((square) => !marks.has(square) && !picks.includes(square))
+    .map((square) => ({ square, order: Math.random() + Number(ruledOut.has(square)) }))
+    .sort((one, other) => one.order - other.order);
+  fire(picture, [...picks, ...rest.map(({ square }) => square)].slice(0, picture.shots_due));
+  notify(t("salvo.hurried"));
 }
 
 /** @param {Picture} picture */
-export async function rematch({ game, rules }) {
-  if (!(await cancelSeek())) return;
-  if (!send({ type: "rematch", game, fleet: placementsOf(fleetFor(rules)) })) return notify(aboutError(null));
-  renewFleet(rules);
+const enemyChart = ({ rules, firings, seat }) => chartOf(rules, firings, 1 - (seat ?? 0));
+
+/** @param {Picture} picture @param {Wire.Square[]} squares */
+function fire({ game, seq }, squares) {
+  setGameState({ picks: [] });
+  request({ type: "fire", game, squares, seq });
+}
+
+/** @param {Picture} picture */
+export function rematch({ game, rules }) {
   releaseShip();
+  startGame(rules, { type: "rematch", game });
   setGameState({ arranging: false });
 }
 
 /** @param {Picture} picture */
+export const withdrawOffer = ({ game }) => requestOnce({ type: "withdraw", game }, "withdrawOffer");
+
+/** A phrase that comes late, or twice, is worse than none. @param {Picture} picture @param {Wire.Phrase} phrase */
+export const say = ({ game }, phrase) => request({ type: "say", game, phrase }, { once: true });
+
+/** @param {Picture} picture */
 export const resign = (picture) =>
   askFirst(t("resign.title"), t("resign.text", opponentOf(picture)), t("resign.no"), t("resign.button"), () =>
-    sendOrSaySo({ type: "resign", game: picture.game }),
+    requestOnce({ type: "resign", game: picture.game }),
   );
 
 export function toggleKeepWatching() {

@@ -4,21 +4,22 @@ import { button, heading, icon, terms, waitingFor } from "../../components/contr
 import { editor } from "../../components/fleet-editor.js";
 import { verdictOn } from "../../game/fairness.js";
 import { isMineToFinish, isMyTurn, movesOf, opponentOf } from "../../game/picture.js";
-import { aboutEnding, aboutMove, headline } from "../../game/text.js";
+import { aboutEnding, aboutLapse, aboutMove, headline } from "../../game/text.js";
 import { gamePath } from "../../platform/address.js";
 import { h } from "../../platform/dom.js";
 import { rich, sentences, t } from "../../platform/i18n.js";
 import { linkTo } from "../../platform/router.js";
-import { sendOrSaySo } from "../../session/notices.js";
-import { rematch, resign, toggleKeepWatching } from "./actions.js";
+import { pending } from "../../session/requests.js";
+import { session } from "../../session/state.js";
+import { absenceCard } from "./absence.js";
+import { rematch, resign, say, toggleKeepWatching, withdrawOffer } from "./actions.js";
 import { moveList, stepper } from "./moves.js";
 import { reviewViews, toggleReview } from "./replay.js";
-import { gameState, secondsLeft, setGameState } from "./state.js";
+import { gameState, isInTouch, isLow, secondsLeft, setGameState } from "./state.js";
 import { waters } from "./waters.js";
 
 /** @type {Wire.Phrase[]} */
 const PHRASES = ["Hello", "Good luck", "Nice shot", "Oops", "Thanks", "Good game"];
-const HURRY_SECONDS = 10;
 
 /** @param {Picture} picture */
 export function battle(picture) {
@@ -30,7 +31,7 @@ export function battle(picture) {
     "div.battle",
     { key: picture.game, class: [isMineToFinish(picture) && "playing", outcome && "over"] },
     status(picture),
-    h("div.table", null, waters(picture, first), waters(picture, 1 - first)),
+    h("div.table", null, waters(picture, first), waters(picture, 1 - first), absenceCard(picture)),
     outcome && h("div.replay", null, stepper(picture), reviewViews?.shotVerdict(picture)),
 
     h(
@@ -72,20 +73,25 @@ function status(picture) {
           : latest(picture),
       ),
     ),
-    left !== null &&
-      h(
+    left !== null && clock(picture, left),
+    outcome && h("div.actions", null, afterwards(picture)),
+  );
+}
+
+/** @param {Picture} picture @param {number} left Seconds. */
+const clock = (picture, left) =>
+  isInTouch()
+    ? h(
         "div.clock",
         {
           role: "timer",
           "aria-label": t("game.secondsLeft", { count: left }),
-          class: [left <= Math.min(HURRY_SECONDS, (picture.turn_seconds ?? 0) / 2) && "low"],
+          class: [isLow(picture, left) && "low"],
           "--left": left / (picture.turn_seconds ?? left),
         },
         left,
-      ),
-    outcome && h("div.actions", null, afterwards(picture)),
-  );
-}
+      )
+    : h("div.clock", { role: "timer", "aria-label": t("game.clockUnknown"), "--left": 0 }, "–");
 
 /** @param {Picture} picture */
 function latest(picture) {
@@ -100,28 +106,22 @@ function latest(picture) {
 
 /** @param {Picture} picture */
 function aboutRematch(picture) {
-  const { seat, rematch_asked, online, next_game } = picture;
+  const { seat, rematch_asked, online, next_game, lapsed } = picture;
   if (seat === null) return gameState().keepWatching && t("game.keptWatching");
   if (next_game) return null;
   const { name } = opponentOf(picture);
-  if (!rematch_asked.includes(true)) return null;
+  if (!rematch_asked.includes(true)) return lapsed !== undefined && aboutLapse(picture, lapsed);
   if (!online[1 - seat]) return t("rematch.left", { name });
   return t(rematch_asked[seat] ? "rematch.waiting" : "rematch.wanted", { name });
 }
 
 /** @param {Picture} picture */
 function afterwards(picture) {
-  const { seat, rematch_asked, next_game } = picture;
-  const asked = seat !== null && rematch_asked[seat];
-  const label = asked
-    ? t("rematch.offered")
-    : rematch_asked.includes(true)
-      ? t("rematch.accept")
-      : t("rematch.button");
+  const { seat, next_game } = picture;
   return [
     next_game
       ? h("a.button.primary", linkTo(gamePath(next_game)), t("game.next"))
-      : seat !== null && button("primary", () => rematch(picture), label, { disabled: asked }),
+      : seat !== null && rematchButton(picture, seat),
     seat === null && keepWatching(),
     picture.firings.length > 0 &&
       button("plain", () => toggleReview(picture), t("review.title"), {
@@ -129,6 +129,20 @@ function afterwards(picture) {
       }),
     h("a.button", linkTo("/"), t("game.new")),
   ];
+}
+
+/** @param {Picture} picture @param {number} seat */
+function rematchButton(picture, seat) {
+  const { game, rematch_asked } = picture;
+  if (!rematch_asked[seat]) {
+    const label = t(rematch_asked[1 - seat] ? "rematch.accept" : "rematch.button");
+    return button("primary", () => rematch(picture), label, { disabled: Boolean(pending("rematch", game)) });
+  }
+  const disabled = !session.features.includes("withdraw");
+  return button("plain", () => withdrawOffer(picture), t(disabled ? "rematch.offered" : "rematch.withdraw"), {
+    key: "withdraw",
+    disabled,
+  });
 }
 
 const keepWatching = () =>
@@ -142,9 +156,7 @@ const phrases = (picture) =>
   h(
     "div.phrases",
     { role: "group", "aria-label": t("game.say") },
-    PHRASES.map((phrase) =>
-      button("small", () => sendOrSaySo({ type: "say", game: picture.game, phrase }), t(`phrase.${phrase}`)),
-    ),
+    PHRASES.map((phrase) => button("small", () => say(picture, phrase), t(`phrase.${phrase}`))),
   );
 
 /** @param {Picture} picture */

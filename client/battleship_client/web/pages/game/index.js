@@ -1,27 +1,39 @@
 // A game's one address: its invite, the battle, and the replay.
 
 import { loading, notFound } from "../../components/controls.js";
+import { releaseShip } from "../../components/fleet-input.js";
 import { verdictOn } from "../../game/fairness.js";
 import { isMineToFinish, isMyTurn, movesOf } from "../../game/picture.js";
-import { aboutEnding, aboutMove, headline, person, spokenHeadline } from "../../game/text.js";
+import {
+  aboutEnding,
+  aboutMissedTurns,
+  aboutMove,
+  headline,
+  person,
+  spokenHeadline,
+} from "../../game/text.js";
 import { gamePath, urlOf } from "../../platform/address.js";
 import { announce } from "../../platform/dom.js";
 import { nameOf, sentences, t } from "../../platform/i18n.js";
 import { changed } from "../../platform/redraw.js";
 import { visit } from "../../platform/router.js";
 import { ask, send } from "../../platform/socket.js";
-import { absence, gone } from "../../session/games.js";
+import { absence, gone, hasOwnOffer } from "../../session/games.js";
 import { aboutError, dismiss, sound } from "../../session/notices.js";
+import { pending } from "../../session/requests.js";
 import { codeOnScreen, gameOnScreen, inviteOnScreen, isConnected, session } from "../../session/state.js";
-import { watchOn } from "./actions.js";
+import { aboutClaim } from "./absence.js";
+import { firePicks, watchOn } from "./actions.js";
 import { battle } from "./battle.js";
 import { invitation } from "./invite.js";
 import { stepByKey } from "./replay.js";
-import { gameState, secondsLeft, setGameState } from "./state.js";
+import { gameState, isInTouch, isLow, secondsLeft, secondsToClaim, setGameState } from "./state.js";
 
 const PHRASE_MS = 6000;
-/** @type {number | null} */
-let secondsShown = null;
+/** Enough for a salvo to reach the server. */
+const LAST_SECONDS = 2;
+/** The two countdowns. @type {{left: number | null, wait: number | null}} */
+let shown = { left: null, wait: null };
 
 export function view() {
   const [picture, invited, { why }] = [gameOnScreen(), inviteOnScreen(), absence()];
@@ -64,34 +76,49 @@ async function watch() {
 export function leave() {
   const [code, game] = [codeOnScreen(), gameOnScreen()];
   const hosting = session.me && inviteOnScreen()?.host.id === session.me.id;
-  if (game?.rematch_asked[game.seat ?? -1] && !game.next_game) session.awaitedRematches.add(code);
-  else if (code && !hosting && !(game && isMineToFinish(game))) {
+  releaseShip();
+  if (
+    code &&
+    !hosting &&
+    !hasOwnOffer(game) &&
+    !pending("rematch", code) &&
+    !(game && isMineToFinish(game))
+  ) {
     send({ type: "unwatch", game: code });
     session.games.delete(code);
     session.invites.delete(code);
   }
 }
 
+/** Joining, arranging and reviewing would be lost by leaving. */
+export const isBusy = () =>
+  gameState().arranging ||
+  gameState().reviewing ||
+  (inviteOnScreen()?.host ?? session.me)?.id !== session.me?.id;
+
 export function tick() {
   const picture = gameOnScreen();
-  const left = secondsLeft(picture);
-  if (left === secondsShown) return;
-  secondsShown = left;
-  if (picture && isMyTurn(picture) && left && left <= 5) sound("hurry");
+  const [left, wait] = [isInTouch() ? secondsLeft(picture) : null, secondsToClaim(picture)];
+  const was = shown;
+  if (left === was.left && wait === was.wait) return;
+  shown = { left, wait };
   changed();
+  if (!picture) return;
+  if (wait !== null && wait !== was.wait && (!wait || !was.wait)) announce(aboutClaim(picture, wait));
+  if (!isMyTurn(picture) || left === null || left === was.left) return;
+  if (left <= LAST_SECONDS) firePicks(picture);
+  if (left && left <= 5) sound("hurry");
+  if (isLow(picture, left) && (was.left === null || !isLow(picture, was.left))) {
+    announce(t("game.hurry", { count: left }));
+  }
 }
 
 /** @param {Wire.Message} message */
 export function onMessage(message) {
   const picture = gameOnScreen();
-  const { aimed, said } = gameState();
+  const { said } = gameState();
   if (message.type === "welcome" && !message.games.includes(codeOnScreen())) watch();
-  // After `unavailable` a snapshot follows, and settles whether the shot needs sending again.
-  if (message.type === "error" && message.ref === "fire" && message.code !== "unavailable") {
-    setGameState({ aimed: null });
-  }
   if (!picture || !("game" in message) || message.game !== picture.game) return;
-  if (message.type === "snapshot" && aimed) send(aimed);
   if (message.type === "next_game") watchOn();
   if (message.type === "said") {
     const { by, phrase } = message;
@@ -111,10 +138,11 @@ export function onProgress(picture, known) {
   const news = picture.firings.slice(known);
   const { outcome } = picture;
   const moves = movesOf(news);
-  setGameState({ aimed: null, picks: [], fresh: news.at(-1)?.move ?? gameState().fresh });
+  setGameState({ picks: [], fresh: news.at(-1)?.move ?? gameState().fresh });
   for (const move of moves) {
     const due = move === moves.at(-1) && isMyTurn(picture);
-    announce(sentences(aboutMove(picture, move), due && spokenHeadline(picture)));
+    const missed = move[0].auto && aboutMissedTurns(picture, move[0].by);
+    announce(sentences(aboutMove(picture, move), missed, due && spokenHeadline(picture)));
   }
   const loudest = ["sunk", "hit", "miss"].find((result) => news.some((shot) => shot.result === result));
   if (loudest) sound(loudest);

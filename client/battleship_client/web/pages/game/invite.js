@@ -1,13 +1,22 @@
 // An open invite, as its host sees it and as everyone else does.
 
-import { button, heading, nameField, playerName, terms, waitingFor } from "../../components/controls.js";
+import {
+  button,
+  heading,
+  nameField,
+  notifyButton,
+  playerName,
+  terms,
+  waitingFor,
+} from "../../components/controls.js";
 import { editor } from "../../components/fleet-editor.js";
+import { releaseShip } from "../../components/fleet-input.js";
 import { ROOT } from "../../platform/address.js";
 import { announce, field, h } from "../../platform/dom.js";
 import { rich, t } from "../../platform/i18n.js";
-import { switchGuest } from "../../session/identity.js";
-import { startGame } from "../../session/lobby.js";
-import { notify, sendOrSaySo } from "../../session/notices.js";
+import { becomeSecondGuest } from "../../session/identity.js";
+import { startGame, withdrawInvite } from "../../session/lobby.js";
+import { notify } from "../../session/notices.js";
 import { session } from "../../session/state.js";
 import { gameState, setGameState } from "./state.js";
 
@@ -16,12 +25,9 @@ export const invitation = (invited) =>
   invited.host.id === session.me?.id ? hosting(invited) : guest(invited);
 
 /** @param {Wire.Invited} invited */
-const join = ({ rules, game }) => startGame(rules, { type: "join", game });
-
-/** @param {Wire.Invited} invited */
-function joinAsSecondGuest(invited) {
-  switchGuest(true);
-  join(invited);
+function join({ rules, game }) {
+  releaseShip();
+  startGame(rules, { type: "join", game });
 }
 
 /** Plain http has no clipboard, but the old command still copies a selection. */
@@ -63,15 +69,16 @@ function hosting(invited) {
         button("primary", copyLink, gameState().copied ? t("invite.copied") : t("invite.copy")),
       ),
       waitingFor(t("invite.waiting")),
-      session.hosted.has(invited.game)
+      session.lent[`invite ${invited.game}`]
         ? h("p.hint", null, t("invite.try"))
         : h(
             "div.stack",
             null,
             h("p.offer", null, t("invite.own")),
-            button("large", () => joinAsSecondGuest(invited), t("guest.second")),
+            button("large", () => becomeSecondGuest(invited.host.name), t("guest.second")),
           ),
-      button("quiet", () => sendOrSaySo({ type: "resign", game: invited.game }), t("invite.withdraw")),
+      button("quiet", () => withdrawInvite(invited.game), t("invite.withdraw")),
+      notifyButton(),
     ),
     h(
       "figure.qr",

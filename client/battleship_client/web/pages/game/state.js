@@ -2,6 +2,10 @@ import { clamp } from "../../game/squares.js";
 import { update } from "../../platform/redraw.js";
 import { pageState, visit } from "../../platform/router.js";
 import { serverTime } from "../../platform/socket.js";
+import { aimedIn } from "../../session/moves.js";
+import { gameOnScreen, isConnected, session } from "../../session/state.js";
+
+const HURRY_SECONDS = 10;
 
 export const gameState = pageState(
   /** @returns {GamePageState} */
@@ -11,7 +15,9 @@ export const gameState = pageState(
     arranging: false,
     copied: false,
     picks: [],
-    aimed: null,
+    get aimed() {
+      return aimedIn(gameOnScreen());
+    },
     fresh: -1,
     said: [null, null],
     endedAt: 0,
@@ -29,3 +35,15 @@ export const secondsLeft = (picture) =>
   picture?.deadline
     ? clamp(Math.ceil((picture.deadline - serverTime()) / 1000), picture.turn_seconds ?? Infinity)
     : null;
+
+/** @param {Picture} picture @param {number} left Seconds. */
+export const isLow = (picture, left) => left <= Math.min(HURRY_SECONDS, (picture.turn_seconds ?? 0) / 2);
+
+/** Without the server nobody knows the time: after a fault of its own, a turn starts again. */
+export const isInTouch = () => isConnected() && !session.late;
+
+/** Until the player may end a game that the opponent has left, or null. @param {Picture | undefined} picture */
+export function secondsToClaim(picture) {
+  const at = picture && picture.seat !== null && !picture.outcome && picture.claim_at?.[1 - picture.seat];
+  return at && isConnected() ? Math.max(0, Math.ceil((at - serverTime()) / 1000)) : null;
+}

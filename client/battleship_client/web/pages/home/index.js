@@ -1,6 +1,14 @@
 // Home: the ways into a game, beside the fleet.
 
-import { button, heading, loading, menu, nameField, waitingFor } from "../../components/controls.js";
+import {
+  button,
+  heading,
+  loading,
+  menu,
+  nameField,
+  notifyButton,
+  waitingFor,
+} from "../../components/controls.js";
 import { editor } from "../../components/fleet-editor.js";
 import { releaseShip } from "../../components/fleet-input.js";
 import { aboutRules, rulesetName } from "../../game/text.js";
@@ -9,9 +17,10 @@ import { field, h } from "../../platform/dom.js";
 import { minutes, rich, sentences, t } from "../../platform/i18n.js";
 import { preload } from "../../platform/router.js";
 import { cancelSeek, playOnline, startGame } from "../../session/lobby.js";
+import { pending } from "../../session/requests.js";
 import { isConnected, secondsWaited, session } from "../../session/state.js";
-import { liveGames, ownGames } from "./lists.js";
-import { choices, choose, homeState, loadLive, loadPast, loadRules, ruleSets } from "./state.js";
+import { liveGames, ownGames, unfinished } from "./lists.js";
+import { choices, choose, homeState, loadLive, loadLobby, loadPast, loadRules, ruleSets } from "./state.js";
 
 const PATIENCE_SECONDS = 8;
 /** @type {Wire.Level[]} */
@@ -23,14 +32,19 @@ const CLOCKS = [0, 15, 30, 60, 120];
 export function open() {
   loadRules();
   loadLive();
+  loadLobby();
   if (isConnected()) loadPast();
   // A game can begin at any moment, with its clock running.
   preload(gamePath("any"));
 }
 
+export const leave = releaseShip;
+
 export function poll() {
   loadRules();
-  if (!document.hidden) loadLive();
+  if (document.hidden) return;
+  loadLive();
+  loadLobby();
 }
 
 /** @param {Wire.Message} message */
@@ -45,11 +59,13 @@ export const onProgress = (picture) => picture.outcome && loadPast();
 
 export function view() {
   const rules = ruleSets.find((each) => each.name === choices.ruleset) ?? ruleSets[0];
-  const seek = session.seek?.command;
+  // The name may yet be refused, and its field must then still be there.
+  const seek = pending("rename") ? undefined : session.seek?.command;
   if (!rules) return loading(t("app.loading"));
   const sought = ruleSets.find((each) => each.name === seek?.ruleset) ?? rules;
   return [
-    h("div.harbour", null, seek ? seeking(sought) : waysToPlay(rules), editor(sought, seek?.fleet)),
+    unfinished(),
+    h("div.harbour", null, seek ? seeking(sought) : waysToPlay(rules), editor(sought)),
     h("div.lists", null, liveGames(), ownGames()),
   ];
 }
@@ -77,6 +93,7 @@ const waysToPlay = (rules) =>
       null,
       button("primary.large", () => seekGame(rules), t("home.online")),
       otherWays(rules),
+      counts(rules),
     ),
     aboutPool(),
     options(),
@@ -86,6 +103,18 @@ const waysToPlay = (rules) =>
 function seekGame(rules) {
   releaseShip();
   playOnline(rules, choices.opponent);
+}
+
+/** The line keeps its place while it is empty. @param {Wire.Rules} rules */
+function counts({ name }) {
+  const { lobby } = homeState();
+  if (!lobby || !isConnected()) return h("p.hint.counts");
+  // The counts are a few seconds old, and may not have the reader yet.
+  const online = Math.max(1, lobby.online);
+  const here = lobby.waiting[name] ?? 0;
+  const waiting = Object.values(lobby.waiting).reduce((sum, each) => sum + each, 0);
+  const key = POOL ? "counts.pool" : here === waiting ? "counts.all" : "counts.some";
+  return h("p.hint.counts", null, t(key, { online, waiting, here, ruleset: rulesetName(name) }));
 }
 
 const aboutPool = () => POOL && h("p.hint", null, t("home.pool", { pool: POOL }));
@@ -103,8 +132,13 @@ const segment = (ruleset, checked) =>
 function otherWays(rules) {
   const { clock, listed, level } = choices;
   const ruleset = rules.name;
-  const invite = () => startGame(rules, { type: "invite", ruleset, turn_seconds: clock || null, listed });
-  const computer = () => startGame(rules, { type: "computer", ruleset, level });
+  /** @param {Wire.Invite | Wire.Computer} command */
+  function start(command) {
+    releaseShip();
+    startGame(rules, command);
+  }
+  const invite = () => start({ type: "invite", ruleset, turn_seconds: clock || null, listed });
+  const computer = () => start({ type: "computer", ruleset, level });
   return [
     button("large", invite, t("home.invite")),
     h(
@@ -163,11 +197,15 @@ function seeking(rules) {
     h("p", null, sentences(t("rules.name", { ruleset: rulesetName(rules.name) }), aboutRules(rules))),
     aboutPool(),
     waitingFor(rich("seek.waited", { time: h("strong", { role: "timer" }, minutes(waited)) })),
-    button("large", cancelSeek, t("app.cancel")),
+    button("large", cancelSeek, t(session.seek?.cancelled ? "seek.cancelling" : "app.cancel"), {
+      disabled: session.seek?.cancelled,
+    }),
+    counts(rules),
     h(
       "div.stack",
       { "aria-live": "polite" },
       waited >= PATIENCE_SECONDS && [h("p.offer", null, t("seek.quiet")), otherWays(rules)],
     ),
+    notifyButton(),
   );
 }

@@ -8,6 +8,7 @@ import { h } from "../../platform/dom.js";
 import { nameOf, rich, t } from "../../platform/i18n.js";
 import { linkTo } from "../../platform/router.js";
 import { serverTime } from "../../platform/socket.js";
+import { hasOwnOffer } from "../../session/games.js";
 import { session } from "../../session/state.js";
 import { homeState, showMore } from "./state.js";
 
@@ -67,6 +68,28 @@ function ago(milliseconds) {
   return t(count < 1440 ? "ago.hours" : "ago.days", {
     count: Math.floor(count / (count < 1440 ? 60 : 1440)),
   });
+}
+
+/** Above the ways to play, so that they are on the first screen. Those that wait for the player lead. */
+export function unfinished() {
+  /** @param {string} game @param {string} text */
+  const link = (game, text, urgent = false) =>
+    h("a.badge", { key: game, class: [urgent && "urgent"], ...linkTo(gamePath(game)) }, text);
+  const games = [...session.games.values()].sort((a, b) => Number(isMyTurn(b)) - Number(isMyTurn(a)));
+  const links = [
+    ...games
+      .filter(isMineToFinish)
+      .map((each) =>
+        link(
+          each.game,
+          t(isMyTurn(each) ? "unfinished.turn" : "unfinished.game", opponentOf(each)),
+          isMyTurn(each),
+        ),
+      ),
+    ...games.filter(hasOwnOffer).map((each) => link(each.game, t("unfinished.offer", opponentOf(each)))),
+    ...[...session.invites.keys()].map((game) => link(game, t("unfinished.invite"))),
+  ];
+  return links.length > 0 && h("nav.unfinished", { "aria-label": t("unfinished.title") }, links);
 }
 
 export function ownGames() {

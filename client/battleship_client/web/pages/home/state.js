@@ -1,6 +1,7 @@
 // The home page's lists, the rule sets, and the player's choices.
 
 import { releaseShip } from "../../components/fleet-input.js";
+import { markImpostors } from "../../game/names.js";
 import { fetchJson, fetchLive, gather } from "../../platform/api.js";
 import { changed, update } from "../../platform/redraw.js";
 import { pageState } from "../../platform/router.js";
@@ -13,6 +14,7 @@ export const homeState = pageState(() => ({
   past: /** @type {Wire.GameSummary[] | null} */ (null),
   /** Whose games `past` holds. */
   owner: session.me?.id,
+  lobby: /** @type {Wire.Lobby | null} */ (null),
   rows: { live: 5, past: 5 },
 }));
 
@@ -31,9 +33,9 @@ export const choices = {
 
 /** @param {Partial<Choices>} fields */
 export function choose(fields) {
+  releaseShip();
   update(choices, fields);
   browser.set("choices", choices);
-  releaseShip();
 }
 
 export async function loadRules() {
@@ -45,12 +47,22 @@ export async function loadRules() {
 export async function loadLive() {
   const state = homeState();
   const live = await fetchLive(state.rows.live);
+  for (const { players } of live ?? []) markImpostors(players, session.me);
   if (live) update(state, { live });
+}
+
+/** A node of the first release has no counts. */
+export async function loadLobby() {
+  const state = homeState();
+  /** @type {Wire.Lobby | Wire.Error | null} */
+  const lobby = await fetchJson("api/lobby");
+  update(state, { lobby: lobby && "online" in lobby ? lobby : null });
 }
 
 export async function loadPast() {
   const state = homeState();
   const past = await gather(state.rows.past, (cursor) => ask({ type: "history", cursor }));
+  for (const { players } of past ?? []) markImpostors(players, session.me);
   if (past) update(state, { past, owner: session.me?.id });
 }
 

@@ -1,0 +1,49 @@
+// The fleet for the next game. It is used once, since that game's ending shows it to everyone.
+
+import { hullsOf, lineOf, randomFleet } from "../game/fleet.js";
+import { isStart } from "./requests.js";
+import { remember, session } from "./state.js";
+
+/** Rule sets that take the same fleets share one. @param {Wire.Rules} rules */
+const keyOf = ({ ships, touching }) => String([touching, ships.map(({ ship, length }) => ship + length)]);
+
+/** An earlier version kept them by the rule set's name. @param {Wire.Rules} rules @returns {Hull[]} */
+export const fleetFor = (rules) =>
+  session.fleets[keyOf(rules)] ??
+  (session.fleets[rules.name] ? keepFleet(rules, session.fleets[rules.name]) : renewFleet(rules));
+
+/** @param {Wire.Rules} rules @param {Hull[]} fleet @param {boolean} chosen By the player. */
+export function keepFleet(rules, fleet, chosen = true) {
+  const key = keyOf(rules);
+  remember({ fleets: { ...session.fleets, [key]: fleet }, chosen: { ...session.chosen, [key]: chosen } });
+  return fleet;
+}
+
+/** @param {Wire.Rules} rules */
+export const renewFleet = (rules) => keepFleet(rules, randomFleet(rules), false);
+
+/** @param {Wire.Placement[] | null | undefined} one @param {Wire.Placement[] | null | undefined} other */
+export const isSameFleet = (one, other) => String(one?.map(lineOf)) === String(other?.map(lineOf));
+
+/** The fleet for these rules, if it is on its way to a game. @param {Wire.Rules} rules */
+export const fleetSent = (rules) =>
+  [session.seek, ...session.pending.filter(isStart)].flatMap((each) =>
+    each?.rules && keyOf(each.rules) === keyOf(rules) && "fleet" in each.command ? [each.command.fleet] : [],
+  )[0];
+
+/** Note a fleet that waits in this tab's invite or rematch offer. @param {Offer} offer @param {Pending} request */
+export function lendFleet(offer, { command, rules }) {
+  if (!rules || !("fleet" in command)) return;
+  remember({ lent: { ...session.lent, [offer]: { rules, fleet: hullsOf(command.fleet ?? [], rules) } } });
+}
+
+/** True if the offer was this tab's. An unseen fleet comes back, unless the player has chosen another since.
+ * @param {Offer} offer @param {boolean} unseen */
+export function closeOffer(offer, unseen) {
+  const { [offer]: loan, ...lent } = session.lent;
+  if (!loan) return false;
+  remember({ lent });
+  if (unseen && !session.chosen[keyOf(loan.rules)] && !fleetSent(loan.rules))
+    keepFleet(loan.rules, loan.fleet);
+  return true;
+}
