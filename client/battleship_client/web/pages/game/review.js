@@ -31,6 +31,9 @@ export function shotVerdict(picture) {
   );
 }
 
+/** On a phone the replay's controls would cover half of the second board. */
+const showBoards = () => document.querySelector(".table")?.scrollIntoView({ block: "nearest" });
+
 /** @param {Picture} picture @param {Wire.Review} review */
 export function reviewPanel(picture, review) {
   const shots = review.turns.flatMap(({ by, shots }) => shots.map((shot) => ({ ...shot, by })));
@@ -90,7 +93,7 @@ export function reviewPanel(picture, review) {
   );
   return h(
     "section.review",
-    { "aria-label": t("review.title") },
+    { "aria-label": t("review.title"), created: showBoards },
     h("table", null, h("thead", null, h("tr", null, heads)), h("tbody", null, rows)),
     chart("accuracy", t("review.accuracy"), [0, 0.5, 1], percent),
     chart("luck", t("review.luckInHits"), [-reach, 0, reach], (hits) => (hits ? luckOf(hits, 0) : "0")),

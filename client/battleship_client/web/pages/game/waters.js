@@ -6,7 +6,7 @@ import { shipAt, silhouette } from "../../components/ship.js";
 import { squaresOf } from "../../game/fleet.js";
 import { chartOf, isMyTurn, knownFleet } from "../../game/picture.js";
 import { SQUARES } from "../../game/squares.js";
-import { shipName } from "../../game/text.js";
+import { shipName, who } from "../../game/text.js";
 import { h } from "../../platform/dom.js";
 import { capital, nameOf, percent, rich, t } from "../../platform/i18n.js";
 import { aim, fireSalvo } from "./actions.js";
@@ -15,7 +15,7 @@ import { gameState } from "./state.js";
 
 /** @param {Picture} picture @param {number} seat */
 export function waters(picture, seat) {
-  const { picks, aimed, fresh, said, step } = gameState();
+  const { picks, aimed, fresh, said, step, reviewing } = gameState();
   const { outcome, rules } = picture;
   const player = picture.players[seat];
   const enemy = picture.seat === 1 - seat;
@@ -76,6 +76,7 @@ export function waters(picture, seat) {
       class: [
         enemy && "target",
         picture.seat === seat && "own",
+        picture.seat === null || reviewing ? "even" : enemy ? "major" : "minor",
         armed && "armed",
         step !== null && picture.firings[step - 1]?.by === 1 - seat && "stepped",
         picture.turn === 1 - seat && "under-fire",
@@ -95,7 +96,12 @@ export function waters(picture, seat) {
           !outcome &&
           h("span.tag.away", null, t("player.away")),
       ),
-      said[seat] && h("p.bubble", { key: said[seat] }, nameOf("phrase", said[seat].phrase)),
+      said[seat] &&
+        h(
+          "p.bubble",
+          { key: said[seat], "data-by": who(picture, seat) },
+          nameOf("phrase", said[seat].phrase),
+        ),
     ),
     board({
       id: `waters-${seat}`,

@@ -1,0 +1,211 @@
+"""The layout on phones, measured, with the widest names and the longest sentences."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.tab import ENEMY, SHARED_LOOP, Duel
+from tests.support.wire import HITS, MISSES, invite
+
+pytestmark = SHARED_LOOP
+
+SCREENS = [(360, 640), (390, 720), (667, 320), (844, 340)]
+on_each_screen = pytest.mark.parametrize("screen", SCREENS, ids="{0[0]}x{0[1]}".format)
+WIDE, WIDER = "M" * 24, "W" * 24
+SALVOS = [HITS[start : start + 5] for start in (0, 5, 10)] + [[*HITS[15:], "F1", "F2", "F3"]]
+
+BOXES = """all => all.map((each) => {
+  const { x, y, width, height } = each.getBoundingClientRect();
+  return [x, y, width, height].map((length) => Math.round(length * 10) / 10);
+})"""
+# The characters that are off the screen, clipped by a box around them, or covered.
+UNSEEN_TEXT = """(element, from) => {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  const characters = [];
+  while (walker.nextNode()) {
+    const node = walker.currentNode;
+    for (let n = 0; n < node.length; n++) {
+      const range = new Range();
+      range.setStart(node, n);
+      range.setEnd(node, n + 1);
+      const { x, y, width, height } = range.getBoundingClientRect();
+      const hits = [0.25, 0.75].map((part) => document.elementFromPoint(x + width / 2, y + height * part));
+      characters.push([node.data[n], hits.every((hit) => element.contains(hit))]);
+    }
+  }
+  const start = characters.map(([text]) => text).join("").lastIndexOf(from);
+  if (start < 0) throw new Error(`"${from}" is not in "${element.textContent}"`);
+  return characters.slice(from ? start : 0).map(([text, seen]) => (seen ? "" : text.trim())).join("");
+}"""
+
+
+def phone(screen):
+    return {"viewport": {"width": screen[0], "height": screen[1]}, "has_touch": True, "is_mobile": True}
+
+
+async def boxes(tab, selector):
+    return await tab.page.locator(selector).evaluate_all(BOXES)
+
+
+async def assert_in_view(tab, selector):
+    screen, found = tab.page.viewport_size, await boxes(tab, selector)
+    assert found
+    for x, y, width, height in found:
+        assert 0 <= x < x + width <= screen["width"], selector
+        assert 0 <= y < y + height <= screen["height"], selector
+
+
+async def assert_legible(tab, selector, start=""):
+    """All of the text, or all from the last `start` on."""
+    for element in await tab.page.locator(selector).all():
+        assert await element.evaluate(UNSEEN_TEXT, start) == ""
+
+
+async def assert_uncovered(tab, selector):
+    on_top = """all => all.map((each) => {
+      const { x, y, width, height } = each.getBoundingClientRect();
+      return document.elementFromPoint(x + width / 2, y + height / 2) === each;
+    })"""
+    assert set(await tab.page.locator(selector).evaluate_all(on_top)) == {True}
+
+
+async def boards(tab):
+    """Where the two boards are. Both are on the screen, and the first has squares of 20 px."""
+    await assert_in_view(tab, ".grid")
+    assert await tab.page.evaluate("document.documentElement.scrollWidth") == tab.page.viewport_size["width"]
+    first, second = await boxes(tab, ".grid")
+    assert first[2] == first[3] >= 200
+    return first, second
+
+
+async def join_as_wide(tab):
+    await tab.rename(WIDE)
+    await tab.button("Join").tap()
+
+
+async def begin(new_tab, wire, screen, **terms):
+    return await Duel.begin(await new_tab(**phone(screen)), await wire(WIDER), join_as_wide, **terms)
+
+
+async def fire_salvo(tab, squares):
+    for square in squares:
+        await tab.square(square).tap()
+    await assert_legible(tab, ".salvo")
+    await tab.button("Fire salvo").tap()
+    await tab.finds(f"{squares[0]}, (hit|sunk)")
+
+
+@on_each_screen
+async def test_a_players_boards_stay_put_and_the_newest_result_is_whole(new_tab, wire, screen):
+    duel = await begin(new_tab, wire, screen, ruleset="salvo", turn_seconds=120)
+    tab = duel.tab
+    places = await boards(tab)
+    for squares, ships_left in zip(SALVOS, (4, 3, 1, 0), strict=True):
+        await fire_salvo(tab, squares)
+        if not ships_left:
+            break
+        assert await boards(tab) == places
+        await assert_legible(tab, ".status h1", "’s turn")
+        await assert_legible(tab, ".status p")
+        await duel.answer(ships_left)
+        await tab.reads("Your turn: 5 shots")
+        assert await boards(tab) == places
+        await assert_legible(tab, ".status :is(h1, p, .clock)")
+
+    await tab.reads("You won")
+    assert await boards(tab) == places
+    await assert_legible(tab, ".status :is(h1, p, .button)")
+    await duel.rival.send("rematch", game=duel.game)
+    await tab.sees("wants a rematch")
+    await assert_legible(tab, ".status :is(strong, .button)")
+    await tab.button("Previous shot").tap()
+    assert await boards(tab) == places
+
+
+@on_each_screen
+async def test_a_spectator_sees_both_boards_in_one_place_to_the_end(visit, wire, server, screen):
+    table = await invite(await wire(WIDE), await wire(WIDER), ruleset="salvo", turn_seconds=120)
+    tab = await visit(f"{server.url}/g/{table.game}", **phone(screen))
+    await tab.sees("Waiting for the first shot.")
+    places = await boards(tab)
+    assert places[0][2:] == places[1][2:]
+    water = iter(MISSES)
+    for squares, ships_left in zip(SALVOS[:3], (4, 3, 1), strict=True):
+        for shooter, salvo in (
+            (table.first, squares),
+            (table.second, [next(water) for _ in range(ships_left)]),
+        ):
+            await table.fire(shooter, *salvo)
+            await tab.sees(f"{salvo[-1]}: ")
+            assert await boards(tab) == places
+            await assert_legible(tab, ".status p")
+
+    await table.fire(table.first, *SALVOS[3])
+    await tab.sees("went down")
+    await assert_legible(tab, ".status h1", " won")
+    await assert_legible(tab, ".status p")
+    for player in table.first, table.second:
+        await player.send("rematch", game=table.game)
+    await tab.sees("Next game")
+    assert await boards(tab) == places
+    await assert_legible(tab, ".status .button")
+
+
+async def test_turning_the_phone_keeps_the_picks_and_fits_the_boards_again(new_tab, wire):
+    tab = (await begin(new_tab, wire, SCREENS[0], ruleset="salvo")).tab
+    places = await boards(tab)
+    for square, screen in zip(SALVOS[0], [*SCREENS[::-1], SCREENS[2]], strict=True):
+        await tab.square(square).tap()
+        await tab.page.set_viewport_size(phone(screen)["viewport"])
+        assert (await boards(tab) == places) == (screen == SCREENS[0])
+    await tab.button("Fire salvo").tap()
+    await tab.finds("A5, sunk", ENEMY)
+
+
+@on_each_screen
+async def test_both_players_phrases_are_in_view_from_the_buttons(new_tab, wire, screen):
+    duel = await begin(new_tab, wire, screen)
+    await duel.tab.button("Good game").tap()
+    await duel.rival.send("say", game=duel.game, phrase="Good luck")
+    await expect(duel.tab.page.locator(".bubble")).to_have_text(["Good luck", "Good game"])
+    await assert_in_view(duel.tab, ".bubble")
+    theirs, ours = await boxes(duel.tab, ".bubble")
+    assert theirs[0] + theirs[2] < ours[0]
+
+
+@on_each_screen
+@pytest.mark.parametrize("mode", ["replay", "review"])
+async def test_a_step_moves_neither_the_page_nor_the_buttons(new_tab, wire, screen, mode):
+    duel = await begin(new_tab, wire, screen)
+    tab = duel.tab
+    await duel.exchange("E1", "E2")
+    await duel.concede()
+    if mode == "review":
+        await tab.button("Review").tap()
+        await tab.sees("It had an estimated")
+        await assert_uncovered(tab, "[data-square=A1], [data-square=J10]")
+    slider = tab.page.get_by_role("slider")
+    total = int(await slider.get_attribute("max"))
+    await tab.button("Start").tap()
+    # A little, which leaves the buttons stuck to the screen's edge, and then as far as they can be seen.
+    for scroll in "scrollTo(0, 30)", "document.querySelector('.stepper').scrollIntoView()":
+        await tab.page.evaluate(scroll)
+        places = await boxes(tab, ".grid, .stepper button")
+        for name, steps in ("Next shot", range(1, total + 1)), ("Previous shot", range(total - 1, -1, -1)):
+            x, y, width, height = (await tab.button(name).evaluate_all(BOXES))[0]
+            for step in steps:
+                await tab.page.touchscreen.tap(x + width / 2, y + height / 2)
+                await expect(slider).to_have_value(str(step))
+                assert await boxes(tab, ".grid, .stepper button") == places
+                if scroll.startswith("scrollTo"):
+                    await assert_legible(tab, ".shot-verdict")
+
+
+async def test_no_field_is_small_enough_for_ios_to_zoom_in(visit):
+    tab = await visit(**phone(SCREENS[0]))
+    fields = tab.page.locator("select, textarea, input:not([type=radio], [type=checkbox], [type=range])")
+    sizes = "all => all.map((each) => parseFloat(getComputedStyle(each).fontSize))"
+    await tab.text("More options").tap()
+    assert min(await fields.evaluate_all(sizes)) >= 16
+    await tab.button("Invite a friend").tap()
+    await tab.button("Copy link").wait_for()
+    assert min(await fields.evaluate_all(sizes)) >= 16
