@@ -1,0 +1,49 @@
+import pytest
+
+from tests.browser.conftest import go_without
+from tests.browser.firefox import HOW_TO_GET_IT, find_firefox, launch
+from tests.browser.tab import SHARED_LOOP
+from tests.browser.test_phones import BOXES, SCREENS
+from tests.support.wire import FLEET, HITS, SQUARES
+
+pytestmark = SHARED_LOOP
+
+
+@pytest.fixture
+def profile(tmp_path):
+    if not find_firefox():
+        go_without(HOW_TO_GET_IT)
+    return tmp_path
+
+
+async def test_a_whole_game_is_played_and_reviewed_in_firefox(profile, server, wire):
+    rival = await wire()
+    async with launch(profile) as firefox:
+        await firefox.resize(1280, 720)
+        await firefox.open(server.url)
+        await firefox.click("button", "Invite a friend")
+        await firefox.finds("button", "Copy link")
+        game = (await firefox.evaluate("location.pathname")).rpartition("/")[2]
+        snapshot = await rival.ask("join", "snapshot", game=game, fleet=FLEET)
+
+        answers = iter(SQUARES[::5])
+        for square in HITS:
+            if square != HITS[0] or snapshot["turn"] == snapshot["seat"]:
+                await rival.send("fire", game=game, squares=[next(answers)])
+            await firefox.click(f".armed [data-square={square}]")
+            await rival.until("fired", by=1 - snapshot["seat"])
+            await firefox.finds(f".target [data-square={square}]:is(.hit, .sunk)")
+        await firefox.finds("h1", "You won")
+        await firefox.finds(".verdict", "Fair play checked.")
+
+        await firefox.click("button", "Review")
+        await firefox.finds(".shot-verdict", "It had an estimated")
+        for width, height in SCREENS:
+            await firefox.resize(width, height)
+            await firefox.finds(".table")
+            boards = await firefox.evaluate(f"({BOXES})([...document.querySelectorAll('.grid')])")
+            assert boards[0][2] >= 200
+            for x, y, side, _ in boards:
+                assert 0 <= x <= width - side
+                assert 0 <= y <= height - side
+    assert firefox.errors == []
