@@ -45,7 +45,7 @@ def axe(browser):
 
 @pytest.fixture
 def audit(axe):
-    """`await audit(tab, sign)` checks the screen that shows the sign: no violation, and no sideways scroll."""
+    """`await audit(tab, sign)` checks the screen with that sign: no violation, and no sideways scroll."""
 
     async def audit(tab, sign):
         await tab.sees(sign)

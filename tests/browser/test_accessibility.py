@@ -6,7 +6,6 @@ from tests.browser.tab import PHONE, SHARED_LOOP, Duel
 pytestmark = SHARED_LOOP
 
 
-
 @pytest.mark.parametrize(
     "device",
     [{"color_scheme": "light"}, {"color_scheme": "dark", **PHONE}],

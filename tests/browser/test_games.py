@@ -6,7 +6,7 @@ from playwright.async_api import expect
 
 from tests.browser.tab import ENEMY, OWN, SHARED_LOOP, Duel
 from tests.support.processes import clean_environment
-from tests.support.wire import FLEET, HITS, MISSES, SQUARES, invite
+from tests.support.wire import FLEET, HITS, SQUARES
 
 pytestmark = SHARED_LOOP
 
@@ -165,19 +165,3 @@ async def test_shots_make_a_sound_until_it_is_muted(new_tab, wire):
     await tab.page.reload()
     await duel.exchange("A3", "A4")
     assert await tab.page.evaluate("voices") == 0
-
-
-async def test_a_spectator_comes_from_the_list_and_keeps_watching_another_game(visit, wire, start_server):
-    server = start_server()
-    one = await invite(await wire("Ada", server), await wire("Bob", server), listed=True)
-    other = await invite(await wire("Cy", server), await wire("Di", server), listed=True)
-    tab = await visit(server.url, prepare=lambda page: page.clock.install())
-    await tab.page.get_by_role("link", name="Ada v Bob").click()
-    await tab.button("Keep watching").click()
-    await one.fire(one.first, MISSES[0])
-    await tab.hears("fired at J10: miss.")
-    await one.resign(one.first)
-    await tab.sees("Waiting for a rematch, or another game.")
-    await tab.page.clock.fast_forward(15_000)
-    await expect(tab.grid("Cy’s waters")).to_be_visible()
-    assert tab.game == other.game

@@ -1,5 +1,8 @@
 """Taps, keys, names and links, as people really give them."""
 
+# Look-alike letters are the input here.
+# ruff: noqa: RUF001
+
 import pytest
 from playwright.async_api import expect
 
@@ -56,7 +59,9 @@ async def test_a_double_enter_on_join_fires_no_shot(new_tab, wire):
         await stop_time(tab)
         await tab.page.keyboard.press("Enter")
 
-    duel = await Duel.begin(tab := await new_tab(prepare=lambda page: page.clock.install()), await wire(), join)
+    duel = await Duel.begin(
+        tab := await new_tab(prepare=lambda page: page.clock.install()), await wire(), join
+    )
     await expect(tab.square("A1")).to_be_focused()
     await tab.page.keyboard.press("Enter")
     await tab.fire("B2")
@@ -73,6 +78,23 @@ async def test_two_taps_rotate_a_ship_that_was_just_dragged_once_and_in_place(vi
     for squares in (["H7", "I7"], ["H7", "H8"]):
         await tab.square("H7", OWN).dblclick()
         assert (await tab.ships())["destroyer"] == squares
+
+
+async def test_keys_go_by_their_place_on_a_cyrillic_layout(visit):
+    tab = await visit()
+    keyboard = await tab.page.context.new_cdp_session(tab.page)
+
+    async def press(key, code):
+        for type in "keyDown", "keyUp":
+            await keyboard.send("Input.dispatchKeyEvent", {"type": type, "key": key, "code": code})
+
+    placed = await tab.ships()
+    await tab.square("A1", OWN).focus()
+    await press("а", "KeyF")
+    await expect(tab.square("F1", OWN)).to_be_focused()
+    await press("ы", "KeyS")
+    await tab.hears("Shuffled.")
+    assert await tab.ships() != placed
 
 
 async def test_a_fleet_is_kept_across_rule_sets_with_the_same_ships(visit):
@@ -157,13 +179,26 @@ async def test_a_name_cannot_pass_for_you_the_computer_or_the_server(new_tab, wi
     await tab.page.get_by_role("link", name="New game").click()
     await tab.page.get_by_role("link", name="Guest “You” Classic").wait_for()
 
-    impostors = ["yOU", "Ｙｏｕ", "Уоu", "Υοu", "Y0u", "Y\u200bo u", "Yóu.", "You lost", "𝐘𝐨𝐮", "Hard", "НАRD"]
+    impostors = [
+        "yOU",
+        "Ｙｏｕ",
+        "Уоu",
+        "Υοu",
+        "Y0u",
+        "Y\u200bo u",
+        "Yóu.",
+        "You lost",
+        "𝐘𝐨𝐮",
+        "Hard",
+        "НАRD",
+    ]
     impostors += ["Cornputer", "The computer", "Server", "Ѕеrvеr", "The clock", "Battleship"]
     namesakes, others = ["Ada", "ADA", "Аdа"], ["Боб", "Young", "Hardy", "Adam", "船長", "🚢"]
     shown = await tab.page.evaluate(
         """async (names) => {
             const { markImpostors } = await import(document.querySelector("[href$='/names.js']").href);
-            const players = [...names.map((name) => ({ id: "x", name })), { id: "computer-hard", name: "Hard" }];
+            const players = names.map((name) => ({ id: "x", name }));
+            players.push({ id: "computer-hard", name: "Hard" });
             markImpostors(players, { id: "me", name: "Ada" });
             return players.map(({ name }) => name);
         }""",

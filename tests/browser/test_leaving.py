@@ -67,7 +67,9 @@ async def test_a_game_with_no_clock_is_called_off_with_no_loss(new_tab, wire, ha
     await tab.sees("nobody lost")
 
 
-async def test_a_clocked_invite_whose_host_left_before_the_clock_started_is_called_off(visit, wire, hasty_server):
+async def test_a_clocked_invite_whose_host_left_before_the_clock_started_is_called_off(
+    visit, wire, hasty_server
+):
     ada = await wire("Ada", hasty_server)
     game = (await ada.ask("invite", "invited", turn_seconds=30))["game"]
     await ada.ask("unwatch", "unwatched", game=game)
@@ -144,7 +146,9 @@ async def test_a_host_who_is_idle_at_home_is_taken_to_the_game(visit, wire, pool
     await expect(tab.text("Waiting 0:")).to_be_hidden()
 
 
-async def test_a_player_at_home_is_taken_back_for_their_turn_unless_another_tab_shows_it(visit, new_tab, wire):
+async def test_a_player_at_home_is_taken_back_for_their_turn_unless_another_tab_shows_it(
+    visit, new_tab, wire
+):
     home = await visit()
     duel = await Duel.begin(tab := await new_tab(beside=home), await wire())
     await tab.fire("A1")

@@ -1,4 +1,4 @@
-"""The minifiers work by patterns and do not parse. Real parsers check that they changed nothing that counts."""
+"""The minifiers work by patterns. Real parsers check that they changed nothing that counts."""
 
 import json
 import re

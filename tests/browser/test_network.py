@@ -109,7 +109,7 @@ async def test_everything_works_behind_a_proxy_under_a_prefix(visit, server):
         await host.resign()
         await guest.reads("You won")
         async with guest.page.expect_download() as saved:
-            await guest.page.get_by_role("link", name="Save the record").click()
+            await guest.button("Save the record").click()
         assert host.game in (await (await saved.value).path()).read_text()
         await guest.page.get_by_role("link", name="New game").click()
         assert guest.page.url == f"{proxy.url}/"

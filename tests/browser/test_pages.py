@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.async_api import expect
 
+from battleship_shared.errors import ErrorCode
 from tests.browser.prefix_proxy import PrefixProxy
 from tests.browser.tab import ENEMY, SHARED_LOOP, Duel
 from tests.support.proxy import Proxy
@@ -195,6 +196,17 @@ async def test_a_game_is_played_with_every_sentence_replaced_and_no_english_is_l
     await tab.page.route("**/api/games", lambda route: route.fulfill(json={"games": [], "next": None}))
     await tab.page.locator(".brand").click()
     await has_no_english(".badge.won")
+
+
+async def test_a_refusal_is_in_the_servers_words_only_if_its_code_is_newer_than_the_page(visit):
+    shown = await (await visit()).page.evaluate(
+        """async (codes) => {
+            const { aboutError } = await import(document.querySelector("[href$='/notices.js']").href);
+            return codes.filter((code) => aboutError({ code, message: "Its words." }) === "Its words.");
+        }""",
+        [*map(str, ErrorCode), "newer"],
+    )
+    assert shown == ["newer"]
 
 
 async def test_what_the_first_release_stored_is_still_read(new_tab, wire, server):

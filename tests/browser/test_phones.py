@@ -200,6 +200,18 @@ async def test_a_step_moves_neither_the_page_nor_the_buttons(new_tab, wire, scre
                     await assert_legible(tab, ".shot-verdict")
 
 
+@on_each_screen
+async def test_a_salvos_review_is_whole_and_covers_no_square(visit, wire, server, screen):
+    table = await invite(await wire(WIDE), await wire(WIDER), ruleset="salvo")
+    await table.fire(table.first, "A10", "B10", "G10", "H10", "D10")
+    await table.resign(table.second)
+    tab = await visit(f"{server.url}/g/{table.game}", **phone(screen))
+    await tab.button("Review").tap()
+    await tab.sees("The best salvo")
+    await assert_legible(tab, ".shot-verdict")
+    await assert_uncovered(tab, "[data-square=A1], [data-square=J10], .stepper button")
+
+
 async def test_no_field_is_small_enough_for_ios_to_zoom_in(visit):
     tab = await visit(**phone(SCREENS[0]))
     fields = tab.page.locator("select, textarea, input:not([type=radio], [type=checkbox], [type=range])")

@@ -1,5 +1,7 @@
 """What a person asks for happens or is visibly refused, whatever the network does."""
 
+import inspect
+
 import pytest
 import pytest_asyncio
 from playwright.async_api import expect
@@ -161,7 +163,11 @@ class Scene:
         assert (await self.tab.on_another_device(self.server))["player"]["name"] == "Ada"
 
 
-REQUESTS = "seek cancel invite computer join withdraw fire resign claim rematch withdraw_offer rename".split()
+REQUESTS = [name for name, member in vars(Scene).items() if inspect.isasyncgenfunction(member)]
+LOAD_GAME_PAGE = """async () => {
+    const router = await import(document.querySelector("[href$='/router.js']").href);
+    await router.preload("/g/any");
+}"""
 
 
 @pytest_asyncio.fixture(loop_scope="session")
@@ -169,7 +175,7 @@ async def scene(visit, wire, hasty_server, pool):
     async with Proxy(hasty_server.port) as proxy:
         tab = await visit(f"{proxy.url}/?pool={pool}", prepare=lambda page: page.clock.install())
         await tab.sees("Your games will be logged here.")
-        await tab.page.evaluate("import(document.querySelector('[href$=\"/router.js\"]').href).then((router) => router.preload('/g/any')).then(() => {})")
+        await tab.page.evaluate(LOAD_GAME_PAGE)
         yield Scene(tab, proxy, wire, hasty_server, pool)
 
 

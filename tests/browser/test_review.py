@@ -1,11 +1,12 @@
 import hashlib
 import json
+import re
 
 import pytest
 from playwright.async_api import expect
 
 from tests.browser.tab import ENEMY, SHARED_LOOP, Duel
-from tests.support.wire import SQUARES, fleet_in_rows, invite
+from tests.support.wire import MISSES, SQUARES, fleet_in_rows, invite
 
 pytestmark = SHARED_LOOP
 
@@ -49,7 +50,8 @@ async def test_a_finished_game_is_stepped_through_and_reviewed_at_its_link(visit
     await tab.button("Review").click()
     review = server.get(f"/api/games/{table.game}/review")[1]
     [shot] = review["turns"][0]["shots"]
-    await tab.sees(f"an estimated {shot['probability']:.0%} chance. The best shot was {shot['best']}")
+    chance = review["turns"][0]["heatmap"][SQUARES.index("E1")]
+    await tab.sees(f"an estimated {chance}% chance. The best shot was {shot['best']}")
     await tab.button("End").click()
     await tab.finds("E1, hit", target)
     names = await tab.names(target)
@@ -59,6 +61,74 @@ async def test_a_finished_game_is_stepped_through_and_reviewed_at_its_link(visit
     await expect(tab.page.get_by_role("row", name=shooter)).to_contain_text(f"2/2{accuracy:.0%}+")
     for chart in ("accuracy", "luck"):
         await expect(tab.page.get_by_role("img", name=f"Estimated {chart}")).to_be_visible()
+
+
+async def test_a_salvo_is_reviewed_whole_against_the_best_salvo(visit, wire, server):
+    table = await invite(await wire("Ada"), await wire("Bob"), ruleset="salvo")
+    await table.fire(table.first, "B2", "F10", "G10", "H10", "J10")
+    await table.fire(table.second, *MISSES[:5])
+    await table.fire(table.first, *(fired := ["J1", "B3", "I1", "H1", "G1"]))
+    await table.resign(table.second)
+    target = ("Bob’s waters", "Ada’s waters")[table.first_seat]
+    tab = await visit(f"{server.url}/g/{table.game}")
+    await tab.button("Review").click()
+    await tab.sees("fired at B2: hit (")
+    await tab.button("Next shot").click()
+    await tab.page.keyboard.press("ArrowRight")
+    await tab.sees("3 / 3")
+
+    squares = dict(zip(SQUARES, await tab.names(target), strict=True))
+    board = {
+        square: int(found[1]) for square, name in squares.items() if (found := re.search(r"(\d+)%", name))
+    }
+    assert {square for square, name in squares.items() if "this shot" in name} == set(fired)
+    stars = {square for square, name in squares.items() if "best shot" in name}
+    assert sorted(board[square] for square in stars) == sorted(board.values())[-5:]
+    verdict = await tab.page.locator(".shot-verdict").inner_text()
+    ours, best = (re.findall(r"(\w\d+)[:\w ]* \((\d+)%\)", part) for part in verdict.split("The best salvo"))
+    assert ours == [(square, str(board[square])) for square in fired]
+    assert sorted(best) == sorted((square, str(board[square])) for square in stars)
+    await expect(tab.page.locator(".moves .current b")).to_have_text(fired)
+
+
+async def test_the_sentence_has_the_boards_figures_however_they_were_rounded(new_tab, wire):
+    async def nudge(route):
+        review = await (await route.fetch()).json()
+        for turn in review["turns"]:
+            turn["heatmap"] = [1] * 99 + [12]
+            turn["shots"][0] |= {"probability": 0.002, "best": "J10", "best_probability": 0.125}
+        await route.fulfill(json=review)
+
+    tab = await new_tab(prepare=lambda page: page.route("**/api/games/*/review", nudge))
+    duel = await Duel.begin(tab, await wire())
+    await tab.fire("A1")
+    await duel.concede()
+    await tab.button("Review").click()
+    await tab.finds("A1")
+    await tab.page.locator(".chart").first.wait_for()
+    await tab.page.get_by_role("slider").press("End")
+    await tab.sees("It had an estimated 1% chance. The best shot was J10 ★, at 12%.")
+    await tab.finds("A1, carrier, about 1%")
+    await tab.finds("J10, about 12%")
+
+
+async def test_a_record_is_saved_or_the_page_says_why_not(new_tab, wire, server):
+    duel = await Duel.begin(tab := await new_tab(), await wire())
+    await duel.concede()
+    refusal = {"type": "error", "code": "no_such_game", "message": "In the server’s words.", "game": None}
+    for fault, why in (
+        (lambda route: route.abort(), "There is no connection"),
+        (lambda route: route.fulfill(status=404, json=refusal), "There is no such game"),
+        (lambda route: route.fulfill(status=502, body="<h1>Bad gateway</h1>"), "There is no connection"),
+    ):
+        await tab.page.route("**/record", fault, times=1)
+        await tab.button("Save the record").click()
+        await tab.sees(f"The record was not saved. {why}")
+    async with tab.page.expect_download() as saving:
+        await tab.button("Save the record").click()
+    saved = await saving.value
+    assert saved.suggested_filename == f"{duel.game}.json"
+    assert json.loads((await saved.path()).read_text()) == server.get(f"/api/games/{duel.game}/record")[1]
 
 
 def commitment(salt, fleet):

@@ -15,7 +15,7 @@ import { isConnected, secondsWaited } from "./session/state.js";
 changes.addEventListener("change", draw);
 guardTaps();
 addEventListener("keydown", (event) => visit.page?.onKey?.(event));
-addEventListener("popstate", () => arrive());
+addEventListener("popstate", arrive);
 
 let waited = secondsWaited();
 setInterval(() => {

@@ -106,7 +106,6 @@ interface Page {
 interface Visit {
   path: string;
   params: Record<string, string>;
-  options: Record<string, unknown>;
   since: number;
   /** Null until its module has loaded. */
   page: Page | null;
@@ -114,18 +113,20 @@ interface Visit {
 }
 
 interface GamePageState {
-  keepWatching: boolean;
   /** The viewer chose Watch on an invite. */
   watching: boolean;
   /** The player is placing ships for a rematch. */
   arranging: boolean;
   copied: boolean;
+  /** The record is on its way. */
+  saving: boolean;
   picks: Wire.Square[];
   /** A move that the server has not answered yet. */
   readonly aimed: Wire.Fire | null;
   /** The move that arrived last while on screen, and is animated. */
   fresh: number;
   said: (Wire.Said | null)[];
+  /** When the result came on screen, or 0. */
   endedAt: number;
   /** How many shots the replay shows; null for all. */
   step: number | null;

@@ -4,6 +4,7 @@
 import { placeOf, ROWS, squareAt, TEN } from "../game/squares.js";
 import { focus, h } from "../platform/dom.js";
 import { listOf } from "../platform/i18n.js";
+import { keyOf } from "../platform/keys.js";
 import { update } from "../platform/redraw.js";
 import { pageState } from "../platform/router.js";
 
@@ -48,7 +49,7 @@ export function board({ id, name, ships, look, pick, steer, press, props }) {
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const key = event.key.toLowerCase();
+    const key = keyOf(event);
     const next = squareAfter(key, cursor);
     if (next || (event.repeat && key === "enter")) event.preventDefault();
     if (!next) press?.(key, cursor);

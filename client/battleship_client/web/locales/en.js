@@ -1,6 +1,10 @@
 // All wording. `{name}` is a parameter, and an object is a plural, chosen by `count`.
 // <em>, <strong>, <i> and <code> work where the English text has one.
 
+/** For refusals of what a page that fits its server never sends. */
+const MISFIT = "The server did not understand this page. Try reloading it.";
+const CLOSED = "That invite is no longer open.";
+
 export default /** @type {const} */ ({
   "app.name": "Battleship",
   "app.title": "{page} · Battleship",
@@ -24,6 +28,37 @@ export default /** @type {const} */ ({
   "socket.reload": "Reload",
   "error.not_sent": "There is no connection to the server just now. Try again in a moment.",
   "error.unanswered": "The server did not answer in time.",
+  "error.bad_message": MISFIT,
+  "error.hello_first": MISFIT,
+  "error.unsupported_version": MISFIT,
+  "error.bad_ruleset": MISFIT,
+  "error.bad_level": MISFIT,
+  "error.bad_square": MISFIT,
+  "error.wrong_shot_count": MISFIT,
+  "error.bad_token": "The server no longer knows this guest.",
+  "error.bad_name": "A name needs a visible character, and cannot hold control characters.",
+  "error.bad_fleet": "Your fleet breaks the rules. Shuffle it, and try again.",
+  "error.already_fired": "You have fired there already.",
+  "error.not_your_turn": "It is not your turn.",
+  "error.stale": "The game has moved on.",
+  "error.not_a_player": "You are not a player in this game.",
+  "error.no_such_game": "There is no such game: check the code. Old games expire.",
+  "error.game_full": "This game has both its players, but you can watch it.",
+  "error.game_full.withdraw": "The game has begun.",
+  "error.game_full.withdrawOffer": "The game has begun.",
+  "error.game_over": "The game is over.",
+  "error.game_over.join": CLOSED,
+  "error.game_over.watch": CLOSED,
+  "error.game_not_over": "The game is not over yet.",
+  "error.own_game": "This is your own invite: send it to somebody else.",
+  "error.already_seeking": "You are already waiting for a game.",
+  "error.not_seeking": "You are not waiting for a game.",
+  "error.rate_limited": "That is too much at once. Try again in a moment.",
+  "error.limit_reached": "You have too many unfinished games and invites. Finish or resign one.",
+  "error.limit_reached.hello": "The server is full, or has too many connections from your address.",
+  "error.limit_reached.rematch": "You have offered it too often, or have too many unfinished games.",
+  "error.limit_reached.watch": "You are following too many games.",
+  "error.unavailable": "The server cannot do that just now. Try again in a moment.",
   "error.opponent_present": "Your opponent is back, or has not been gone for long enough.",
 
   "pending.seek": "Starting the search…",
@@ -52,6 +87,8 @@ export default /** @type {const} */ ({
   "refused.withdrawOffer": "Your offer was not withdrawn.",
   "refused.rename": "Your name was not saved.",
   "refused.say": "Your phrase may not have arrived.",
+  "refused.review": "The review could not be loaded.",
+  "refused.save": "The record was not saved.",
   "fire.tooLate": "Your shot was not fired: the game had moved on.",
 
   "call.turn": "Your turn against {name}",
@@ -75,6 +112,7 @@ export default /** @type {const} */ ({
   "code.open": "Open",
 
   "player.name": "Your name",
+  "player.longName": "A name has 1 to {most} characters, not {count}.",
   "player.you": "You",
   "player.computer": "Computer",
   "player.server": "Server",
@@ -186,7 +224,7 @@ export default /** @type {const} */ ({
   "invite.own": "This is your own invite. To play both sides, keep it open in another tab.",
   "invite.withdraw": "Withdraw invite",
   "invite.withdrawn": "Your invite is withdrawn.",
-  "invite.closed": "That invite is no longer open.",
+  "invite.closed": CLOSED,
   "invite.qr": "QR code of the invite link",
   "invite.scan": "Scan it with a phone, or read the code out.",
   "invite.local":
@@ -255,9 +293,11 @@ export default /** @type {const} */ ({
   "game.watchers": { other: "{count} watching" },
   "game.keepWatching": "Keep watching",
   "game.keptWatching": "Waiting for a rematch, or another game.",
+  "game.rematchNext": "The rematch follows in a moment.",
   "game.next": "Next game",
   "game.new": "New game",
   "game.save": "Save the record",
+  "game.saving": "Saving the record…",
   "game.say": "Say",
   "game.said.you": "You said: {phrase}.",
   "game.said.other": "{name} said: {phrase}.",
@@ -357,6 +397,11 @@ export default /** @type {const} */ ({
   "review.chance": "It had an estimated {chance} chance.",
   "review.wasBest": "That was the best on offer.",
   "review.best": "The best shot was {square} ★, at {chance}.",
+  "review.asGood": "That was as good as the best, {square} ★.",
+  "review.fired": "{square}: {result} ({chance})",
+  "review.square": "{square} ({chance})",
+  "review.wasBestSalvo": "That was the best salvo on offer.",
+  "review.bestSalvo": "The best salvo ★ was {shots}.",
   "review.player": "Player",
   "review.hits": "Hits",
   "review.accuracy": "Accuracy",

@@ -20,11 +20,11 @@ export function pageState(create) {
 
 export const isHome = () => visit.path === "/";
 
-/** @param {string} path @param {Visit["options"]} [options] For the next page. */
-export function go(path, options) {
+/** @param {string} path */
+export function go(path) {
   if (path === visit.path) return;
   history.pushState(null, "", urlOf(path));
-  arrive(options);
+  arrive();
 }
 
 /** The props of a link that stays in the page, unless it is opened in another tab. @param {string} path */
@@ -37,13 +37,12 @@ export const linkTo = (path) => ({
   },
 });
 
-/** @param {Visit["options"]} options */
-export async function arrive(options = {}) {
+export async function arrive() {
   const path = location.pathname.slice(ROOT.pathname.length - 1).replace(/(.)\/$/, "$1");
   const { route, params } = match(path);
   const loading = loadRoute(route, !visit);
   visit?.page?.leave?.();
-  visit = { path, params, options, since: Date.now(), page: null, failed: false };
+  visit = { path, params, since: Date.now(), page: null, failed: false };
   const mine = visit;
   changed();
   const page = /** @type {Page | null} */ (await loading);

@@ -9,7 +9,7 @@ let tap = { x: 0, y: 0, at: 0, control: /** @type {Element | null | undefined} *
 let enter = { at: 0, control: /** @type {EventTarget | null} */ (null) };
 let touchedAt = 0;
 
-export const isTouched = () => Date.now() - touchedAt < REST_MS;
+export const isTouched = (within = REST_MS) => Date.now() - touchedAt < within;
 
 /** @param {number} x @param {number} y */
 const controlAt = (x, y) => document.elementFromPoint(x, y)?.closest("a, button, input, label, select");

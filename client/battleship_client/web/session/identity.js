@@ -1,6 +1,7 @@
 // Who this tab is. The browser keeps one guest; a tab remembers its own, which may be a second one.
 
 import { focus } from "../platform/dom.js";
+import { t } from "../platform/i18n.js";
 import { update } from "../platform/redraw.js";
 import { drop, greet, reopen } from "../platform/socket.js";
 import { browser, tab } from "../platform/storage.js";
@@ -8,6 +9,7 @@ import { aboutError, notify } from "./notices.js";
 import { answers, forget, giveUp, isStart, pending, request } from "./requests.js";
 import { remember, session } from "./state.js";
 
+const LONGEST_NAME = 24;
 const NOBODY = { token: "", name: "" };
 const firstGuest = () => browser.get("guest", NOBODY);
 const guest = () => tab.get("guest", firstGuest());
@@ -56,7 +58,7 @@ export function helloRefused(error) {
     if (!refuseName(error, true)) notify(aboutError(error));
     greet();
   } else {
-    if (code !== "unavailable") notify(aboutError(error));
+    if (code !== "unavailable") notify(aboutError(error, "hello"));
     drop(code === "unsupported_version");
   }
 }
@@ -102,7 +104,10 @@ function refuseName(error, isTyped) {
   if (pending("seek")?.tries === 0) remember({ seek: null });
   forget((each) => !each.tries && (isStart(each) || each.kind === "seek"));
   if (error.code !== "bad_name" || !isTyped) return false;
-  update(session, { nameFault: aboutError(error) });
+  const count = [...(session.typedName ?? "").trim().normalize()].length;
+  const nameFault =
+    count > LONGEST_NAME ? t("player.longName", { most: LONGEST_NAME, count }) : aboutError(error);
+  update(session, { nameFault });
   return Boolean(document.getElementById("name"));
 }
 

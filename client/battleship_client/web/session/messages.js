@@ -91,6 +91,6 @@ function onError(error) {
   const { code, game } = error;
   if (!isConnected()) helloRefused(error);
   else if (game && (code === "no_such_game" || (code === "game_over" && session.invites.has(game)))) {
-    gone(game, aboutError(error));
+    gone(game, aboutError(error, "watch"));
   } else if (!error.ref) notify(aboutError(error));
 }

@@ -35,9 +35,12 @@ export function toggleSound() {
   browser.set("muted", session.muted);
 }
 
-/** The server's own words, unless the catalogue has the code. @param {Wire.Error | null} error Null if none came. */
-export const aboutError = (error) =>
-  error ? nameOf("error", error.code, error.message) : t("error.not_sent");
+/** The server's own words serve only for a code that is newer than the catalogue.
+ * @param {Wire.Error | null} error Null if none came. @param {string} [asked] Some codes' meaning depends on it. */
+export const aboutError = (error, asked) =>
+  error
+    ? nameOf("error", `${error.code}.${asked}`, nameOf("error", error.code, error.message))
+    : t("error.not_sent");
 
 export const dialogState = pageState(() => ({ question: /** @type {Question | null} */ (null) }));
 export const dismiss = () => update(dialogState(), { question: null });

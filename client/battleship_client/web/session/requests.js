@@ -84,7 +84,7 @@ function maySend(request) {
 function settle(request, reply) {
   forget((each) => each === request);
   if (!answers[request.kind]?.(reply, request) && reply.type === "error") {
-    notify(sentences(t(`refused.${request.kind}`), aboutError(reply)));
+    notify(sentences(t(`refused.${request.kind}`), aboutError(reply, request.kind)));
   }
 }
 

@@ -3,20 +3,15 @@
 import { releaseShip } from "../../components/fleet-input.js";
 import { chartOf, isMyTurn, opponentOf } from "../../game/picture.js";
 import { SQUARES } from "../../game/squares.js";
-import { gamePath } from "../../platform/address.js";
-import { fetchLive } from "../../platform/api.js";
+import { fetchJson } from "../../platform/api.js";
 import { announce, focus } from "../../platform/dom.js";
-import { t } from "../../platform/i18n.js";
-import { go } from "../../platform/router.js";
+import { sentences, t } from "../../platform/i18n.js";
+import { update } from "../../platform/redraw.js";
 import { startGame } from "../../session/lobby.js";
 import { requestOnce } from "../../session/moves.js";
-import { askFirst, notify } from "../../session/notices.js";
+import { aboutError, askFirst, notify } from "../../session/notices.js";
 import { request } from "../../session/requests.js";
-import { gameOnScreen, session } from "../../session/state.js";
 import { gameState, setGameState } from "./state.js";
-
-/** How long the players get to agree on a rematch before "keep watching" moves on. */
-const REMATCH_GRACE_MS = 10_000;
 
 /** @param {Picture} picture @param {Wire.Square} square @param {MouseEvent} [_event] */
 export function aim(picture, square, _event) {
@@ -82,21 +77,14 @@ export const resign = (picture) =>
     requestOnce({ type: "resign", game: picture.game }),
   );
 
-export function toggleKeepWatching() {
-  setGameState({ keepWatching: !gameState().keepWatching });
-  watchOn();
-}
-
-/** Follow the rematch, or else move to another game that both players are at. */
-export async function watchOn() {
+/** A plain link would fail where the page cannot say so. @param {Picture} picture */
+export async function saveRecord({ game }) {
   const state = gameState();
-  const picture = gameOnScreen();
-  if (!state.keepWatching || !picture?.outcome || picture.seat !== null) return;
-  if (picture.next_game) return go(gamePath(picture.next_game), { keepWatching: true });
-  if (Date.now() - state.endedAt < REMATCH_GRACE_MS) return;
-  const next = (await fetchLive(5))?.find(
-    ({ game, online, players }) =>
-      game !== picture.game && online.every(Boolean) && players.every(({ id }) => id !== session.me?.id),
-  );
-  if (next && state.keepWatching && state === gameState()) go(gamePath(next.game), { keepWatching: true });
+  update(state, { saving: true });
+  /** @type {object | Wire.Error | null} */
+  const reply = await fetchJson(`api/games/${game}/record`);
+  update(state, { saving: false });
+  if (!reply || "code" in reply) return notify(sentences(t("refused.save"), aboutError(reply)));
+  const href = URL.createObjectURL(new Blob([JSON.stringify(reply)], { type: "application/json" }));
+  Object.assign(document.createElement("a"), { href, download: `${game}.json` }).click();
 }

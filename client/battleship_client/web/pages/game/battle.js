@@ -12,10 +12,11 @@ import { linkTo } from "../../platform/router.js";
 import { pending } from "../../session/requests.js";
 import { session } from "../../session/state.js";
 import { absenceCard } from "./absence.js";
-import { rematch, resign, say, toggleKeepWatching, withdrawOffer } from "./actions.js";
+import { rematch, resign, saveRecord, say, withdrawOffer } from "./actions.js";
 import { moveList, stepper } from "./moves.js";
 import { reviewViews, toggleReview } from "./replay.js";
 import { gameState, isInTouch, isLow, secondsLeft, setGameState } from "./state.js";
+import { isKeptWatching, keepWatching } from "./watching.js";
 import { waters } from "./waters.js";
 
 /** @type {Wire.Phrase[]} */
@@ -107,7 +108,7 @@ function latest(picture) {
 /** @param {Picture} picture */
 function aboutRematch(picture) {
   const { seat, rematch_asked, online, next_game, lapsed } = picture;
-  if (seat === null) return gameState().keepWatching && t("game.keptWatching");
+  if (seat === null) return isKeptWatching() && t(next_game ? "game.rematchNext" : "game.keptWatching");
   if (next_game) return null;
   const { name } = opponentOf(picture);
   if (!rematch_asked.includes(true)) return lapsed !== undefined && aboutLapse(picture, lapsed);
@@ -122,7 +123,7 @@ function afterwards(picture) {
     next_game
       ? h("a.button.primary", linkTo(gamePath(next_game)), t("game.next"))
       : seat !== null && rematchButton(picture, seat),
-    seat === null && keepWatching(),
+    seat === null && watchButton(picture),
     picture.firings.length > 0 &&
       button("plain", () => toggleReview(picture), t("review.title"), {
         "aria-pressed": gameState().reviewing,
@@ -145,9 +146,10 @@ function rematchButton(picture, seat) {
   });
 }
 
-const keepWatching = () =>
-  button("plain", toggleKeepWatching, [icon("eye"), t("game.keepWatching")], {
-    "aria-pressed": gameState().keepWatching,
+/** @param {Picture} picture */
+const watchButton = ({ game }) =>
+  button("plain", () => keepWatching(isKeptWatching() ? "" : game), [icon("eye"), t("game.keepWatching")], {
+    "aria-pressed": isKeptWatching(),
   });
 
 /** @param {Picture} picture */
@@ -163,6 +165,7 @@ const phrases = (picture) =>
 function facts(picture) {
   const { outcome, seat, watchers } = picture;
   const verdict = outcome && verdictOn(picture, outcome);
+  const { saving } = gameState();
   const canRematch = seat !== null && !picture.rematch_asked[seat];
   return h(
     "div.facts",
@@ -187,14 +190,12 @@ function facts(picture) {
       outcome
         ? [
             canRematch && button("small", () => setGameState({ arranging: true }), t("rematch.place")),
-            h(
-              "a",
-              { href: `api/games/${picture.game}/record`, download: `${picture.game}.json` },
-              t("game.save"),
-            ),
+            button("small", () => saveRecord(picture), t(saving ? "game.saving" : "game.save"), {
+              disabled: saving,
+            }),
           ]
         : seat === null
-          ? keepWatching()
+          ? watchButton(picture)
           : button("small", () => resign(picture), [icon("flag"), t("resign.button")]),
       watchers > 0 && h("span.watchers", null, icon("eye"), t("game.watchers", { count: watchers })),
     ),

@@ -23,11 +23,12 @@ import { aboutError, dismiss, sound } from "../../session/notices.js";
 import { pending } from "../../session/requests.js";
 import { codeOnScreen, gameOnScreen, inviteOnScreen, isConnected, session } from "../../session/state.js";
 import { aboutClaim } from "./absence.js";
-import { firePicks, watchOn } from "./actions.js";
+import { firePicks } from "./actions.js";
 import { battle } from "./battle.js";
 import { invitation } from "./invite.js";
 import { stepByKey } from "./replay.js";
 import { gameState, isInTouch, isLow, secondsLeft, secondsToClaim, setGameState } from "./state.js";
+import { findAnother, followRematch, keepWatching } from "./watching.js";
 
 const PHRASE_MS = 6000;
 /** Enough for a salvo to reach the server. */
@@ -54,7 +55,7 @@ export function title() {
 
 export const focusTarget = ".playing .target [tabindex='0']";
 export const onKey = stepByKey;
-export const poll = watchOn;
+export const poll = findAnother;
 
 export function open() {
   if (codeOnScreen()) {
@@ -69,7 +70,7 @@ async function watch() {
   const game = codeOnScreen() || visit.params.game;
   const reply = await ask({ type: "watch", game });
   if (state !== absence() || reply?.type !== "error" || reply.code === "unavailable") return;
-  gone(codeOnScreen(), aboutError(reply));
+  gone(codeOnScreen(), aboutError(reply, "watch"));
 }
 
 /** One's own unfinished games, invites and rematch offers are still followed from elsewhere. */
@@ -77,6 +78,7 @@ export function leave() {
   const [code, game] = [codeOnScreen(), gameOnScreen()];
   const hosting = session.me && inviteOnScreen()?.host.id === session.me.id;
   releaseShip();
+  keepWatching("");
   if (
     code &&
     !hosting &&
@@ -97,6 +99,7 @@ export const isBusy = () =>
   (inviteOnScreen()?.host ?? session.me)?.id !== session.me?.id;
 
 export function tick() {
+  followRematch();
   const picture = gameOnScreen();
   const [left, wait] = [isInTouch() ? secondsLeft(picture) : null, secondsToClaim(picture)];
   const was = shown;
@@ -119,7 +122,6 @@ export function onMessage(message) {
   const { said } = gameState();
   if (message.type === "welcome" && !message.games.includes(codeOnScreen())) watch();
   if (!picture || !("game" in message) || message.game !== picture.game) return;
-  if (message.type === "next_game") watchOn();
   if (message.type === "said") {
     const { by, phrase } = message;
     const { name } = picture.players[by];

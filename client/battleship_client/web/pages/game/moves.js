@@ -5,7 +5,7 @@ import { aboutResult, who } from "../../game/text.js";
 import { field, h } from "../../platform/dom.js";
 import { t } from "../../platform/i18n.js";
 import { visit } from "../../platform/router.js";
-import { stepOf, stepTo } from "./replay.js";
+import { goToStop, stepOf, stepTo, stopOf, stopsOf } from "./replay.js";
 
 let followed = "";
 
@@ -21,11 +21,16 @@ function follow(list, position) {
 /** @param {Picture} picture */
 export function moveList(picture) {
   const step = stepOf(picture);
+  const from = stopsOf(picture)[stopOf(picture) - 1];
   const rows = picture.firings.map((shot, index) =>
     h(
       "li",
       {
-        class: [shot.result, index + 1 === step && "current", shot.by === (picture.seat ?? 0) && "ours"],
+        class: [
+          shot.result,
+          index >= from && index < step && "current",
+          shot.by === (picture.seat ?? 0) && "ours",
+        ],
         onclick: picture.outcome && (() => stepTo(picture, index + 1)),
       },
 
@@ -46,10 +51,10 @@ export function moveList(picture) {
 
 /** @param {Picture} picture */
 export function stepper(picture) {
-  const [step, total] = [stepOf(picture), picture.firings.length];
+  const [step, total] = [stopOf(picture), stopsOf(picture).length - 1];
   /** @param {"first" | "back" | "forward" | "last"} name @param {number} to */
   const jump = (name, to) =>
-    button("round", () => stepTo(picture, to), icon(name), {
+    button("round", () => goToStop(picture, to), icon(name), {
       "aria-label": t(`replay.${name}`),
       disabled: to === step || to < 0 || to > total,
     });
@@ -67,7 +72,7 @@ export function stepper(picture) {
         max: total,
         value: String(step),
         "aria-label": t("replay.shown"),
-        oninput: (/** @type {Event} */ event) => stepTo(picture, Number(field(event).value)),
+        oninput: (/** @type {Event} */ event) => goToStop(picture, Number(field(event).value)),
       }),
       h("span", null, `${step} / ${total}`),
     )

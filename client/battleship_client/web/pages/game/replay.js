@@ -10,17 +10,35 @@ import { loadRoute, visit } from "../../platform/router.js";
 import { aboutError, notify } from "../../session/notices.js";
 import { gameOnScreen } from "../../session/state.js";
 import { gameState, setGameState } from "./state.js";
+import { keepWatching } from "./watching.js";
 
 /** @param {Picture} picture */
 export const stepOf = (picture) => gameState().step ?? picture.firings.length;
 
-/** Show the game as it was after so many shots. @param {Picture} picture @param {number} shots */
-export function stepTo(picture, shots) {
-  const step = clamp(shots, picture.firings.length);
-  const shot = picture.firings[step - 1];
-  setGameState({ keepWatching: false, step, fresh: -1 });
-  announce(shot ? sentences(t("replay.shot", { step }), aboutMove(picture, [shot])) : t("replay.before"));
+/** The counts of shots that the replay stops at. A review takes a salvo whole, as it was aimed.
+ * @param {Picture} picture */
+export const stopsOf = ({ firings }) => [
+  0,
+  ...firings.flatMap(({ move }, n) => (gameState().reviewing && firings[n + 1]?.move === move ? [] : n + 1)),
+];
+
+/** The stop that shows so many shots. @param {Picture} picture */
+export const stopOf = (picture, shots = stepOf(picture)) =>
+  stopsOf(picture).findIndex((each) => each >= clamp(shots, picture.firings.length));
+
+/** @param {Picture} picture @param {number} index Of one of its stops. */
+export function goToStop(picture, index) {
+  const stops = stopsOf(picture);
+  const stop = clamp(index, stops.length - 1);
+  const step = stops[stop];
+  const shots = picture.firings.slice(stops[stop - 1], step);
+  keepWatching("");
+  setGameState({ step, fresh: -1 });
+  announce(step ? sentences(t("replay.shot", { step }), aboutMove(picture, shots)) : t("replay.before"));
 }
+
+/** Show the game as it was after so many shots. @param {Picture} picture @param {number} shots */
+export const stepTo = (picture, shots) => goToStop(picture, stopOf(picture, shots));
 
 /** The arrows step, wherever they have no other job. @param {KeyboardEvent} event */
 export function stepByKey(event) {
@@ -28,18 +46,16 @@ export function stepByKey(event) {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   const taken =
     event.defaultPrevented || event.altKey || event.metaKey || event.target instanceof HTMLInputElement;
-  if (by && picture?.outcome && !taken && !gameState().arranging) stepTo(picture, stepOf(picture) + by);
+  if (by && picture?.outcome && !taken && !gameState().arranging) goToStop(picture, stopOf(picture) + by);
 }
 
-/** The review of the shot on screen, and how many shots came before its move. @param {Picture} picture */
+/** The review of the move on screen, and how many shots came before it. @param {Picture} picture */
 export function judged(picture) {
   const { review, reviewing } = gameState();
-  const index = stepOf(picture) - 1;
-  const firing = picture.firings[index];
+  const firing = picture.firings[stepOf(picture) - 1];
   if (!reviewing || !review || !firing) return null;
   const before = picture.firings.findIndex((each) => each.move === firing.move);
-  const turn = review.turns[firing.move];
-  return { firing, turn, before, shot: turn.shots[index - before] };
+  return { turn: review.turns[firing.move], before };
 }
 
 /** Loaded when a review is first asked for. @type {typeof import("./review.js") | null} */
@@ -48,22 +64,23 @@ export let reviewViews = null;
 /** @param {Picture} picture */
 export async function toggleReview(picture) {
   const [state, mine] = [gameState(), visit];
+  keepWatching("");
   update(state, {
-    keepWatching: false,
     reviewing: !state.reviewing,
     step: state.reviewing ? null : state.step,
     fresh: -1,
   });
+  if (state.step) state.step = stopsOf(picture)[stopOf(picture)];
   if (!state.reviewing || state.review) return;
   /** @type {Wire.Review | Wire.Error | null} */
   const reply = await fetchJson(`api/games/${picture.game}/review`);
   if (mine !== visit) return;
   if (!reply || "code" in reply) {
     update(state, { reviewing: false });
-    return notify(aboutError(reply));
+    return notify(sentences(t("refused.review"), aboutError(reply)));
   }
   const files = { module: "pages/game/review.js", styles: ["pages/game/review.css"] };
   reviewViews = /** @type {typeof reviewViews} */ (await loadRoute(files));
-  if (reviewViews) update(state, { review: reply, step: state.step ?? 1 });
+  if (reviewViews) update(state, { review: reply, step: state.step ?? stopsOf(picture)[1] });
   else update(mine, { failed: true });
 }

@@ -1,8 +1,9 @@
-// The review: each shot against the best one, and both players' accuracy and luck.
+// The review: each shot or salvo against the best one, and both players' accuracy and luck.
 
-import { aboutShots, who } from "../../game/text.js";
+import { SQUARES } from "../../game/squares.js";
+import { aboutShots, person, who } from "../../game/text.js";
 import { h } from "../../platform/dom.js";
-import { numberFormat, percent, sentences, t } from "../../platform/i18n.js";
+import { listOf, numberFormat, percent, sentences, t } from "../../platform/i18n.js";
 import { judged, stepOf, stepTo } from "./replay.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [250, 80, 36];
@@ -17,18 +18,47 @@ const luckOf = (hits, digits = 1) => signed(digits)(Math.abs(hits) < 0.05 ? 0 : 
 export function shotVerdict(picture) {
   const current = judged(picture);
   if (!current) return null;
-  const { firing, shot } = current;
-  const [chance, best] = [shot.probability, shot.best_probability].map(percent);
-  return h(
-    "p.shot-verdict",
-    null,
-    h("strong", null, aboutShots(picture, [firing])),
-    " ",
-    sentences(
-      t("review.chance", { chance }),
-      chance === best ? t("review.wasBest") : t("review.best", { square: shot.best, chance: best }),
-    ),
+  const { turn, before } = current;
+  const [what, verdict] =
+    turn.shots.length > 1 ? aboutSalvo(picture, turn) : aboutShot(picture, turn, picture.firings[before]);
+  return h("p.shot-verdict", null, h("strong", null, what), " ", verdict);
+}
+
+/** The board's own figure, so that the two never round apart.
+ * @param {Wire.TurnReview} turn @param {Wire.Square} square */
+const heatAt = ({ heatmap }, square) => heatmap[SQUARES.indexOf(square)] / 100;
+
+/** @param {Picture} picture @param {Wire.TurnReview} turn @param {Firing} firing */
+function aboutShot(picture, turn, firing) {
+  const [{ square, best }] = turn.shots;
+  const [chance, most] = [square, best].map((each) => percent(heatAt(turn, each)));
+  const key = square === best ? "review.wasBest" : chance === most ? "review.asGood" : "review.best";
+  return [
+    aboutShots(picture, [firing]),
+    sentences(t("review.chance", { chance }), t(key, { square: best, chance: most })),
+  ];
+}
+
+/** @param {Picture} picture @param {Wire.TurnReview} turn */
+function aboutSalvo(picture, turn) {
+  const { by, auto, shots } = turn;
+  const odds = (/** @type {Wire.Square} */ square) => ({ square, chance: percent(heatAt(turn, square)) });
+  const fired = shots.map(({ square, result }) =>
+    t("review.fired", { ...odds(square), result: t(`result.${result}`) }),
   );
+  const best = shots
+    .map((shot) => shot.best)
+    .sort((one, other) => heatAt(turn, other) - heatAt(turn, one))
+    .map((square) => t("review.square", odds(square)));
+  return [
+    t(`move.${auto ? "clock" : person(picture, by)}`, {
+      name: picture.players[by].name,
+      shots: listOf(fired),
+    }),
+    shots.every((shot) => shot.best === shot.square)
+      ? t("review.wasBestSalvo")
+      : t("review.bestSalvo", { shots: listOf(best) }),
+  ];
 }
 
 /** On a phone the replay's controls would cover half of the second board. */

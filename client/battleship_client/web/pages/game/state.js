@@ -1,6 +1,6 @@
 import { clamp } from "../../game/squares.js";
 import { update } from "../../platform/redraw.js";
-import { pageState, visit } from "../../platform/router.js";
+import { pageState } from "../../platform/router.js";
 import { serverTime } from "../../platform/socket.js";
 import { aimedIn } from "../../session/moves.js";
 import { gameOnScreen, isConnected, session } from "../../session/state.js";
@@ -11,9 +11,9 @@ export const gameState = pageState(
   /** @returns {GamePageState} */
   () => ({
     watching: false,
-    keepWatching: Boolean(visit.options.keepWatching),
     arranging: false,
     copied: false,
+    saving: false,
     picks: [],
     get aimed() {
       return aimedIn(gameOnScreen());

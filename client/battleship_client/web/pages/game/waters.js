@@ -29,7 +29,7 @@ export function waters(picture, seat) {
   const chart = chartOf(rules, firings, seat);
   const latest = step === null ? firings.filter((shot) => shot.by !== seat) : firings.slice(-1);
   const last = reviewed
-    ? [reviewed.shot]
+    ? reviewed.turn.shots
     : latest.filter((shot) => shot.by !== seat && shot.move === latest.at(-1)?.move);
   const isFresh = latest.at(-1)?.move === fresh;
   const known = knownFleet(picture, seat);
@@ -43,7 +43,7 @@ export function waters(picture, seat) {
     const pick = enemy ? (aimed?.squares ?? picks).indexOf(square) + 1 : 0;
     const isLast = last.some((shot) => shot.square === square);
     const ruledOut = chart.ruledOut.has(square);
-    const best = reviewed?.shot.best === square;
+    const best = reviewed?.turn.shots.some((shot) => shot.best === square);
     const chance = reviewed?.turn.heatmap[SQUARES.indexOf(square)];
     return {
       words: [

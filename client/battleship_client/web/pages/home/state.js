@@ -7,7 +7,10 @@ import { changed, update } from "../../platform/redraw.js";
 import { pageState } from "../../platform/router.js";
 import { ask } from "../../platform/socket.js";
 import { browser } from "../../platform/storage.js";
+import { isTouched } from "../../platform/taps.js";
 import { session } from "../../session/state.js";
+
+const AIMING_MS = 15_000;
 
 export const homeState = pageState(() => ({
   live: /** @type {Wire.GameSummary[] | null} */ (null),
@@ -48,8 +51,15 @@ export async function loadLive() {
   const state = homeState();
   const live = await fetchLive(state.rows.live);
   for (const { players } of live ?? []) markImpostors(players, session.me);
-  if (live) update(state, { live });
+  if (!live) return;
+  // A row keeps its place while it may be aimed at, even if its game is over: the link then opens the replay.
+  const held = isAimedAt() ? (state.live ?? []).slice(0, state.rows.live) : [];
+  update(state, { live: [...new Map([...held, ...live].map((each) => [each.game, each])).values()] });
 }
+
+/** A finger cannot be seen coming, so there any recent touch counts. */
+const isAimedAt = () =>
+  matchMedia("(hover: hover)").matches ? document.querySelector(".lists:hover") : isTouched(AIMING_MS);
 
 /** A node of the first release has no counts. */
 export async function loadLobby() {

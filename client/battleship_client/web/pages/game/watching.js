@@ -1,0 +1,52 @@
+// "Keep watching": from a finished game on to its rematch, or else to another game.
+
+import { gamePath } from "../../platform/address.js";
+import { fetchLive } from "../../platform/api.js";
+import { changed } from "../../platform/redraw.js";
+import { go } from "../../platform/router.js";
+import { tab } from "../../platform/storage.js";
+import { codeOnScreen, gameOnScreen, session } from "../../session/state.js";
+import { gameState } from "./state.js";
+
+/** Time to read a result, however soon the rematch starts. */
+const RESULT_MS = 5000;
+/** How long the players get to agree on a rematch. */
+const REMATCH_GRACE_MS = 10_000;
+
+export const isKeptWatching = () => tab.get("watching", "") === codeOnScreen();
+
+/** It outlasts a reload. @param {string} game The one to go on from, or "" to stop. */
+export function keepWatching(game) {
+  tab.set("watching", game);
+  changed();
+}
+
+/** The game on screen, once its result has been there for so long. @param {number} milliseconds */
+function finished(milliseconds) {
+  const picture = gameOnScreen();
+  if (!picture?.outcome || picture.seat !== null) return null;
+  gameState().endedAt ||= Date.now();
+  return isKeptWatching() && Date.now() - gameState().endedAt >= milliseconds ? picture : null;
+}
+
+/** @param {string} game */
+function moveOn(game) {
+  go(gamePath(game));
+  keepWatching(game);
+}
+
+export function followRematch() {
+  const next = finished(RESULT_MS)?.next_game;
+  if (next) moveOn(next);
+}
+
+/** To one that both players are at. */
+export async function findAnother() {
+  const picture = finished(REMATCH_GRACE_MS);
+  if (!picture) return;
+  const next = (await fetchLive(5))?.find(
+    ({ game, online, players }) =>
+      game !== picture.game && online.every(Boolean) && players.every(({ id }) => id !== session.me?.id),
+  );
+  if (next && finished(0)?.game === picture.game) moveOn(next.game);
+}
