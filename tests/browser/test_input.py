@@ -211,7 +211,7 @@ async def test_a_name_cannot_pass_for_you_the_computer_or_the_server(new_tab, wi
 async def test_a_link_from_a_chat_opens_its_game(visit, wire, server):
     game = (await (await wire("Ada")).ask("invite", "invited"))["game"]
     link = f"{server.url}/g/{game}"
-    tab = await visit(link)
+    tab = await visit(link, prepare=lambda page: page.clock.install())
     endings = [").", "%20", "&utm_source=x", "?utm_source=x", "%20see%20you", "_", "%E2%80%9D", "%"]
     for ending in endings:
         await tab.page.goto(link + ending)
@@ -224,6 +224,7 @@ async def test_a_link_from_a_chat_opens_its_game(visit, wire, server):
     texts += [f"Whatever, the code is {game}, see you", f"{game[:4]}-{game[4:]}".lower()]
     for text in texts:
         await tab.page.get_by_label("A game’s code or link").fill(text)
+        await tab.pause()
         await tab.button("Open").click()
         await tab.reads("Ada invites you to a game.")
         await tab.page.go_back()

@@ -157,7 +157,7 @@ async def test_a_player_at_home_is_taken_back_for_their_turn_unless_another_tab_
     await home.sees("Your turn: Bob")
     await tab.fire("A2")
     await home.sees("Resume: Bob")
-    await tab.page.close()
+    await tab.page.goto("about:blank")
     await duel.answer()
     await home.reads("Your turn")
 

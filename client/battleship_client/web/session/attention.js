@@ -59,13 +59,22 @@ function isSeenInAnotherTab(game) {
   return seen.game === game && seen.at !== noted.at && Date.now() - seen.at < SEEN_MS;
 }
 
-/** Tell the other tabs which game this one shows, and answer a call as soon as the player is idle. */
+/** Tell the other tabs. @param {string} game The one that this tab shows, or "". */
+function noteSeen(game) {
+  if (game === noted.game && (!game || Date.now() - noted.at < SEEN_MS / 2)) return;
+  const isOurs = browser.get("seen", noted).at === noted.at;
+  noted = { game, at: Date.now() };
+  if (game || isOurs) browser.set("seen", noted);
+}
+
+// At once, or a turn that came in the next moment would call nobody.
+addEventListener("pagehide", () => noteSeen(""));
+document.addEventListener("visibilitychange", () => document.hidden && noteSeen(""));
+
+/** Answer a call as soon as the player is idle. */
 export function checkCalls() {
   const shown = codeOnScreen();
-  if (shown && !document.hidden && (shown !== noted.game || Date.now() - noted.at > SEEN_MS / 2)) {
-    noted = { game: shown, at: Date.now() };
-    browser.set("seen", noted);
-  }
+  noteSeen(document.hidden ? "" : shown);
   for (const game of session.calls) {
     if (game === shown || session.games.get(game)?.outcome !== null || isSeenInAnotherTab(game)) {
       session.calls.delete(game);
