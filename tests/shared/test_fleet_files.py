@@ -63,6 +63,8 @@ def test_a_file_reads_the_same_however_it_was_saved(form):
         '"carrier","A1","horizontal"',
         "A1 across carrier",
         "1. Carrier at A1, horizontally.",
+        '1. "Carrier": "A1": "h"',
+        "2) **carrier** A1-A5",
         "0,carrier,A1,h",
         "- **carrier** \u2013 A1 (across)",
         "| carrier | A1 | h |",

@@ -21,7 +21,7 @@ _FILLER = re.compile(
     r"""
     aircraft[\s_-]*(?=carrier)
     | \bat\b
-    | ^\s*\d+[.),;\t]\s*(?=[a-z]{2})  # a numbered list, or a table's index column
+    | ^\s*\d+[.),;\t]\W*(?=[a-z]{2})  # a numbered list, or a table's index column
     | (?<=\d)\.0+\b                   # a spreadsheet's 2.0
     | \.(?!\w)                        # a full stop
     | (?<=[a-z]\d)(?=[hv]\b) | (?<=[a-z]10)(?=[hv]\b)  # the gap in a1h
