@@ -4,10 +4,10 @@ from battleship_client.sdk.address import DEFAULT_SERVER, Address, parse_game
 from battleship_client.sdk.client import Client
 from battleship_client.sdk.errors import ConnectionFailed, SeekCancelled
 from battleship_client.sdk.events import Disconnected, Event, Missed, Reconnected
-from battleship_client.sdk.http import game_record, game_review, live_games, look_up
+from battleship_client.sdk.http import game_record, game_review, live_games, lobby, look_up
 from battleship_shared import ErrorCode, Picture, Refusal
 from battleship_shared.protocol.commands import Level, Opponent, Phrase
-from battleship_shared.protocol.listings import GameSummary, LiveGames
+from battleship_shared.protocol.listings import GameSummary, LiveGames, Lobby
 from battleship_shared.protocol.messages import (
     Ended,
     Error,
@@ -17,6 +17,7 @@ from battleship_shared.protocol.messages import (
     PastGames,
     Presence,
     RematchOffered,
+    RematchWithdrawn,
     Renamed,
     Said,
     Seeking,
@@ -41,6 +42,7 @@ __all__ = [
     "Invited",
     "Level",
     "LiveGames",
+    "Lobby",
     "Missed",
     "NextGame",
     "Opponent",
@@ -54,6 +56,7 @@ __all__ = [
     "Record",
     "Refusal",
     "RematchOffered",
+    "RematchWithdrawn",
     "Renamed",
     "Review",
     "Said",
@@ -64,6 +67,7 @@ __all__ = [
     "game_record",
     "game_review",
     "live_games",
+    "lobby",
     "look_up",
     "parse_game",
 ]

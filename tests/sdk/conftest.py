@@ -3,10 +3,12 @@ import contextlib
 import pytest
 
 from battleship_client import Client
+from tests.sdk.hasty import hasty
 from tests.support.players import pool
 from tests.support.proxy import Proxy
+from tests.support.release import release
 
-__all__ = ["pool"]
+__all__ = ["hasty", "pool", "release"]
 
 
 @pytest.fixture

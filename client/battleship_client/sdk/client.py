@@ -1,14 +1,17 @@
 """The SDK's front door."""
 
 import asyncio
+import contextlib
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Self, cast
 
 from battleship_client.sdk import http
 from battleship_client.sdk.address import DEFAULT_SERVER, Address, parse_game
+from battleship_client.sdk.errors import not_followed, too_old
 from battleship_client.sdk.events import Event
+from battleship_client.sdk.offers import Offers
 from battleship_client.sdk.requests import Test
 from battleship_client.sdk.seeker import Seeker
 from battleship_client.sdk.session import Session
@@ -16,10 +19,10 @@ from battleship_shared import ErrorCode, Picture, Placement, Player, Refusal, Sh
 from battleship_shared.game.rules import DEFAULT_RULE_SET
 from battleship_shared.protocol import commands
 from battleship_shared.protocol.commands import Command, Level, Opponent, Phrase
-from battleship_shared.protocol.listings import LiveGames
-from battleship_shared.protocol.messages import Invited, Message, PastGames, Pong, Said, Snapshot, Unwatched
+from battleship_shared.protocol.listings import LiveGames, Lobby
+from battleship_shared.protocol.messages import Invited, Message, PastGames, Pong, Said, Snapshot
 from battleship_shared.protocol.review import Review
-from battleship_shared.record.record import Record
+from battleship_shared.record.record import Outcome, Record
 
 GameLike = str | Picture | Invited
 Ships = Iterable[Placement] | None
@@ -64,6 +67,7 @@ class Client:
         self._requests = self._session.inbox.requests
         self._games = self._session.inbox.games
         self._seeker = Seeker(self._requests)
+        self._offers = Offers(self._requests, self._games)
         self._opening = asyncio.Lock()
         """One at a time, so that on a 1.0 server a game that turns up can belong to one request only."""
 
@@ -131,9 +135,11 @@ class Client:
 
     def seconds_left(self, game: Picture) -> float | None:
         """What remains of the current turn; None while no clock runs."""
-        if game.deadline is None:
-            return None
-        return max(0.0, (game.deadline - self.clock_offset) / 1000 - time.time())
+        return self._seconds_until(game.deadline)
+
+    def seconds_to_claim(self, game: Picture) -> float | None:
+        """How long until `claim` is allowed; None unless the opponent is away."""
+        return None if game.seat is None else self._seconds_until(game.claim_at[1 - game.seat])
 
     def link(self, invite: Invited) -> str:
         return invite.link or self.server.link(invite.game)
@@ -149,13 +155,11 @@ class Client:
     async def rename(self, name: str) -> Player:
         """Change this player's name, for the games to come."""
         try:
-            await self._ask(commands.Rename(name))
+            with self._needing("rename", "rename you now: connect with your token and the new name"):
+                await self._ask(commands.Rename(name))
         except Refusal as refusal:
-            if refusal.code != ErrorCode.BAD_MESSAGE or "rename" in self._session.features:
+            if refusal.code != ErrorCode.BAD_MESSAGE or self.player.name != name:
                 raise
-            if self.player.name != name:
-                advice = "This server is too old to rename you now: connect with your token and the new name."
-                raise Refusal(refusal.code, advice) from None
         return self.player
 
     async def seek(
@@ -234,7 +238,7 @@ class Client:
         raise Refusal(ErrorCode.STALE, "The game moved on before that shot arrived, so it was not fired.")
 
     async def resign(self, game: GameLike) -> None:
-        """Give up a game, or withdraw an invite. If it is over already, nothing changes."""
+        """Give up a game, or an invite even if it was just joined. If it is over, nothing changes."""
         code = _code(game)
 
         def is_over(_: object) -> bool:
@@ -249,21 +253,35 @@ class Client:
                 raise
             await self.wait_until(lambda: is_over(None))
 
-    async def rematch(self, game: GameLike, *, fleet: Ships = None) -> Picture:
-        """Ask, and wait until the opponent asks too. The offer stands if the call is cancelled."""
+    async def claim(self, game: GameLike, *, win: bool = True) -> Outcome:
+        """End a game that the opponent has left: a win if `win` and a clock runs, otherwise no result."""
+        picture = await self._started(game)
+        try:
+            with self._needing("claim", "end a game that the opponent has left"):
+                await self._ask(commands.Claim(picture.game, win), lambda _: picture.outcome is not None)
+        except Refusal as refusal:
+            if refusal.code != ErrorCode.GAME_OVER:
+                raise
+            await self.watch(picture)
+        return cast(Outcome, picture.outcome)
+
+    async def withdraw(self, game: GameLike) -> None:
+        """Take back an invite or a rematch offer, never resigning: once begun, it raises `game_full`."""
+        self._require_welcome()
+        with self._needing("withdraw", "withdraw an invite or a rematch offer safely"):
+            await self._offers.withdraw(_code(game))
+
+    async def rematch(self, game: GameLike, *, fleet: Ships = None, renew: bool = True) -> Picture:
+        """Ask, and wait until the opponent asks too. The offer stands if the call is cancelled.
+
+        One that is withdrawn raises `stale`. One that lapses is made again, or without `renew` raises too.
+        """
         code = _code(game)
-
-        def settles(message: Message) -> bool:
-            if isinstance(message, Snapshot) and message.rematch_of == code:
-                return True
-            if isinstance(message, Unwatched) and message.game == code:
-                raise _not_followed(code)
-            return False
-
         if code not in self._games:
             await self.watch(code)
-        answer = await self._ask(commands.Rematch(code, _fleet(fleet)), settles)
-        return self._picture_of(answer)
+        return self._picture_of(
+            await self._offers.rematch(commands.Rematch(code, _fleet(fleet)), renew=renew)
+        )
 
     async def say(self, game: GameLike, phrase: Phrase) -> None:
         """Unlike other calls it is never repeated: a connection lost on the way raises `unavailable`."""
@@ -277,6 +295,9 @@ class Client:
 
     async def live_games(self, cursor: str | None = None) -> LiveGames:
         return await http.live_games(self.server, cursor)
+
+    async def lobby(self) -> Lobby:
+        return await http.lobby(self.server)
 
     async def record(self, game: GameLike) -> Record:
         return await http.game_record(_code(game), self.server)
@@ -311,7 +332,7 @@ class Client:
         """True when it is this player's turn; False when the game is over, which is all a spectator gets."""
         await self.wait_until(lambda: game.my_turn or game.outcome or self.games.get(game.game) is not game)
         if game.outcome is None and self.games.get(game.game) is not game:
-            raise _not_followed(game.game)
+            raise not_followed(game.game)
         return game.my_turn
 
     async def _ask(self, command: Command | None, until: Test | None = None) -> Message:
@@ -325,6 +346,19 @@ class Client:
             raise Refusal(ErrorCode.NOT_YOUR_TURN, "The game has not started: nobody has joined yet.")
         return known
 
+    @contextlib.contextmanager
+    def _needing(self, feature: str, purpose: str) -> Iterator[None]:
+        """Judged by the node that answers, since a request may be sent again to another."""
+        try:
+            yield
+        except Refusal as refusal:
+            if refusal.code == ErrorCode.BAD_MESSAGE and feature not in self._session.features:
+                raise too_old(purpose) from None
+            raise
+
+    def _seconds_until(self, moment: int | None) -> float | None:
+        return None if moment is None else max(0.0, (moment - self.clock_offset) / 1000 - time.time())
+
     def _picture_of(self, answer: Message) -> Picture:
         snapshot = cast(Snapshot, answer)
         return self.games.get(snapshot.game) or Picture(snapshot)
@@ -336,10 +370,6 @@ class Client:
 
 def _code(game: GameLike) -> str:
     return parse_game(game)[1] if isinstance(game, str) else game.game
-
-
-def _not_followed(code: str) -> Refusal:
-    return Refusal(ErrorCode.NO_SUCH_GAME, f"Game {code} is gone, or no longer followed.")
 
 
 def _request_id() -> str:

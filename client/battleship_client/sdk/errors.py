@@ -1,6 +1,6 @@
 """What the SDK raises besides `Refusal`, and the refusals that end the following of a game."""
 
-from battleship_shared import ErrorCode
+from battleship_shared import ErrorCode, Refusal
 
 GAME_GONE = (ErrorCode.NO_SUCH_GAME, ErrorCode.GAME_OVER)
 """There is nothing left to follow: the game is lost or expired, or its invite was withdrawn."""
@@ -15,3 +15,12 @@ class ConnectionFailed(ConnectionError):
 
 class SeekCancelled(Exception):
     """`cancel` withdrew the seek that this call was waiting on."""
+
+
+def not_followed(code: str) -> Refusal:
+    return Refusal(ErrorCode.NO_SUCH_GAME, f"Game {code} is gone, or no longer followed.")
+
+
+def too_old(what: str) -> Refusal:
+    """For something that a 1.0 server cannot do."""
+    return Refusal(ErrorCode.BAD_MESSAGE, f"This server is too old to {what}.")

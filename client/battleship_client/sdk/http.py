@@ -10,6 +10,7 @@ from urllib.parse import quote
 import msgspec
 
 from battleship_client.sdk.address import DEFAULT_SERVER, Address
+from battleship_client.sdk.errors import too_old
 from battleship_client.sdk.forward_compat import decode_leniently
 from battleship_client.sdk.transport import (
     NOT_BATTLESHIP,
@@ -20,7 +21,7 @@ from battleship_client.sdk.transport import (
 )
 from battleship_shared import Refusal
 from battleship_shared.protocol.game_code import check_game_code
-from battleship_shared.protocol.listings import LiveGames
+from battleship_shared.protocol.listings import LiveGames, Lobby
 from battleship_shared.protocol.messages import Error, Invited, Snapshot
 from battleship_shared.protocol.review import Review
 from battleship_shared.record.record import Record
@@ -33,6 +34,12 @@ async def live_games(server: str | Address = DEFAULT_SERVER, cursor: str | None 
     """A page of the listed games in progress. `cursor` is the `next` of the page before."""
     query = "" if cursor is None else f"?cursor={quote(cursor, safe='')}"
     return await _get(Address.parse(server), f"/api/games{query}", msgspec.json.Decoder(LiveGames))
+
+
+async def lobby(server: str | Address = DEFAULT_SERVER) -> Lobby:
+    """How many people are online, and how many are waiting to be matched."""
+    missing = too_old("say who is online")
+    return await _get(Address.parse(server), "/api/lobby", msgspec.json.Decoder(Lobby), missing)
 
 
 async def look_up(game: str, server: str | Address = DEFAULT_SERVER) -> Snapshot | Invited:
@@ -53,7 +60,10 @@ async def game_review(game: str, server: str | Address = DEFAULT_SERVER) -> Revi
     return await _get(Address.parse(server), path, msgspec.json.Decoder(Review))
 
 
-async def _get(address: Address, path: str, decoder: msgspec.json.Decoder[_Body]) -> _Body:
+async def _get(
+    address: Address, path: str, decoder: msgspec.json.Decoder[_Body], missing: Refusal | None = None
+) -> _Body:
+    """`missing` is what a 404 means, on a route that not every release has."""
     try:
         status, body = await asyncio.to_thread(_fetch, address, path)
     except URLError as fault:
@@ -62,6 +72,8 @@ async def _get(address: Address, path: str, decoder: msgspec.json.Decoder[_Body]
         raise failed_to_connect(address, fault) from fault
     except HTTPException as fault:
         raise unreachable(address, NOT_BATTLESHIP) from fault
+    if status == 404 and missing is not None:
+        raise missing
     try:
         if status == 200 and (read := decode_leniently(body, decoder.decode)) is not None:
             return read

@@ -25,6 +25,8 @@ class Request:
         self.until = until
         self.answer: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
         self.sends = 0
+        self.held = False
+        """While it is being withdrawn it is not sent again, but it can still be answered."""
         self.retry: asyncio.TimerHandle | None = None
 
 
@@ -58,7 +60,11 @@ class Requests:
         if request.retry is not None:
             request.retry.cancel()
             request.retry = None
-        if self._send is not None and request.command is not None and not request.answer.done():
+        if (
+            self._send is not None
+            and request.command is not None
+            and not (request.answer.done() or request.held)
+        ):
             request.sends += 1
             self._send(request.command)
 

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import secrets
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -58,19 +59,25 @@ class Seeker:
 
     def _start_withdrawal(self, seek: Request) -> "asyncio.Task[bool]":
         if self._withdrawal is None:
+            # Sent on a new socket, the seek would be taken over, and could be paired before the cancel.
+            seek.held = True
             self._withdrawal = asyncio.create_task(self._withdraw(seek))
         return self._withdrawal
 
     async def _withdraw(self, seek: Request) -> bool:
+        cancel = Cancel(cast(Seek, seek.command).seek_id)
         while not seek.answer.done():
             try:
                 if seek.sends:
-                    await self._requests.open(Cancel()).answer
-            except Exception:
-                # Either a game is on its way, or this socket does not hold the seek. Asking again brings
-                # that game, or takes the seek over so that it can be cancelled.
+                    await self._requests.open(cancel).answer
+            except Exception as fault:
                 await asyncio.wait([seek.answer], timeout=backoff(seek.sends))
-                self._requests.send(seek)
+                if isinstance(fault, Refusal) and fault.code == ErrorCode.NOT_SEEKING:
+                    # A game has come of it, and asking again brings that game. Or this is a 1.0 server,
+                    # where a socket must take a seek over before it can cancel it.
+                    seek.held = False
+                    self._requests.send(seek)
+                    seek.held = True
             else:
                 with contextlib.suppress(asyncio.InvalidStateError):
                     seek.answer.set_exception(SeekCancelled("The seek was cancelled."))
