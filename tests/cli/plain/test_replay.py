@@ -37,8 +37,9 @@ async def test_a_saved_game_verifies_and_replays_as_it_does_from_the_server(run,
     assert re.findall(r"Move (\d+) of", shown) == [str(number + 1) for number in range(len(game.turns))]
     turn = next(turn for turn in review.turns if turn.by == game.seat)
     assert re.search(r"\nA +" + " +".join(rf"\[{heat}\]" for heat in turn.heatmap[: len(turn.shots)]), shown)
-    shot = turn.shots[0]
-    assert f"A1: an estimated {shot.probability:.0%}; the best was {shot.best}" in shown
+    fired = ", ".join(f"{shot.square} {turn.heatmap[shot.square.number]}%" for shot in turn.shots)
+    best = re.search(rf"The salvo: {fired}; .*\nThe best: +(.*);", shown)[1]
+    assert set(best.split(", ")) == {f"{shot.best} {turn.heatmap[shot.best.number]}%" for shot in turn.shots}
     assert re.search(rf"Bob +{len(game.target.shots)} .* {review.players[0].accuracy:.0%} ", shown)
     assert "Estimated luck" in shown
     assert "\x1b" not in shown
@@ -101,3 +102,14 @@ def test_a_chart_puts_each_value_on_its_row():
         "     0 | x",
         "       +---- shot 4",
     ]
+
+
+async def test_a_sentence_gives_the_percentages_that_its_board_shows(run, bob):
+    game = await bob.computer("expert")
+    while await bob.wait_for_turn(game) and game.seq < 30:
+        await bob.fire(game, game.target.unshot[0])
+    await bob.resign(game)
+    moves = re.split(r"\nMove \d+ of", await run("replay", game.game))[1:]
+    assert len(moves) == len(game.turns)
+    for move in moves:
+        assert re.search(r"an estimated (\d+)%", move)[1] == re.search(r"\[(\d+)\]", move)[1]

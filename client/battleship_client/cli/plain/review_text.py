@@ -1,5 +1,7 @@
 """A review as text: the heatmap of a move, and the summary of a game."""
 
+from collections.abc import Iterable
+
 import typer
 
 from battleship_client import Picture, Record, Review
@@ -30,7 +32,7 @@ def move(record: Record, review: Review, index: int, *, colour: bool) -> str:
     truth = records.picture_before(record, index + 1).grid(1 - turn.by).split("\n")
     last = turn.shots[-1]
     told = [
-        *(_comparison(shot) for shot in turn.shots),
+        *_comparison(turn),
         f"{sentences.name(game, turn.by)} so far: accuracy {_percent(last.accuracy)}, luck {last.luck:+.1f}.",
     ]
     return "\n".join(
@@ -62,7 +64,7 @@ def summary(record: Record, review: Review) -> str:
     if worst := worst_moves(review)[:_WORST_SHOWN]:
         lines = (
             f"  Move {index + 1}, {sentences.name(game, review.turns[index].by)}. "
-            + _comparison(max(review.turns[index].shots, key=_loss))
+            + "\n    ".join(_comparison(review.turns[index]))
             for index in worst
         )
         parts.append("\n".join(["The largest chances passed up:", *lines]))
@@ -79,13 +81,32 @@ def _loss(shot: ShotReview) -> float:
     return shot.best_probability - shot.probability
 
 
-def _comparison(shot: ShotReview) -> str:
-    chance = f"{shot.square}: an estimated {shot.probability:.0%}"
+def _comparison(turn: TurnReview) -> list[str]:
+    """Every percentage is the heatmap's, so that a sentence never differs from the board above it."""
+    if len(turn.shots) > 1:
+        return _salvo_comparison(turn)
+    [shot] = turn.shots
+    heat, best_heat = turn.heatmap[shot.square.number], turn.heatmap[shot.best.number]
+    chance = f"{shot.square}: an estimated {heat}%"
     if shot.best == shot.square:
-        return f"{chance}, and no square was likelier."
-    if f"{shot.probability:.0%}" == f"{shot.best_probability:.0%}":
-        return f"{chance}, all but equal to the best, {shot.best}."
-    return f"{chance}; the best was {shot.best}, at {shot.best_probability:.0%}."
+        return [f"{chance}, and no square was likelier."]
+    if heat == best_heat:
+        return [f"{chance}, all but equal to the best, {shot.best}."]
+    return [f"{chance}; the best was {shot.best}, at {best_heat}%."]
+
+
+def _salvo_comparison(turn: TurnReview) -> list[str]:
+    def described(squares: Iterable[Square]) -> str:
+        heats = {square: turn.heatmap[square.number] for square in squares}
+        chances = ", ".join(f"{square} {heat}%" for square, heat in heats.items())
+        return f"{chances}; {sum(heats.values()) / 100:.2f} hits expected."
+
+    fired, best = [shot.square for shot in turn.shots], {shot.best for shot in turn.shots}
+    salvo = f"The salvo: {described(fired)}"
+    if best == set(fired):
+        return [salvo, "No salvo was better."]
+    likeliest_first = sorted(best, key=lambda square: (-turn.heatmap[square.number], square.number))
+    return [salvo, f"The best:  {described(likeliest_first)}"]
 
 
 def _percent(share: float | None) -> str:
