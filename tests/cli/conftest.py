@@ -4,10 +4,11 @@ import contextlib
 import pytest
 
 from tests.cli.run import Run, call_main
+from tests.sdk.hasty import hasty
 from tests.support.players import bob, fleet_file, pool
 from tests.support.processes import clean_environment
 
-__all__ = ["bob", "fleet_file", "pool"]
+__all__ = ["bob", "fleet_file", "hasty", "pool"]
 
 
 @pytest.fixture

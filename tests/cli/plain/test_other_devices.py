@@ -11,7 +11,7 @@ async def test_a_game_begun_on_another_device_disturbs_neither_a_seek_nor_a_game
         await ada.expect("Nobody yet")
         game = await bob.seek(pool=pool)
         await ada.expect(f"Game {game.game}: you against Bob")
-        await ada.expect(f"Another game of yours has begun.*\n.* --join {other.game}")
+        await ada.expect(f"against Easy.*\nType switch.*\n.* --join {other.game}")
         await phone.wait_for_turn(other)
         await phone.fire(other, "C7")
         await phone.resign(other)
@@ -28,6 +28,6 @@ async def test_quitting_names_the_game_that_was_open_and_not_a_more_pressing_one
     code = (await ada.expect(r"Game (\w+): you against"))[1]
     async with second_device(server, home) as phone:
         await bob.join(await phone.invite(turn_seconds=600))
-        await ada.expect("Another game of yours has begun")
+        await ada.expect("Type switch to go there")
         ada.type("quit")
         await ada.expect(f"Game {code} is not over. To resume it:\n.* --join {code}")

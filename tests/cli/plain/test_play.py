@@ -224,7 +224,10 @@ async def test_a_terminal_takes_words_off_turn_and_offers_a_rematch(battleship, 
     await ada.expect("Bob offers a rematch")
     ada.type("gg", "yes")
     await ada.expect('(?s)You say: "Good game".*Enter for a random fleet')
-    ada.type("")
+    # Too soon after the question, Enter is half of a double press, and the question comes again.
+    while not asking.done():
+        ada.type("")
+        await asyncio.wait([asking], timeout=0.5)
     again = await asking
     for run in (ada, watcher):
         await run.expect(f"Game {again.game}")

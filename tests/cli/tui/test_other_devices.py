@@ -11,7 +11,7 @@ async def test_a_game_begun_on_another_device_opens_from_the_menu_and_is_announc
             first = await phone.join(await bob.invite())
             await ada.sees(first.game, "you against Bob")
             second = await phone.join(await bob.invite())
-            await ada.sees(first.game, "Another game of yours has begun")
+            await ada.sees(first.game, "Ctrl-G goes there")
             await ada.press("escape")
             await ada.sees(second.game, "you against Bob")
 

@@ -6,7 +6,8 @@ from tests.cli.tui.person import watching
 from tests.sdk.table import FLEET, SHIP_SQUARES, begin
 
 
-async def test_a_spectator_sees_no_ship_until_the_end_and_follows_the_rematch(server, bob):
+async def test_a_spectator_sees_no_ship_until_the_end_and_follows_the_rematch(server, bob, monkeypatch):
+    monkeypatch.setattr(watch, "LINGER_SECONDS", 0)
     invite = await bob.invite(fleet=FLEET)
     async with Client(server.url, name="Zed") as zed, watching(server, invite.game) as eve:
         await eve.sees("Bob is waiting for an opponent")

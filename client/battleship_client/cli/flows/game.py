@@ -1,9 +1,19 @@
 """Acting in one game, and waiting for it to move on."""
 
+import asyncio
+import contextlib
+import math
+from collections.abc import Sequence
+from typing import NoReturn
+
 from battleship_client import Client, ErrorCode, Phrase, Picture, Refusal
-from battleship_client.cli.concurrency import holds_for
+from battleship_client.cli.concurrency import first, holds_for
 from battleship_client.cli.errors import Problem
+from battleship_client.cli.flows.own_games import unfinished_games
+from battleship_client.cli.flows.ui import Quit, SwitchGame
+from battleship_client.cli.text import sentences
 from battleship_client.cli.text.typed_input import Keyword, TypedInput
+from battleship_shared import Square
 
 ABSENCE_SECONDS = 3
 """After a game, someone who is away for longer has left, and is not just reconnecting."""
@@ -13,13 +23,87 @@ async def perform(client: Client, game: Picture, action: TypedInput) -> None:
     """Do what a player typed or pressed, unless it is the mode's own business, as help and quitting are."""
     match action:
         case list():
+            check_turn(game)
             await client.fire(game, *action)
         case Phrase():
             await client.say(game, action)
         case Keyword.RESIGN:
             await client.resign(game)
+        case Keyword.CLAIM | Keyword.CALL_OFF:
+            if seconds := client.seconds_to_claim(game):
+                raise Refusal(ErrorCode.OPPONENT_PRESENT, sentences.absence(game, math.ceil(seconds)))
+            await client.claim(game, win=action is Keyword.CLAIM)
+        case Keyword.WITHDRAW if game.outcome is None:
+            raise Refusal(ErrorCode.GAME_FULL, "The game has begun, so there is nothing to withdraw.")
+        case Keyword.WITHDRAW:
+            await client.withdraw(game)
         case Keyword.REMATCH if game.outcome is None:
             raise Refusal(ErrorCode.GAME_NOT_OVER, "This game is not over yet.")
+
+
+def describe(action: TypedInput) -> str:
+    """The action's name as a request."""
+    match action:
+        case list():
+            return f"your {'shot' if len(action) == 1 else 'salvo'} at {' '.join(action)}"
+        case Phrase():
+            return f'your "{action}"'
+    nouns = {Keyword.RESIGN: "resignation", Keyword.WITHDRAW: "withdrawal", Keyword.CALL_OFF: "calling off"}
+    return f"your {nouns.get(action, action)}"
+
+
+def leave_if_asked(client: Client, typed: TypedInput | None, current: Picture | None = None) -> None:
+    """The words that are understood at every step."""
+    if typed is Keyword.QUIT:
+        raise Quit
+    if typed is Keyword.SWITCH:
+        if all(game is current for game in unfinished_games(client)):
+            raise Refusal(ErrorCode.NO_SUCH_GAME, "You have no other game to switch to.")
+        raise SwitchGame
+
+
+def check_turn(game: Picture) -> None:
+    """As the picture does, but by a name that cannot mislead."""
+    if game.turn is not None and not game.my_turn:
+        raise Refusal(ErrorCode.NOT_YOUR_TURN, f"It is {sentences.whose(game, game.turn)} turn.")
+
+
+def worthwhile_squares(game: Picture) -> list[Square]:
+    """Those that may hide a ship, or every unshot one if a salvo needs more."""
+    unshot, water = game.target.unshot, game.target.ruled_out
+    possible = [square for square in unshot if square not in water]
+    return possible if len(possible) >= game.shots_due else unshot
+
+
+def check_worthwhile(game: Picture, squares: Sequence[Square]) -> None:
+    """The rules allow a shot at a square that is ruled out, but from a person it is a slip."""
+    wasted = set(game.target.unshot).difference(worthwhile_squares(game))
+    for square in squares:
+        if square in wasted:
+            raise Refusal(
+                ErrorCode.BAD_SQUARE, f"{square} must be water, as ships never touch. Aim elsewhere."
+            )
+
+
+async def until_claimable(client: Client, game: Picture) -> None:
+    """Wait until the opponent has been gone for long enough."""
+    while (seconds := client.seconds_to_claim(game)) != 0:
+        changed = _claim_changes(client, game)
+        await (changed if seconds is None else first(changed, asyncio.sleep(seconds)))
+
+
+async def claim_when_allowed(client: Client, game: Picture) -> NoReturn:
+    """For a bot, which would otherwise wait for days in a game without a clock."""
+    while True:
+        await until_claimable(client, game)
+        with contextlib.suppress(Refusal):
+            await client.claim(game)
+        await asyncio.sleep(1)
+
+
+async def _claim_changes(client: Client, game: Picture) -> None:
+    known = game.claim_at
+    await client.wait_until(lambda: game.claim_at != known)
 
 
 async def next_move(client: Client, game: Picture, seq: int) -> None:

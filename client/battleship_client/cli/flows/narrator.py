@@ -1,8 +1,9 @@
 """Turns what a client learns into sentences, each told once."""
 
 from collections.abc import Callable
+from itertools import takewhile
 
-from battleship_client import Disconnected, Error, ErrorCode, Event, Picture, Reconnected, Said
+from battleship_client import Disconnected, Error, ErrorCode, Event, Picture, Reconnected, Said, Turn
 from battleship_client.cli.flows import pacing
 from battleship_client.cli.text import sentences
 
@@ -15,7 +16,7 @@ class Narrator:
 
     def __init__(self) -> None:
         self._pacer: pacing.Pacer | None = None
-        self._turns = 0
+        self._turns: list[Turn] = []
         self._online = [True, True]
         self._watchers = 0
         self._rematch_asked = [False, False]
@@ -28,7 +29,7 @@ class Narrator:
         If `paced`, the computer's moves are held back until `pace` lets them out.
         """
         self._pacer = pacing.Pacer(game, paced=paced)
-        self._turns = 0 if every_move else max(0, len(self.shown().turns) - _MOVES_RECAPPED)
+        self._turns = [] if every_move else self.shown().turns[:-_MOVES_RECAPPED]
         self._online = [True, True] if game.outcome is None else list(game.online)
         self._watchers = game.watchers if game.seat is None else 0
         self._rematch_asked = list(game.rematch_asked)
@@ -79,8 +80,7 @@ class Narrator:
         if self._pacer is None:
             return []
         game = self.shown()
-        lines: list[str] = [sentences.turn(game, turn) for turn in game.turns[self._turns :]]
-        self._turns = len(game.turns)
+        lines = self._moves(game)
         self._stalled &= not lines
         self._settled |= all(game.online)
         if game.seat is None and all(game.rematch_asked) and not any(self._rematch_asked):
@@ -91,10 +91,23 @@ class Narrator:
             if self._settled and game.online[seat] != self._online[seat]:
                 self._online[seat] = game.online[seat]
                 lines.append(sentences.presence(game, seat, game.online[seat]))
-            if game.rematch_asked[seat] and not self._rematch_asked[seat]:
-                self._rematch_asked[seat] = True
-                lines.append(sentences.rematch(game, seat))
+            if game.rematch_asked[seat] != self._rematch_asked[seat]:
+                asked = self._rematch_asked[seat] = game.rematch_asked[seat]
+                lines.append((sentences.rematch if asked else sentences.rematch_lapsed)(game, seat))
         if game.seat is not None and game.watchers != self._watchers and game.outcome is None:
             self._watchers = game.watchers
             lines.append(sentences.watchers(game.watchers))
+        return lines
+
+    def _moves(self, game: Picture) -> list[str]:
+        """A failover can take moves back, and others may have been made in their place since."""
+        pairs = zip(self._turns, game.turns, strict=False)
+        kept = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+        lost, new = len(self._turns) - kept, game.turns[kept:]
+        self._turns = game.turns
+        lines = [sentences.rewound(lost)] if lost else []
+        lines += [sentences.turn(game, turn) for turn in new]
+        if game.outcome is None:
+            late = {turn.by for turn in new if turn.auto and game.missed_turns(turn.by)}
+            lines += [sentences.missed_turns(game, seat) for seat in sorted(late)]
         return lines

@@ -27,10 +27,13 @@ def unfinished_games(client: Client) -> list[Picture]:
 
 
 def unfinished_game(client: Client) -> Picture | None:
-    """The most pressing one: a running clock first, then one's own turn."""
-    return min(
-        unfinished_games(client), key=lambda game: (game.deadline is None, not game.my_turn), default=None
-    )
+    """The most pressing one."""
+    return min(unfinished_games(client), key=urgency, default=None)
+
+
+def urgency(game: Picture) -> tuple[bool, bool]:
+    """To sort by: a running clock comes first, then one's own turn."""
+    return game.deadline is None, not game.my_turn
 
 
 def remember_unfinished(guest: Guest) -> None:

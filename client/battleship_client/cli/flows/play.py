@@ -1,15 +1,19 @@
 """Playing: into a game, through it, and on to its rematches."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import NoReturn
 
-from battleship_client import ErrorCode, Invited, Picture, Refusal
-from battleship_client.cli.concurrency import first
+from battleship_client import Picture
+from battleship_client.cli.concurrency import first, forever
 from battleship_client.cli.flows import own_games
 from battleship_client.cli.flows.game import someone_leaves
+from battleship_client.cli.flows.offers import Offers
+from battleship_client.cli.flows.other_games import OtherGames
+from battleship_client.cli.flows.requests import Requests
 from battleship_client.cli.flows.setup import GameSetup
-from battleship_client.cli.flows.ui import Alternative, Back, FleetPurpose, PlayUI
+from battleship_client.cli.flows.ui import Alternative, FleetPurpose, PlayUI, SwitchGame
 from battleship_client.cli.identity.guest import Guest
 from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.text import sentences
@@ -18,48 +22,56 @@ from battleship_shared import Rules
 Start = Callable[[], Awaitable[Picture]]
 """A way into a game."""
 
+RESULT_SECONDS = 4
+"""How long a player has to read an ending before they count as idle."""
+
 
 class PlayFlow:
-    """The server tells it of every game of the player's, also of those begun on another device.
+    """An idle player is taken to a game that needs them, and a busy one gets a notice.
 
-    Only a game that comes of an offer made here interrupts the player. Any other is announced.
+    On the way into a game, only one that comes of an offer made here interrupts.
     """
 
-    def __init__(self, guest: Guest, options: PlayOptions, setup: GameSetup, ui: PlayUI) -> None:
+    def __init__(
+        self, guest: Guest, options: PlayOptions, setup: GameSetup, requests: Requests, ui: PlayUI
+    ) -> None:
         self.current: Picture | None = None
         self.last_finished: Picture | None = None
         self._guest = guest
         self._client = guest.client
         self._options = options
         self._setup = setup
+        self._requests = requests
         self._ui = ui
-        self._opened = set(guest.client.games)
-        self._announced: set[str] = set()
-        self._invites = {invite.game for invite in own_games.own_invites(guest.client)}
-        self._seek_abandoned = False
+        self._others = OtherGames(guest.client)
+        self._offers = Offers(guest.client, setup, requests, self._others, ui)
 
     async def report_missed_ending(self) -> None:
         self._ui.notify(*await own_games.missed_ending(self._guest))
 
+    async def announce_other_games(self) -> NoReturn:
+        """Run it beside everything else."""
+        await self._others.announce(self._ui)
+
+    async def called_away(self) -> Picture:
+        """For an idle player: wait for a game that has begun, or in which their turn has come."""
+        return await self._others.wait_for(self._others.calls)
+
     async def run(self, start: Start) -> None:
         try:
-            game: Picture | None = await first(start(), self.new_game(self._was_offered_here))
-        finally:
-            self._seek_abandoned = False
+            game: Picture | None = await first(start(), self._others.wait_for(self._offers.came_of_one))
+        except SwitchGame:
+            game = self._others.most_pressing()
         while game is not None:
-            self._opened.add(game.game)
             self.current = game
-            game = await first(self._play(game), self._announce_other_games(game))
-
-    async def new_game(self, wanted: Callable[[Picture], bool] = lambda _: True) -> Picture:
-        """Wait for an unfinished game of the player's that began during this run and has not been opened."""
-
-        def found() -> list[Picture]:
-            games = own_games.unfinished_games(self._client)
-            return [game for game in games if game.game not in self._opened and wanted(game)]
-
-        await self._client.wait_until(found)
-        return found()[0]
+            self._ui.notify(*self._offers.too_late(game))
+            if game.outcome is None and self._others.calls(game) and not sentences.against_computer(game):
+                self._ui.ring()
+            with self._others.showing(game):
+                try:
+                    game = await self._play(game)
+                except SwitchGame:
+                    game = self._others.most_pressing() or game
 
     async def start_as_asked(self) -> Picture:
         """Go by the command's options."""
@@ -71,7 +83,7 @@ class PlayFlow:
             return game
         if options.invite and (invite := own_games.reusable_invite(client, options)):
             self._ui.notify("Your earlier invite is still open, with the fleet that you gave then.")
-            return await self._host(invite)
+            return await self._offers.host(invite)
         if options.invite:
             await self._prepare_fleet(options.rules, FleetPurpose.INVITE)
             return await self.invite()
@@ -81,41 +93,37 @@ class PlayFlow:
         return await (self.seek() if options.computer is None else self.computer())
 
     async def seek(self) -> Picture:
-        options, fleet = self._chosen_options(), self._setup.fleet(self._setup.rules)
-        self._seek_abandoned = False
-        try:
-            answer = await first(
-                own_games.seek(self._client, options, fleet), self._ui.seeking(options, fleet)
-            )
-        finally:
-            # If the player gave up just as the server matched them, that game is still to come.
-            self._seek_abandoned = True
+        answer = await self._offers.seek(self._chosen_options())
         if isinstance(answer, Picture):
             return answer
         return await (self.invite() if answer is Alternative.INVITE else self.computer())
 
     async def computer(self) -> Picture:
         setup = self._setup
-        return await self._client.computer(setup.level, setup.rules.name, fleet=setup.fleet(setup.rules))
+        opening = self._client.computer(setup.level, setup.rules.name, fleet=setup.fleet(setup.rules))
+        return await self._requests.send("your game against the computer", opening)
 
     async def invite(self) -> Picture:
-        fleet = self._setup.spend(self._setup.rules)
-        return await self._host(await own_games.open_invite(self._client, self._chosen_options(), fleet))
+        return await self._offers.invite(self._chosen_options())
 
     async def join(self, code: str, *, as_asked: bool = False) -> Picture:
         """Join an invite, or go back to one's own invite or game. `as_asked` applies --rules and --fleet."""
         options = self._options
-        found = await own_games.invite_to_join(self._client, code, options.asked_rules if as_asked else None)
+        with self._requests.pending(f"a look at game {code}"):
+            found = await own_games.invite_to_join(
+                self._client, code, options.asked_rules if as_asked else None
+            )
         if isinstance(found, Picture):
             return found
         if found.host.id == self._client.player.id:
             self._ui.notify("That is your own invite.")
-            return await self._host(found)
+            return await self._offers.host(found)
         given = as_asked and options.has_fleet
         await self._ui.accept_invite(found, needs_fleet=not given)
         if given:
             await self._prepare_fleet(found.rules, FleetPurpose.JOIN)
-        return await self._client.join(found, fleet=self._setup.fleet(found.rules))
+        joining = self._client.join(found, fleet=self._setup.fleet(found.rules))
+        return await self._requests.send(f"your joining of game {code}", joining)
 
     def _chosen_options(self) -> PlayOptions:
         """The command's, with what was changed in the menu since."""
@@ -125,32 +133,14 @@ class PlayFlow:
 
     async def _prepare_fleet(self, rules: Rules, purpose: FleetPurpose) -> None:
         if self._options.fleet_file is not None:
-            self._setup.fleets[rules] = self._options.fleet_file.fleet(rules)
+            self._setup.keep(rules, self._options.fleet_file.fleet(rules))
         elif not self._options.random_fleet:
-            self._setup.fleets[rules] = await self._ui.place_fleet(rules, purpose)
-
-    async def _host(self, invite: Invited) -> Picture:
-        self._invites.add(invite.game)
-        try:
-            if game := await first(self._client.wait_for_start(invite), self._ui.hosting(invite)):
-                return game
-            await self._client.resign(invite)
-        except Refusal as refusal:
-            if refusal.code != ErrorCode.GAME_OVER:
-                raise
-        self._ui.notify("The invite is withdrawn.")
-        raise Back
-
-    def _was_offered_here(self, game: Picture) -> bool:
-        if game.rematch_of is not None:
-            return game.rematch_of in self._opened
-        return game.game in self._invites or (self._seek_abandoned and not sentences.against_computer(game))
+            await self._ui.place_fleet(rules, purpose)
 
     async def _play(self, game: Picture) -> Picture | None:
-        """Gives the rematch, if there is one."""
+        """Gives the game to go on to, if there is one."""
         if game.outcome is None:
-            # The ending will reveal this fleet, so the next game gets another.
-            self._setup.fleets.pop(game.rules, None)
+            self._setup.discard(game.rules, game.fleet or ())
             self._guest.remember(game.game)
         try:
             await self._ui.play(game)
@@ -158,25 +148,27 @@ class PlayFlow:
             if game.outcome is not None:
                 self.last_finished = game
                 own_games.remember_unfinished(self._guest)
+        if not self._ui.attended:
+            return None
         # The player may have asked on an earlier visit, or on another device.
-        begun = self.new_game(lambda other: other.rematch_of == game.game)
-        left = [someone_leaves(self._client, game)] if self._ui.leaves_with_opponent else []
-        return await first(self._agree_rematch(game), begun, *left)
+        begun = self._others.wait_for(
+            lambda new: new.rematch_of == game.game and self._others.is_new(new.game)
+        )
+        left = someone_leaves(self._client, game) if self._ui.leaves_with_opponent else forever()
+        return await first(self._after(game), begun, left) or self._others.find(self._others.calls)
 
-    async def _agree_rematch(self, game: Picture) -> Picture | None:
-        while await self._ui.ask_for_rematch(game):
-            try:
-                asking = self._client.rematch(game, fleet=self._setup.spend(game.rules))
-                return await first(asking, self._ui.wait_for_rematch(game))
-            except Refusal as refusal:
-                self._ui.rematch_refused(refusal)
-        return None
+    async def _after(self, game: Picture) -> Picture | None:
+        """The rematch, or another game that needs the player while they are not placing ships."""
 
-    async def _announce_other_games(self, current: Picture) -> NoReturn:
-        def is_news(game: Picture) -> bool:
-            return game.game not in self._announced and game.rematch_of != current.game
+        async def called_away() -> Picture:
+            await asyncio.sleep(RESULT_SECONDS)
+            return await self.called_away()
 
         while True:
-            other = await self.new_game(is_news)
-            self._announced.add(other.game)
-            self._ui.announce_other_game(other)
+            answer: object = await first(self._ui.ask_for_rematch(game), called_away())
+            if answer is not True:
+                return answer if isinstance(answer, Picture) else None
+            if not await self._ui.prepare_rematch(game):
+                continue
+            if following := await first(self._offers.rematch(game), called_away()):
+                return following

@@ -6,7 +6,10 @@ from typing import Self
 
 from battleship_client.cli.play_options import PlayOptions
 from battleship_shared import Fleet, Rules, random_fleet
+from battleship_shared.game.rules import ShipKind
 from battleship_shared.protocol.commands import Level
+
+_Ships = tuple[tuple[ShipKind, ...], bool]
 
 
 @dataclass
@@ -14,7 +17,10 @@ class GameSetup:
     rules: Rules
     turn_seconds: int | None = None
     level: Level = Level.MEDIUM
-    fleets: dict[Rules, Fleet] = field(default_factory=dict)
+    typed_name: str | None = None
+    """What stands in the menu's name field, until the server has taken it."""
+    arranged: dict[_Ships, Fleet] = field(default_factory=dict)
+    _drawn: dict[_Ships, Fleet] = field(default_factory=dict)
 
     @classmethod
     def of(cls, options: PlayOptions) -> Self:
@@ -22,13 +28,38 @@ class GameSetup:
 
     def fleet(self, rules: Rules) -> Fleet:
         """A fleet is always ready, so that playing takes one key."""
-        if rules not in self.fleets:
-            self.fleets[rules] = shuffled(rules)
-        return self.fleets[rules]
+        ships = _ships(rules)
+        return self.arranged.get(ships) or self._drawn.get(ships) or self._draw(rules)
+
+    def is_arranged(self, rules: Rules) -> bool:
+        return _ships(rules) in self.arranged
+
+    def keep(self, rules: Rules, fleet: Fleet) -> None:
+        self.arranged[_ships(rules)] = fleet
 
     def spend(self, rules: Rules) -> Fleet:
         """For an offer that stays open. If its fleet were played meanwhile, that game would reveal it."""
-        return self.fleets.pop(rules, None) or shuffled(rules)
+        fleet = self.fleet(rules)
+        self.discard(rules, fleet)
+        return fleet
+
+    def give_back(self, rules: Rules, fleet: Fleet) -> None:
+        """The offer has come to nothing. A fleet that was arranged since then stays."""
+        self.arranged.setdefault(_ships(rules), fleet)
+
+    def discard(self, rules: Rules, revealed: Fleet) -> None:
+        """Forget the next fleet only if it is mostly one that a game will reveal."""
+        for fleets in (self.arranged, self._drawn):
+            if 2 * len(set(revealed).intersection(fleets.get(_ships(rules), ()))) > len(revealed):
+                del fleets[_ships(rules)]
+
+    def _draw(self, rules: Rules) -> Fleet:
+        return self._drawn.setdefault(_ships(rules), shuffled(rules))
+
+
+def _ships(rules: Rules) -> _Ships:
+    """Rule sets that place the same ships in the same way share a fleet."""
+    return tuple(rules.ships), rules.touching
 
 
 def shuffled(rules: Rules) -> Fleet:

@@ -1,11 +1,11 @@
 """What a mode does for the flows: it shows things and asks the player. The flows talk to the server.
 
 A flow races each of these coroutines against the server, so any of them may be cancelled. Any of them may
-also raise `Back` or `Quit`.
+also raise `Back` or `Quit`, and a player's `SwitchGame`.
 """
 
 from enum import Enum, StrEnum, auto
-from typing import NoReturn, Protocol
+from typing import NamedTuple, NoReturn, Protocol
 
 from battleship_client import Invited, Picture, Refusal
 from battleship_client.cli.play_options import PlayOptions
@@ -18,6 +18,10 @@ class Back(Exception):
 
 class Quit(Exception):
     """The player asked to leave the command."""
+
+
+class SwitchGame(Exception):
+    """The player asked for another game of theirs."""
 
 
 class SkipGame(Exception):
@@ -38,20 +42,36 @@ class FleetPurpose(StrEnum):
     REMATCH = auto()
 
 
+class Elsewhere(NamedTuple):
+    """A game that needs the player, and why."""
+
+    game: str
+    sentence: str
+
+
 class PlayUI(Protocol):
+    attended: bool
+    """Whether a person is there. A script plays the one game that it asked for."""
     leaves_with_opponent: bool
     """Whether a finished game is closed once the opponent has left it."""
 
     def notify(self, *lines: str) -> None:
         """Say something on the way to the next step."""
 
+    def report(self, line: str) -> None:
+        """Say it at the step that is open."""
+
+    def ring(self) -> None:
+        """Sound the bell."""
+
     def note_open_invites(self, invites: list[Invited]) -> None:
         """A seek is about to begin, and a friend may still join one of these."""
 
-    def announce_other_game(self, game: Picture) -> None:
-        """A game of the player's has begun while another is open."""
+    def show_elsewhere(self, notice: Elsewhere | None) -> None:
+        """Keep it before the player, with the way there, until it is replaced."""
 
-    async def place_fleet(self, rules: Rules, purpose: FleetPurpose) -> Fleet: ...
+    async def place_fleet(self, rules: Rules, purpose: FleetPurpose) -> None:
+        """Into the setup."""
 
     async def accept_invite(self, invite: Invited, *, needs_fleet: bool) -> None:
         """Show its terms, and return to join it, with any fleet that the player placed in the setup."""
@@ -66,10 +86,13 @@ class PlayUI(Protocol):
         """Show the game and take the player's moves, until it is over."""
 
     async def ask_for_rematch(self, game: Picture) -> bool:
-        """Whether the player wants one. Any fleet that they placed for it is in the setup."""
+        """Whether the player wants one."""
 
-    async def wait_for_rematch(self, game: Picture) -> NoReturn:
-        """Show that the player has asked."""
+    async def prepare_rematch(self, game: Picture) -> bool:
+        """Let the player place a fleet for it, into the setup. False if they think better of it."""
+
+    async def wait_for_rematch(self, game: Picture) -> None:
+        """Show that the player has asked, and return if they want to withdraw the offer."""
 
     def rematch_refused(self, refusal: Refusal) -> None:
         """Report it and let the player ask again, or raise it."""
@@ -93,7 +116,7 @@ class WatchUI(Protocol):
         """Show the game until it is over."""
 
     async def pause_on_ending(self) -> None:
-        """Leave time to read the ending, before the tour goes on."""
+        """Leave time to read the ending, before the next game."""
 
     async def stay_on_ending(self, game: Picture, *, for_rematch: bool) -> None:
         """Return once there is no reason to stay at a game that the spectator named."""

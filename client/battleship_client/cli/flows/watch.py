@@ -5,13 +5,15 @@ import contextlib
 from collections import deque
 
 from battleship_client import Client, ConnectionFailed, GameSummary, Invited, Picture, Refusal
-from battleship_client.cli.concurrency import first, holds_for
+from battleship_client.cli.concurrency import first, forever, holds_for
 from battleship_client.cli.flows import own_games
 from battleship_client.cli.flows.live_games import list_games
 from battleship_client.cli.flows.ui import SkipGame, WatchUI
 from battleship_client.cli.text import sentences
 from battleship_client.sdk.errors import GAME_GONE
 
+LINGER_SECONDS = 6
+"""How long an ending stays on the screen before the next game replaces it."""
 POLL_SECONDS = 1
 UNATTENDED_SECONDS = 10
 """How long players who leave a game on the tour are waited for, in case they are reconnecting."""
@@ -64,10 +66,14 @@ class WatchFlow:
         follow = game.outcome is None and self._ui.follows_rematches
         await self._ui.watch(game)
         await first(
-            self._client.wait_until(lambda: follow and game.next_game),
-            self._ui.stay_on_ending(game, for_rematch=follow),
+            self._rematch(game) if follow else forever(), self._ui.stay_on_ending(game, for_rematch=follow)
         )
         return game.next_game if follow else None
+
+    async def _rematch(self, game: Picture) -> None:
+        """Bots agree to one within milliseconds."""
+        await self._ui.pause_on_ending()
+        await self._client.wait_until(lambda: game.next_game)
 
     async def _visit(self, game: Picture) -> str | None:
         if game.outcome is not None:

@@ -32,11 +32,16 @@ class Guest:
             game.commitments = self._commitments
 
     async def rename(self, name: str) -> None:
-        """Every release of the server takes a name on connecting: once to give it, and again to use it."""
         client = self.client
-        async with Client(client.server, token=client.token, name=check_name(name)):
-            client.drop()
-        await client.ping()
+        try:
+            await client.rename(check_name(name))
+        except Refusal as refusal:
+            if refusal.code != ErrorCode.BAD_MESSAGE:
+                raise
+            # A 1.0 server takes a name only on connecting: once to give it, and again to use it.
+            async with Client(client.server, token=client.token, name=name):
+                client.drop()
+            await client.ping()
 
     def remember(self, game: str | None) -> None:
         if self._file is None:

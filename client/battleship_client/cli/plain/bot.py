@@ -3,18 +3,18 @@
 import asyncio
 from pathlib import Path
 
-from battleship_client import Client, Invited, Picture, Refusal
+from battleship_client import Client, ErrorCode, Invited, Picture, Refusal
 from battleship_client.bots import BUILT_IN, Bot, BotError, load_bot, play_game
 from battleship_client.cli.concurrency import first
 from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.flows import own_games
-from battleship_client.cli.flows.game import someone_leaves
+from battleship_client.cli.flows.game import claim_when_allowed, someone_leaves
 from battleship_client.cli.identity.guest import Guest, sign_in
 from battleship_client.cli.plain.commentary import SUGGEST_AFTER_SECONDS, Commentary
 from battleship_client.cli.plain.console import Console
 from battleship_client.cli.plain.runner import SCRIPT_RECONNECT_SECONDS, run_command
 from battleship_client.cli.play_options import PlayOptions
-from battleship_client.cli.text import fairness, hints, sentences
+from battleship_client.cli.text import fairness, hints, names
 from battleship_client.cli.text.layout import count
 from battleship_shared.game.player import MAX_NAME_LENGTH, check_name
 
@@ -38,7 +38,7 @@ async def _play(bot: Bot, identity: str, options: PlayOptions, games: int, think
     async with sign_in(
         options.server, console.say, name=name, join=options.join, give_up_after=patience, bot=identity
     ) as guest:
-        console.say(f"{sentences.label(guest.client.player)} is on {options.server}.")
+        console.say(f"{guest.client.player.name} (bot) is on {options.server}.")
         commentary = Commentary(guest.client, console)
         series = Series(bot, options, guest, commentary)
         try:
@@ -88,9 +88,11 @@ class Series:
     async def _play_one(self, game: Picture, think: float) -> None:
         client, seat = self._client, game.seat or 0
         self._guest.remember(game.game)
-        self._say(f"Playing {sentences.label(game.players[1 - seat])}: {client.server.link(game.game)}")
+        self._say(
+            f"Playing {names.label(game.players[1 - seat], client.player)}: {client.server.link(game.game)}"
+        )
         try:
-            await play_game(client, self._bot, game, think=think)
+            await first(play_game(client, self._bot, game, think=think), claim_when_allowed(client, game))
         except BotError:
             self._say(f"The bot is at fault, so it gives up game {game.game}.")
             raise
@@ -113,11 +115,11 @@ class Series:
             if found.host.id == client.player.id:
                 return await self._host(found)
             return await client.join(found, fleet=self._bot.fleet(found.rules))
+        invite = own_games.reusable_invite(client, options) if options.invite else None
+        await _withdraw_invites(client, but=invite)
         if game := own_games.unfinished_game(client):
             self._say("Resuming the bot's unfinished game.")
             return game
-        invite = own_games.reusable_invite(client, options) if options.invite else None
-        await _withdraw_invites(client, but=invite)
         if not options.invite:
             return await self._seek()
         return await self._host(
@@ -146,14 +148,30 @@ class Series:
 
     async def _rematch(self, game: Picture) -> Picture | None:
         self._say("Offering a rematch...")
-        return await first(
-            self._client.rematch(game, fleet=self._bot.fleet(game.rules)),
-            someone_leaves(self._client, game),
-        )
+        client = self._client
+        asking = client.rematch(game, fleet=self._bot.fleet(game.rules))
+        if rematch := await first(asking, someone_leaves(client, game)):
+            return rematch
+        # A bot's offer never lapses, and whoever took it up later would find nobody playing.
+        try:
+            await client.withdraw(game)
+        except Refusal as refusal:
+            if refusal.code == ErrorCode.GAME_FULL:
+                return await client.rematch(game)
+        return None
 
 
 async def _withdraw_invites(client: Client, but: Invited | None) -> None:
     """Whoever took up an invite from an earlier run would find nobody playing."""
     for invite in own_games.own_invites(client):
         if invite is not but:
-            await client.resign(invite)
+            try:
+                await client.withdraw(invite)
+            except Refusal as refusal:
+                if refusal.code == ErrorCode.BAD_MESSAGE:
+                    # A 1.0 server has no other way.
+                    await client.resign(invite)
+                elif refusal.code == ErrorCode.GAME_FULL:
+                    await client.wait_for_start(invite)
+                else:
+                    raise

@@ -22,6 +22,8 @@ class Commentary:
         self.client = client
         self.console = console
         self.narrator = Narrator()
+        self.notice: list[str] = []
+        """What is said again at every turn, since lines scroll away."""
         self._seen_live = False
 
     async def narrate(self, action: Awaitable[None]) -> None:
@@ -35,7 +37,8 @@ class Commentary:
 
     def begin(self, game: Picture) -> None:
         news = self.narrator.begin(game, paced=self.console.interactive)
-        self.console.say("", sentences.opening(game), *news)
+        clocked = game.seat is not None and game.turn_seconds is not None and game.outcome is None
+        self.console.say("", sentences.opening(game), *[sentences.CLOCK_RULE] * clocked, *news)
         self._seen_live = game.outcome is None
         self.say_later(SETTLING_SECONDS, self.narrator.settle)
 

@@ -6,12 +6,18 @@ import io
 import shutil
 import sys
 import threading
+import time
+from collections.abc import Callable
 from typing import cast
 
 from battleship_client.cli.errors import Problem
 from battleship_client.cli.text.layout import printable, wrapped
+from battleship_client.cli.text.typed_input import DOUBLE_PRESS_SECONDS
 
 _MAX_LINE_BYTES = 4096
+
+Prompt = str | Callable[[], str]
+"""A function is called whenever the prompt is printed, so that a time in it stays true."""
 
 
 class InputEnded(Problem):
@@ -24,7 +30,8 @@ class Console:
     def __init__(self) -> None:
         self.interactive = all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
         self._line: asyncio.Future[str | None] | None = None
-        self._prompt = ""
+        self._prompt: Prompt = ""
+        self._prompt_shown = False
 
     def say(self, *lines: str) -> None:
         """Print above the open prompt, if there is one."""
@@ -35,32 +42,54 @@ class Console:
             print(wrapped(text, shutil.get_terminal_size().columns) if self.interactive else text, flush=True)
             self._open_prompt(prompt)
 
-    async def ask(self, prompt: str = "") -> str:
-        """Cancelling it loses nothing: the line that was awaited goes to the next call."""
+    def ring(self) -> None:
         if self.interactive:
-            self._open_prompt(prompt)
-        elif prompt:
-            self.say(prompt)
+            print("\a", end="", flush=True)
+
+    async def ask(self, prompt: Prompt = "") -> str:
+        """Cancelling it loses nothing: the line that was awaited goes to the next call."""
+        asked_at = time.monotonic()
+        while True:
+            line = await self._read(prompt)
+            # A bare Enter that nobody had time to mean is the second half of a double press.
+            if line or not self.interactive or time.monotonic() - asked_at > DOUBLE_PRESS_SECONDS:
+                return line
+
+    async def peek(self) -> str | None:
+        """The next line, which stays unread; None at the end of the input."""
         if self._line is None:
             self._line = _read_in_thread()
+        return await asyncio.shield(self._line)
+
+    async def _read(self, prompt: Prompt) -> str:
+        if self.interactive:
+            self._open_prompt(prompt)
+        elif text := _text_of(prompt):
+            self.say(text)
         try:
-            line = await asyncio.shield(self._line)
+            line = await self.peek()
             if line is None:
                 raise InputEnded
-            self._line, self._prompt = None, ""
+            self._line, self._prompt_shown = None, False
             return line
         finally:
             self._close_prompt()
 
-    def _open_prompt(self, prompt: str) -> None:
+    def _open_prompt(self, prompt: Prompt) -> None:
         self._prompt = prompt
-        if prompt:
-            print(printable(prompt), end=" ", flush=True)
+        if text := _text_of(prompt):
+            self._prompt_shown = True
+            print(printable(text), end=" ", flush=True)
 
     def _close_prompt(self) -> None:
-        if self._prompt:
-            self._prompt = ""
+        self._prompt = ""
+        if self._prompt_shown:
+            self._prompt_shown = False
             print(flush=True)
+
+
+def _text_of(prompt: Prompt) -> str:
+    return prompt if isinstance(prompt, str) else prompt()
 
 
 def _read_in_thread() -> "asyncio.Future[str | None]":

@@ -12,7 +12,7 @@ from battleship_client.cli.flows.live_games import list_games
 from battleship_client.cli.identity.guest_files import saved_token
 from battleship_client.cli.plain.console import Console
 from battleship_client.cli.plain.runner import run_command
-from battleship_client.cli.text import hints, sentences
+from battleship_client.cli.text import hints, names
 from battleship_client.cli.text.layout import table
 from battleship_shared import Player
 
@@ -67,7 +67,7 @@ def _live(listing: Listing, server: Address) -> list[str]:
             game.game,
             game.ruleset,
             " v ".join(
-                sentences.label(player) + ("" if online else " (away)")
+                names.label(player) + ("" if online else " (away)")
                 for player, online in zip(game.players, game.online, strict=True)
             ),
             "-".join(map(str, game.afloat)),
@@ -95,7 +95,7 @@ def _recent(listing: Listing) -> list[str]:
             [
                 game.game,
                 game.ruleset,
-                sentences.label(game.players[1 - seat]),
+                names.label(game.players[1 - seat], listing.player),
                 f"{verdict} ({game.reason})",
                 ended,
             ]

@@ -1,9 +1,9 @@
 """Placing a fleet, one ship at a time."""
 
+from collections.abc import Callable
 from random import Random
 
 from battleship_client import ErrorCode, Refusal
-from battleship_client.cli.flows.ui import Quit
 from battleship_client.cli.options import RANDOM
 from battleship_client.cli.plain.console import Console, InputEnded
 from battleship_client.cli.text.typed_input import Keyword, normalise, parse_keyword
@@ -12,12 +12,14 @@ from battleship_shared.game.fleet import Layout, positions
 from battleship_shared.game.fleet_file import parse_placement
 from battleship_shared.game.grid import Glyph, draw_grid
 
-_HOW = "Give each ship's first square and its direction, such as A1 across or C3 down."
+_HOW = "Give each ship's first square and its direction, such as A1 across or C3 down, or its ends: F3 F7."
 _KEYWORDS = f"Type {RANDOM} to have the rest placed for you, undo to take a ship back, or quit."
 _DRAWS = 50
 
 
-async def place_fleet(console: Console, rules: Rules) -> Fleet:
+async def place_fleet(
+    console: Console, rules: Rules, leave_if_asked: Callable[[Keyword | None], None]
+) -> Fleet:
     touching = "" if rules.touching else " Ships may not touch, even at corners."
     console.say("", f"Place your fleet.{touching}", _HOW, _KEYWORDS)
     layout = Layout(rules)
@@ -32,6 +34,7 @@ async def place_fleet(console: Console, rules: Rules) -> Fleet:
                 f"The input ended before the fleet was placed. --fleet FILE|{RANDOM} skips this step."
             ) from None
         try:
+            leave_if_asked(parse_keyword(line))
             if normalise(line) == RANDOM or (offer_random and not line):
                 return _finish_at_random(layout)
             if line:
@@ -42,8 +45,6 @@ async def place_fleet(console: Console, rules: Rules) -> Fleet:
 
 
 def _handle_input(console: Console, layout: Layout, line: str) -> Layout:
-    if parse_keyword(line) is Keyword.QUIT:
-        raise Quit
     if parse_keyword(line) is Keyword.HELP:
         console.say(_HOW, _KEYWORDS)
         return layout

@@ -1,16 +1,21 @@
 """`battleship play`, line by line."""
 
 import asyncio
+import math
+import time
+from functools import partial
 from typing import NoReturn
 
-from battleship_client import Invited, Picture, Refusal
-from battleship_client.cli.concurrency import forever
+from battleship_client import ConnectionFailed, Invited, Lobby, Picture, Refusal
+from battleship_client.cli.concurrency import first, forever
 from battleship_client.cli.errors import Problem
-from battleship_client.cli.flows import own_games
+from battleship_client.cli.flows import lobby, own_games
+from battleship_client.cli.flows.game import leave_if_asked
 from battleship_client.cli.flows.play import PlayFlow
+from battleship_client.cli.flows.requests import Requests
 from battleship_client.cli.flows.resuming import ResumeHints
 from battleship_client.cli.flows.setup import GameSetup
-from battleship_client.cli.flows.ui import Back, FleetPurpose, Quit
+from battleship_client.cli.flows.ui import Alternative, Back, Elsewhere, FleetPurpose, Quit
 from battleship_client.cli.identity.guest import sign_in
 from battleship_client.cli.plain.battle import Battle
 from battleship_client.cli.plain.commentary import SUGGEST_AFTER_SECONDS, Commentary
@@ -19,11 +24,13 @@ from battleship_client.cli.plain.placing import place_fleet
 from battleship_client.cli.plain.runner import SCRIPT_RECONNECT_SECONDS, run_command
 from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.private_address import PrivateAddress
-from battleship_client.cli.text import hints, rule_text, sentences
+from battleship_client.cli.text import hints, names, rule_text, sentences
 from battleship_client.cli.text.typed_input import Keyword, parse_keyword
 from battleship_shared import Fleet, Rules
 
 _STILL_WAITING = "Still waiting. Type quit to stop."
+_HOW_TO_WITHDRAW = "Type withdraw to take it back."
+_COUNTS_SECONDS = 10
 
 
 def run(options: PlayOptions) -> None:
@@ -40,11 +47,15 @@ async def _play(options: PlayOptions) -> None:
         console.say(f"You are {guest.client.player.name}, on {where}.")
         commentary, setup = Commentary(guest.client, console), GameSetup.of(options)
         resume = ResumeHints(guest, options, setup)
-        flow = PlayFlow(guest, options, setup, PlainPlayUI(commentary, options, setup, resume))
+        ui = PlainPlayUI(commentary, options, setup, resume)
+        flow = PlayFlow(guest, options, setup, ui.requests, ui)
 
         async def play() -> None:
-            await flow.report_missed_ending()
-            await flow.run(flow.start_as_asked)
+            try:
+                await flow.report_missed_ending()
+                await first(flow.run(flow.start_as_asked), flow.announce_other_games())
+            finally:
+                await ui.requests.close(console.say)
 
         try:
             await commentary.narrate(play())
@@ -56,6 +67,12 @@ async def _play(options: PlayOptions) -> None:
         except asyncio.CancelledError:
             console.say("", *resume.left_open(flow.current))
             raise
+        except (Refusal, ConnectionFailed, Problem):
+            if console.interactive and not options.has_fleet:
+                for fleet in setup.arranged.values():
+                    console.say("Your fleet was not played. Saved in a file, it serves for --fleet:")
+                    console.say(*(f"  {ship}" for ship in fleet))
+            raise
 
 
 class PlainPlayUI:
@@ -66,6 +83,10 @@ class PlainPlayUI:
     def __init__(
         self, commentary: Commentary, options: PlayOptions, setup: GameSetup, resume: ResumeHints
     ) -> None:
+        self.attended = commentary.console.interactive
+        self.requests = Requests(
+            commentary.client, show=self._show_pending, report=self.report, listen=self._wait
+        )
         self._commentary = commentary
         self._client = commentary.client
         self._console = commentary.console
@@ -79,19 +100,31 @@ class PlainPlayUI:
     def note_open_invites(self, invites: list[Invited]) -> None:
         self.notify(*map(self._resume.still_open, invites))
 
-    def announce_other_game(self, game: Picture) -> None:
-        self.notify(f"{sentences.OTHER_GAME} To play it, quit and run:\n  {self._resume.join(game.game)}")
+    def report(self, line: str) -> None:
+        self._console.say(line)
 
-    async def place_fleet(self, rules: Rules, purpose: FleetPurpose) -> Fleet:
-        return await place_fleet(self._console, rules)
+    def ring(self) -> None:
+        self._console.ring()
+
+    def show_elsewhere(self, notice: Elsewhere | None) -> None:
+        self._commentary.notice = []
+        if notice is not None:
+            way = f"Type switch to go there, or quit and run:\n  {self._resume.join(notice.game)}"
+            self._commentary.notice = [notice.sentence, way]
+        self.notify(*self._commentary.notice)
+
+    async def place_fleet(self, rules: Rules, purpose: FleetPurpose) -> None:
+        self._setup.keep(
+            rules, await place_fleet(self._console, rules, partial(leave_if_asked, self._client))
+        )
 
     async def accept_invite(self, invite: Invited, *, needs_fleet: bool) -> None:
         terms = rule_text.inline(invite.rules, invite.turn_seconds)
-        self.notify(f"{sentences.label(invite.host)} invites you to a game by {terms}.")
+        self.notify(f"{names.label(invite.host, self._client.player)} invites you to a game by {terms}.")
         if needs_fleet:
-            self._setup.fleets[invite.rules] = await place_fleet(self._console, invite.rules)
+            await self.place_fleet(invite.rules, FleetPurpose.JOIN)
 
-    async def seeking(self, options: PlayOptions, fleet: Fleet) -> NoReturn:
+    async def seeking(self, options: PlayOptions, fleet: Fleet) -> Alternative:
         def suggest() -> list[str]:
             """A new server is an empty one. Whoever is matched at once need not hear that."""
             if options.opponent == "bot":
@@ -102,7 +135,7 @@ class PlainPlayUI:
         self.notify(f"Looking for an opponent ({options.rules.name} rules)...")
         hint = self._commentary.say_later(SUGGEST_AFTER_SECONDS, suggest)
         try:
-            await self._wait()
+            return await first(self._wait(), self._count_others(options.rules))
         finally:
             hint.cancel()
 
@@ -117,27 +150,48 @@ class PlainPlayUI:
             self.notify("That link works on this computer only: see battleship-server --lan.")
         withdraw = " Type withdraw to take the invite back." if self._console.interactive else ""
         self.notify(f"Waiting for someone to join...{withdraw}")
-        while await self._read_keyword() is not Keyword.RESIGN:
+        while await self._read_keyword() not in (Keyword.WITHDRAW, Keyword.RESIGN):
             self.notify(_STILL_WAITING)
 
     async def play(self, game: Picture) -> None:
-        await Battle(self._commentary, game).play()
+        await Battle(self._commentary, self.requests, game).play()
 
     async def ask_for_rematch(self, game: Picture) -> bool:
-        if not await Battle(self._commentary, game).wants_rematch():
-            return False
+        return await Battle(self._commentary, self.requests, game).wants_rematch()
+
+    async def prepare_rematch(self, game: Picture) -> bool:
         # Never the file's fleet again: the ending has shown it to the opponent.
-        if not self._options.random_fleet:
-            self._setup.fleets[game.rules] = await place_fleet(self._console, game.rules)
+        if not (self._options.random_fleet or self._setup.is_arranged(game.rules)):
+            await self.place_fleet(game.rules, FleetPurpose.REMATCH)
         return True
 
-    async def wait_for_rematch(self, game: Picture) -> NoReturn:
-        if not any(game.rematch_asked):
-            self.notify(sentences.REMATCH_OFFERED)
-        await self._wait()
+    async def wait_for_rematch(self, game: Picture) -> None:
+        if not game.rematch_asked[1 - (game.seat or 0)]:
+            self.notify(f"{sentences.REMATCH_OFFERED} {_HOW_TO_WITHDRAW}")
+        while await self._read_keyword() is not Keyword.WITHDRAW:
+            self.notify(_STILL_WAITING)
 
     def rematch_refused(self, refusal: Refusal) -> None:
         raise refusal
+
+    def _show_pending(self, requests: list[str]) -> None:
+        if requests:
+            self.notify(sentences.pending(requests))
+
+    async def _count_others(self, rules: Rules) -> NoReturn:
+        """The counts are told when they change, but not so often that they fill the screen."""
+        told, told_at = "", -math.inf
+
+        def tell(counts: Lobby | None) -> None:
+            nonlocal told, told_at
+            line = f"{sentences.lobby(counts, rules.name)}." if counts else told
+            if line != told and time.monotonic() - told_at > _COUNTS_SECONDS:
+                told, told_at = line, time.monotonic()
+                self.notify(line)
+
+        # By then they take in this player's seek.
+        await asyncio.sleep(lobby.REFRESH_SECONDS + 1)
+        await lobby.follow_lobby(self._client, tell)
 
     async def _wait(self) -> NoReturn:
         while True:
@@ -149,6 +203,8 @@ class PlainPlayUI:
         if not self._console.interactive:
             await forever()
         keyword = parse_keyword(await self._console.ask())
-        if keyword is Keyword.QUIT:
-            raise Quit
+        try:
+            leave_if_asked(self._client, keyword)
+        except Refusal as refusal:
+            self.notify(str(refusal))
         return keyword

@@ -1,16 +1,17 @@
 """`battleship watch`, line by line."""
 
+import asyncio
 from typing import NoReturn
 
 from battleship_client import Address, Client, Invited, Picture
 from battleship_client.cli.concurrency import forever
 from battleship_client.cli.flows.game import next_move, someone_leaves
-from battleship_client.cli.flows.watch import WatchFlow
+from battleship_client.cli.flows.watch import LINGER_SECONDS, WatchFlow
 from battleship_client.cli.plain.boards import LEGEND
 from battleship_client.cli.plain.commentary import Commentary
 from battleship_client.cli.plain.console import Console
 from battleship_client.cli.plain.runner import SCRIPT_RECONNECT_SECONDS, run_command
-from battleship_client.cli.text import hints, sentences
+from battleship_client.cli.text import hints, names, sentences
 
 
 def run(server: Address, game: str | None) -> None:
@@ -42,7 +43,7 @@ class PlainWatchUI:
         await forever()
 
     async def wait_for_opponent(self, invite: Invited) -> NoReturn:
-        self.notify(f"{sentences.label(invite.host)} is waiting for an opponent to join {invite.game}...")
+        self.notify(f"{names.label(invite.host)} is waiting for an opponent to join {invite.game}...")
         await forever()
 
     async def watch(self, game: Picture) -> None:
@@ -57,7 +58,8 @@ class PlainWatchUI:
         self._commentary.show_ending(game)
 
     async def pause_on_ending(self) -> None:
-        """The ending stays in the terminal's scrollback."""
+        if self._commentary.console.interactive:
+            await asyncio.sleep(LINGER_SECONDS)
 
     async def stay_on_ending(self, game: Picture, *, for_rematch: bool) -> None:
         if for_rematch and all(game.online):

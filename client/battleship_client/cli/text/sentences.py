@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 
-from battleship_client import Picture
-from battleship_client.cli.text import rule_text
-from battleship_shared import Player, Result, Shot
+from battleship_client import Lobby, Picture
+from battleship_client.cli.text import names, rule_text
+from battleship_client.cli.text.layout import count
+from battleship_shared import Result, Shot
+from battleship_shared.game.rules import MISSED_TURNS_TO_FORFEIT
 from battleship_shared.record.entries import Reason
 from battleship_shared.record.record import Outcome, Turn
 
+CLOCK_RULE = (
+    "When time runs out, the clock fires for you. A third missed turn in a row forfeits the game, "
+    "and a missed first turn aborts it."
+)
 NO_LIVE_GAME = "No game is being played just now"
-OTHER_GAME = "Another game of yours has begun."
 PRIVATE_SERVER = "a private server on this computer"
 REMATCH_OFFERED = "You offer a rematch. Waiting for the answer..."
 
@@ -21,18 +26,20 @@ class Marked(str):
     quotes: Sequence[str] = ()
 
 
-def label(player: Player) -> str:
-    return f"{player.name} (bot)" if player.bot else player.name
-
-
 def against_computer(game: Picture) -> bool:
-    return game.seat == 0 and game.players[1].id.startswith("computer-")
+    return game.seat == 0 and names.is_computer(game.players[1])
 
 
 def name(game: Picture, seat: int) -> str:
     """Players of one name are told apart, for those who have no "you" to go by."""
-    alike = game.seat is None and game.players[0].name == game.players[1].name
-    return f"{game.players[seat].name} ({seat + 1})" if alike else game.players[seat].name
+    if game.seat is not None:
+        return names.shown(game.players[seat], game.players[game.seat])
+    alike = names.alike(game.players[0].name, game.players[1].name)
+    return names.shown(game.players[seat]) + (f" ({seat + 1})" if alike else "")
+
+
+def opponent(game: Picture) -> str:
+    return name(game, 1 - (game.seat or 0))
 
 
 def whose(game: Picture, seat: int) -> str:
@@ -44,7 +51,8 @@ def does(game: Picture, seat: int, verb: str) -> str:
 
 
 def pairing(game: Picture) -> str:
-    first, second = map(label, game.players)
+    reader = None if game.seat is None else game.players[game.seat]
+    first, second = (names.label(player, reader) for player in game.players)
     who = f"{first} against {second}" if game.seat is None else f"you against {(second, first)[game.seat]}"
     return f"Game {game.game}: {who}."
 
@@ -88,15 +96,16 @@ def missed_ending(game: Picture, outcome: Outcome) -> str:
 def _ending(game: Picture, outcome: Outcome, you: str, the_game: str) -> str:
     if outcome.winner is None:
         if outcome.reason is Reason.ABORTED:
-            return f"{the_game} is aborted, with no winner: a first turn was missed."
+            return f"{the_game} is aborted, with no winner: it ended before both players had fired."
         if outcome.reason is Reason.ABANDONED:
-            return f"{the_game} was abandoned, with no winner."
+            return f"{the_game} is abandoned, with no winner and no loser."
         return f"{the_game} is over, with no winner: {outcome.reason}."
     loser = 1 - outcome.winner
     subject = "you" if loser == game.seat else name(game, loser)
     cause = {
         Reason.RESIGNED: f"{subject} resigned",
-        Reason.TIMEOUT: f"{subject} missed too many turns in a row",
+        Reason.TIMEOUT: f"{subject} missed {MISSED_TURNS_TO_FORFEIT} turns in a row",
+        Reason.LEFT: f"{subject} left the game",
         Reason.SUNK: f"{whose(game, loser)} whole fleet is sunk",
     }.get(outcome.reason, outcome.reason)
     if game.seat is None:
@@ -120,10 +129,56 @@ def presence(game: Picture, seat: int, online: bool) -> str:
     return f"{name(game, seat)} {'is away' if game.outcome is None else 'has left'}."
 
 
+def absence(game: Picture, seconds: int) -> str:
+    """What a player can do about an opponent who has left, `seconds` from now."""
+    ways = "call the game off with no loss" if game.deadline is None else "claim the win, or call it off"
+    return f"{opponent(game)} has left. {f'In {seconds} s you' if seconds else 'You'} can {ways}."
+
+
+def missed_turns(game: Picture, seat: int) -> str:
+    missed = game.missed_turns(seat)
+    who = "You have" if seat == game.seat else f"{name(game, seat)} has"
+    rule = "The next" if missed + 1 >= MISSED_TURNS_TO_FORFEIT else "A third in a row"
+    return f"{who} missed {count(missed, 'turn')}. {rule} forfeits the game."
+
+
+def low_time(seconds: int) -> str:
+    return f"Time is running out: {seconds} s left."
+
+
+def rewound(moves: int) -> str:
+    return f"The server lost the last {count(moves, 'move')}, and the game goes on from before."
+
+
+def elsewhere(game: Picture, *, new: bool) -> str:
+    if game.my_turn:
+        return f"It is your turn against {opponent(game)} in {'a new' if new else 'another'} game."
+    return f"A game against {opponent(game)} has begun."
+
+
+def pending(requests: Sequence[str]) -> str:
+    return f"Pending: {', '.join(requests)}. The server has not answered yet."
+
+
+def unanswered(request: str) -> str:
+    return f"The server never answered {request}, so it may not have taken effect."
+
+
+def lobby(counts: Lobby, rules: str) -> str:
+    """The counts take in the reader."""
+    here = counts.waiting.get(rules, 0)
+    others = sum(counts.waiting.values()) - here
+    return f"{counts.online} online, {here} waiting for {rules}" + f", {others} for others" * bool(others)
+
+
 def rematch(game: Picture, seat: int) -> str:
     if game.rematch_asked[1 - seat]:
         return f"{does(game, seat, 'accept')} the rematch."
     return f"{does(game, seat, 'offer')} a rematch."
+
+
+def rematch_lapsed(game: Picture, seat: int) -> str:
+    return f"{whose(game, seat)} rematch offer has lapsed."
 
 
 def rematch_agreed(game: Picture) -> str:

@@ -8,13 +8,20 @@ from battleship_client import ErrorCode, Phrase, Refusal
 from battleship_shared import Square, parse_squares
 from battleship_shared.errors import quoted
 
+DOUBLE_PRESS_SECONDS = 0.35
+"""A press this soon after the last one, or after a new question, is not meant for what is there now."""
+
 
 class Keyword(StrEnum):
     BOARD = auto()
+    CALL_OFF = "call off"
+    CLAIM = auto()
     HELP = auto()
     QUIT = auto()
     REMATCH = auto()
     RESIGN = auto()
+    SWITCH = auto()
+    WITHDRAW = auto()
 
 
 TypedInput = Keyword | Phrase | list[Square]
@@ -29,9 +36,10 @@ _PHRASES = {phrase.lower(): phrase for phrase in Phrase} | {
 _KEYWORDS = {word.value: word for word in Keyword} | {
     "?": Keyword.HELP,
     "boards": Keyword.BOARD,
+    "call it off": Keyword.CALL_OFF,
+    "claim the win": Keyword.CLAIM,
     "exit": Keyword.QUIT,
     "q": Keyword.QUIT,
-    "withdraw": Keyword.RESIGN,
 }
 
 

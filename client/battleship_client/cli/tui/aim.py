@@ -1,6 +1,9 @@
 """Where a player is pointing, and the squares picked so far for a salvo."""
 
+import random
+
 from battleship_client import ErrorCode, Picture, Refusal
+from battleship_client.cli.flows.game import check_turn, check_worthwhile, worthwhile_squares
 from battleship_shared import Square
 from battleship_shared.game.game import check_aim
 
@@ -15,6 +18,8 @@ class Aim:
 
     def choose(self, game: Picture, squares: list[Square]) -> list[Square] | None:
         """Give back a whole move, to be fired. Fewer squares are picked, or one picked before is dropped."""
+        check_turn(game)
+        check_worthwhile(game, squares)
         if not game.my_turn or len(squares) >= game.shots_due:
             game.check(squares)
             return squares
@@ -28,3 +33,10 @@ class Aim:
         else:
             self.picked += new
         return None
+
+    def completed(self, game: Picture, typed: list[Square]) -> list[Square]:
+        """The squares picked or typed so far, made up to a salvo at random. Empty if there are none."""
+        free = worthwhile_squares(game)
+        chosen = [square for square in dict.fromkeys(self.picked + typed) if square in free]
+        rest = [square for square in random.sample(free, len(free)) if square not in chosen]
+        return (chosen + rest)[: game.shots_due] if chosen else []

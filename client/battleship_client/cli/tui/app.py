@@ -1,9 +1,11 @@
 """The Textual application. It shows pages and passes on the server's events, while a flow runs."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from typing import ClassVar, NoReturn, TypeVar
 
+from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 
@@ -11,8 +13,10 @@ from battleship_client import Client, Disconnected, Reconnected
 from battleship_client.cli.concurrency import first
 from battleship_client.cli.private_address import PrivateAddress
 from battleship_client.cli.text import sentences
+from battleship_client.cli.tui.keys import DoublePresses
 from battleship_client.cli.tui.pages.page import Choice, Page
 from battleship_client.cli.tui.palette import THEME
+from battleship_client.cli.tui.widgets.controls import Action
 
 _Page = TypeVar("_Page", bound=Page)
 # Textual leaves the window's title alone. These are xterm's sequences, which other terminals have taken up.
@@ -42,7 +46,8 @@ class BattleshipApp(App[None]):
         self._switching = asyncio.Lock()
         self._notices: list[str] = []
         self._notice_is_fault = False
-        self._place = self._link_fault = ""
+        self._place = self._link_fault = self._pending = self._elsewhere = ""
+        self._presses = DoublePresses()
 
     def on_mount(self) -> None:
         self._write(_SAVE_TITLE)
@@ -54,6 +59,18 @@ class BattleshipApp(App[None]):
             self._flow_task.cancel()
             await asyncio.wait([self._flow_task])
         self._write(_RESTORE_TITLE)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.InputEvent) and not event.is_forwarded and self.page is not None:
+            focused = self.page.focused
+            if not isinstance(event, events.Key):
+                target: object = self.page
+            else:
+                # A button's effect comes a moment later, so two presses may arrive before it shows.
+                target = None if isinstance(focused, Action) and not focused.repeats else (self.page, focused)
+            if self._presses.is_stray(event, target):
+                return
+        await super().on_event(event)
 
     async def action_quit(self) -> None:
         """The flow goes first, so that it can say goodbye to the server."""
@@ -80,6 +97,14 @@ class BattleshipApp(App[None]):
         else:
             self.page.say(notice, fault=fault)
 
+    def show_pending(self, requests: list[str]) -> None:
+        self._pending = sentences.pending(requests) if requests else ""
+        self._show_alerts()
+
+    def show_elsewhere(self, sentence: str) -> None:
+        self._elsewhere = sentence
+        self._show_alerts()
+
     async def show(self, page: _Page) -> _Page:
         # The flow may be cancelled at any moment, and half a switch would leave no screen at all.
         await asyncio.shield(self._switch(page))
@@ -101,6 +126,10 @@ class BattleshipApp(App[None]):
         self._place = sentences.PRIVATE_SERVER if private else client.server.url.split("//")[1]
         await first(action, self._forward_events(client))
 
+    def _show_alerts(self) -> None:
+        if self.page is not None:
+            self.page.show_alerts(self._pending, self._elsewhere)
+
     def _write(self, sequence: str) -> None:
         if self._driver is not None:
             self._driver.write(sequence)
@@ -119,6 +148,9 @@ class BattleshipApp(App[None]):
             page.show_link(self._place, self._link_fault)
             await (self.push_screen(page) if self.page is None else self.switch_screen(page))
             self.page = page
+            self._show_alerts()
+            if page.comes_unasked:
+                self._presses.page_appeared(time.monotonic())
             if self._notices:
                 page.say(" ".join(self._notices), fault=self._notice_is_fault)
                 self._notices, self._notice_is_fault = [], False

@@ -33,12 +33,13 @@ _SLOW_SECONDS = 0.5
 
 
 def play(options: PlayOptions, *, menu: bool = False) -> None:
+    earlier = None
     with contextlib.ExitStack() as servers:
         while True:
             try:
-                return _run(playing(options, menu=menu))
+                return _run(playing(options, menu=menu, earlier=earlier))
             except SwitchServer as switch:
-                options = switch.options
+                options, earlier = switch.options, switch.setup
             # Someone who came for the menu has yet to choose a level and the rules.
             menu = menu and options.computer is not None
             if options.computer is not None:
@@ -50,12 +51,12 @@ def watch(server: Address, game: str | None) -> None:
     _run(watching(server, game))
 
 
-def playing(options: PlayOptions, *, menu: bool = False) -> BattleshipApp:
+def playing(options: PlayOptions, *, menu: bool = False, earlier: GameSetup | None = None) -> BattleshipApp:
     async def flow(app: BattleshipApp) -> None:
         async with contextlib.AsyncExitStack() as stack:
             connect = partial(sign_in, options.server, app.tell, name=options.name, join=options.join)
             guest = await _connect(app, options.server, lambda: stack.enter_async_context(connect()), options)
-            session = PlaySession(app, guest, options)
+            session = PlaySession(app, guest, options, earlier)
             try:
                 await app.with_events(guest.client, session.run(menu=menu))
             finally:

@@ -1,20 +1,22 @@
 """Playing on the full screen: a page for each step of the flow."""
 
+from functools import partial
 from typing import NoReturn
 
 from battleship_client import Client, Invited, Picture, Refusal
 from battleship_client.cli.concurrency import first
 from battleship_client.cli.flows import own_games
-from battleship_client.cli.flows.game import until_over
+from battleship_client.cli.flows.game import describe, until_over
+from battleship_client.cli.flows.requests import Requests
 from battleship_client.cli.flows.setup import GameSetup
-from battleship_client.cli.flows.ui import Alternative, Back, FleetPurpose
+from battleship_client.cli.flows.ui import Alternative, Back, Elsewhere, FleetPurpose
 from battleship_client.cli.play_options import PlayOptions
-from battleship_client.cli.text import sentences
+from battleship_client.cli.text.typed_input import Keyword
 from battleship_client.cli.tui.app import BattleshipApp
 from battleship_client.cli.tui.pages.battle import Battle
 from battleship_client.cli.tui.pages.page import Choice
 from battleship_client.cli.tui.pages.placing import Placing
-from battleship_client.cli.tui.pages.waiting import SUGGEST_AFTER_SECONDS, Hosting, Invitation, Seeking
+from battleship_client.cli.tui.pages.waiting import Hosting, Invitation, Message, Seeking
 from battleship_shared import Fleet, Rules
 
 
@@ -28,40 +30,55 @@ class WatchInstead(Exception):
 class ScreenPlayUI:
     """See `flows.ui.PlayUI`."""
 
+    attended = True
     leaves_with_opponent = False
 
     def __init__(self, app: BattleshipApp, client: Client, setup: GameSetup) -> None:
+        self.requests = Requests(
+            client, show=app.show_pending, report=partial(app.tell_now, fault=True), listen=self._wait
+        )
         self._app = app
         self._client = client
         self._setup = setup
-        self._seen_live = False
+        self._seen_live = self._arrange_first = False
 
     def notify(self, *lines: str) -> None:
         self._app.tell(*lines)
 
+    def report(self, line: str) -> None:
+        self._app.tell_now(line)
+
+    def ring(self) -> None:
+        self._app.bell()
+
     def note_open_invites(self, invites: list[Invited]) -> None:
         """The menu lists them."""
 
-    def announce_other_game(self, game: Picture) -> None:
-        self._app.bell()
-        self._app.tell_now(f"{sentences.OTHER_GAME} Esc takes you to it.")
+    def show_elsewhere(self, notice: Elsewhere | None) -> None:
+        self._app.show_elsewhere(notice.sentence if notice else "")
 
-    async def place_fleet(self, rules: Rules, purpose: FleetPurpose | None) -> Fleet:
-        page = await self._app.show(Placing(rules, self._setup.fleet(rules), purpose or "done"))
-        await page.choice()
-        return page.fleet
+    async def place_fleet(self, rules: Rules, purpose: FleetPurpose | None) -> None:
+        """However the page is left, the arrangement is kept."""
+        page = Placing(rules, self._setup.fleet(rules), purpose or "done")
+        try:
+            await self._app.show(page)
+            await page.choice()
+        finally:
+            self._setup.keep(rules, page.fleet)
 
     async def arrange(self, rules: Rules, purpose: FleetPurpose | None) -> bool:
-        """Let the player move their next fleet about. False if they went back instead."""
+        """Let the player move their next fleet about. False if they went back."""
         try:
-            self._setup.fleets[rules] = await self.place_fleet(rules, purpose)
+            await self.place_fleet(rules, purpose)
         except Back:
             return False
         return True
 
     async def accept_invite(self, invite: Invited, *, needs_fleet: bool) -> None:
         while needs_fleet:
-            page = await self._app.show(Invitation(invite, self._setup.fleet(invite.rules)))
+            page = await self._app.show(
+                Invitation(invite, self._client.player, self._setup.fleet(invite.rules))
+            )
             choice = await page.choice()
             if choice is Choice.WATCH:
                 raise WatchInstead(invite.game)
@@ -69,15 +86,9 @@ class ScreenPlayUI:
                 return
 
     async def seeking(self, options: PlayOptions, fleet: Fleet) -> Alternative:
-        known = set(self._client.games)
-        page = await self._app.show(
-            Seeking(options.rules, fleet, own_games.matching_command(options, "play"))
-        )
-        try:
-            return Alternative.INVITE if await page.choice() is Choice.INVITE else Alternative.COMPUTER
-        finally:
-            if page.waited > SUGGEST_AFTER_SECONDS and not known.issuperset(self._client.games):
-                self._app.bell()
+        second = own_games.matching_command(options, "play")
+        page = await self._app.show(Seeking(self._client, options.rules, fleet, second))
+        return Alternative.INVITE if await page.choice() is Choice.INVITE else Alternative.COMPUTER
 
     async def hosting(self, invite: Invited) -> None:
         local = invite.link is None and self._client.server.is_local
@@ -90,18 +101,30 @@ class ScreenPlayUI:
         await first(until_over(self._client, game), self._app.until_left())
 
     async def ask_for_rematch(self, game: Picture) -> bool:
-        while await self._app.choice() is Choice.ARRANGE:
-            agreed = await self.arrange(game.rules, FleetPurpose.REMATCH)
-            await self._open(game)
-            if agreed:
-                break
+        while (choice := await self._app.choice()) is Choice.WITHDRAW:
+            # An offer from an earlier run, or from another device.
+            self.requests.start(describe(Keyword.WITHDRAW), self._client.withdraw(game))
+        self._arrange_first = choice is Choice.ARRANGE
         return True
 
-    async def wait_for_rematch(self, game: Picture) -> NoReturn:
-        await self._app.until_left()
+    async def prepare_rematch(self, game: Picture) -> bool:
+        if not self._arrange_first:
+            return True
+        agreed = await self.arrange(game.rules, FleetPurpose.REMATCH)
+        await self._open(game)
+        return agreed
+
+    async def wait_for_rematch(self, game: Picture) -> None:
+        while await self._app.choice() is not Choice.WITHDRAW:
+            pass
 
     def rematch_refused(self, refusal: Refusal) -> None:
         self._app.tell_now(str(refusal), fault=True)
 
+    async def _wait(self) -> NoReturn:
+        if self._app.page is None:
+            await self._app.show(Message("Waiting for the server...", "", back=("Menu", Choice.BACK)))
+        await self._app.until_left()
+
     async def _open(self, game: Picture) -> None:
-        await self._app.show(Battle(self._client, game, seen_live=self._seen_live))
+        await self._app.show(Battle(self._client, self.requests, game, seen_live=self._seen_live))

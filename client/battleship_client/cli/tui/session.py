@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import NoReturn
 
 from battleship_client import ConnectionFailed, Picture, Refusal
 from battleship_client.cli.concurrency import first
@@ -27,21 +26,34 @@ from battleship_client.cli.tui.watch import ScreenWatchUI
 class SwitchServer(Exception):
     """What the player wants is on another server, so the screen has to be opened anew."""
 
-    def __init__(self, options: PlayOptions) -> None:
-        self.options = options
+    def __init__(self, options: PlayOptions, setup: GameSetup | None = None) -> None:
+        self.options, self.setup = options, setup
 
 
 class PlaySession:
-    def __init__(self, app: BattleshipApp, guest: Guest, options: PlayOptions) -> None:
+    def __init__(
+        self, app: BattleshipApp, guest: Guest, options: PlayOptions, earlier: GameSetup | None
+    ) -> None:
+        """`earlier` is what the player had chosen on the server that they came from."""
         self._app = app
         self._guest = guest
         self._client = guest.client
         self._options = options
         self._setup = GameSetup.of(options)
+        self._setup.arranged |= earlier.arranged if earlier else {}
         self._ui = ScreenPlayUI(app, guest.client, self._setup)
-        self._flow = PlayFlow(guest, options, self._setup, self._ui)
+        self._flow = PlayFlow(guest, options, self._setup, self._ui.requests, self._ui)
+        self._unsettled: list[str] = []
 
     async def run(self, *, menu: bool) -> None:
+        try:
+            await first(self._run(menu=menu), self._flow.announce_other_games())
+        finally:
+            if self._setup.typed_name is not None and not self._app.interrupted:
+                self._ui.requests.start("your new name", self._rename(self._setup.typed_name))
+            await self._ui.requests.close(self._unsettled.append)
+
+    async def _run(self, *, menu: bool) -> None:
         await self._flow.report_missed_ending()
         start: Start = self._menu if menu else self._flow.start_as_asked
         while True:
@@ -63,7 +75,8 @@ class PlaySession:
     def farewell(self) -> list[str]:
         """The screen leaves no trace of its own in the terminal."""
         resume = ResumeHints(self._guest, self._options, self._setup)
-        lines, game = resume.left_open(self._flow.current, links=True), self._flow.last_finished
+        lines = [*self._unsettled, *resume.left_open(self._flow.current, links=True)]
+        game = self._flow.last_finished
         if game is None or game.outcome is None or not game.turns:
             return lines
         review = hints.command("replay", game.game, server=self._client.server)
@@ -72,14 +85,13 @@ class PlaySession:
     async def _menu(self) -> Picture:
         page = await self._app.show(Menu(self._client, self._setup))
         while True:
-            # Someone at the menu is busy with nothing, so any new game of theirs opens.
-            choice = await first(self._flow.new_game(), page.choice())
+            # Someone at the menu is busy with nothing, so any game that needs them opens.
+            choice = await first(self._flow.called_away(), page.choice())
             if isinstance(choice, Picture):
                 return choice
             try:
                 if page.new_name is not None:
-                    await self._guest.rename(page.new_name)
-                    own_games.remember_unfinished(self._guest)
+                    await self._ui.requests.send("your new name", self._rename(page.new_name))
                 if choice is Choice.OPEN:
                     return await self._flow.join(self._code_of(page.game))
             except (Refusal, BadOption) as fault:
@@ -92,6 +104,12 @@ class PlaySession:
             page.action_back()
             page.say(f"You are {self._client.player.name}.")
 
+    async def _rename(self, name: str) -> None:
+        await self._guest.rename(name)
+        own_games.remember_unfinished(self._guest)
+        if self._setup.typed_name == name:
+            self._setup.typed_name = None
+
     async def _start(self, choice: object) -> Picture:
         match choice:
             case Choice.SEEK:
@@ -103,11 +121,14 @@ class PlaySession:
             case Choice.ARRANGE:
                 await self._ui.arrange(self._setup.rules, None)
             case Choice.WATCH:
-                await self._watch(None)
+                return await self._watch(None)
         raise Back
 
-    async def _watch(self, code: str | None) -> NoReturn:
-        await WatchFlow(self._client, ScreenWatchUI(self._app, self._client, "Menu")).run(code)
+    async def _watch(self, code: str | None) -> Picture:
+        """A spectator is idle too."""
+        watching = WatchFlow(self._client, ScreenWatchUI(self._app, self._client, "Menu"))
+        if game := await first(watching.run(code), self._flow.called_away()):
+            return game
         raise Back
 
     def _code_of(self, game: str) -> str:
@@ -115,4 +136,6 @@ class PlaySession:
         if server.url == self._client.server.url:
             return code
         fresh = replace(self._options, asked_rules=None, fleet_file=None, random_fleet=False, computer=None)
-        raise SwitchServer(replace(fresh, server=server, join=code, name=self._client.player.name))
+        raise SwitchServer(
+            replace(fresh, server=server, join=code, name=self._client.player.name), self._setup
+        )

@@ -7,14 +7,12 @@ from battleship_client import Client, Invited, Picture
 from battleship_client.cli.concurrency import first
 from battleship_client.cli.flows.game import until_over
 from battleship_client.cli.flows.ui import SkipGame
-from battleship_client.cli.text import rule_text, sentences
+from battleship_client.cli.flows.watch import LINGER_SECONDS
+from battleship_client.cli.text import names, rule_text, sentences
 from battleship_client.cli.tui.app import BattleshipApp
 from battleship_client.cli.tui.pages.game import Watching
 from battleship_client.cli.tui.pages.page import Choice
 from battleship_client.cli.tui.pages.waiting import Message
-
-LINGER_SECONDS = 6
-"""How long an ending stays on the screen before the next game replaces it."""
 
 
 class ScreenWatchUI:
@@ -34,7 +32,7 @@ class ScreenWatchUI:
         await self._wait(sentences.NO_LIVE_GAME, "The next one will be shown here.")
 
     async def wait_for_opponent(self, invite: Invited) -> NoReturn:
-        title = f"{sentences.label(invite.host)} is waiting for an opponent"
+        title = f"{names.label(invite.host)} is waiting for an opponent"
         await self._wait(title, rule_text.terms(invite.rules, invite.turn_seconds))
 
     async def watch(self, game: Picture) -> None:

@@ -1,15 +1,19 @@
 """A game from a player's seat: aiming, firing, phrases, resigning, and the offer of a rematch."""
 
 import contextlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
 from textual import events
+from textual.app import ComposeResult
 
-from battleship_client import Client, ConnectionFailed, Phrase, Picture, Refusal
-from battleship_client.cli.flows.game import perform
+from battleship_client import Client, Phrase, Picture, Refusal
+from battleship_client.cli.flows.countdowns import Countdowns
+from battleship_client.cli.flows.game import describe, leave_if_asked, perform
+from battleship_client.cli.flows.requests import Requests
+from battleship_client.cli.flows.ui import SwitchGame
 from battleship_client.cli.text import sentences
 from battleship_client.cli.text.layout import count
 from battleship_client.cli.text.typed_input import Keyword, TypedInput, parse_input
@@ -19,29 +23,35 @@ from battleship_client.cli.tui.pages.page import Choice, TypingPage
 from battleship_client.cli.tui.palette import MUTED
 from battleship_client.cli.tui.scene import Scene
 from battleship_client.cli.tui.widgets.board import Board
-from battleship_client.cli.tui.widgets.controls import Action
+from battleship_client.cli.tui.widgets.controls import Action, Alert
 from battleship_shared import Square, parse_squares
 
 # The key that fired the last shot may still be coming down, and must not ask for a rematch.
 _REMATCH_FOCUS_SECONDS = 1
+# Early enough to reach the server before the clock fires a salvo of its own.
+_LAST_MOMENT_SECONDS = 2
 _PHRASES = [phrase.name.lower() for phrase in Phrase]
 _HELP = (
     "Fire by typing a square and Enter, by arrows and Enter, or by a click.",
-    "Tab reaches the buttons. You can also type resign, gg, hello or quit.",
+    "Tab reaches the buttons. You can also type resign, claim, gg, switch or quit.",
     "PgUp and PgDn go through the moves. Esc or Ctrl-C leaves the game open.",
 )
 
 
 class Battle(GamePage, TypingPage):
     AUTO_FOCUS: ClassVar[str | None] = "#right"
+    comes_unasked = True
 
-    def __init__(self, client: Client, game: Picture, *, seen_live: bool) -> None:
+    def __init__(self, client: Client, requests: Requests, game: Picture, *, seen_live: bool) -> None:
         super().__init__(
             client,
             game,
             Action("fire", "Fire the salvo", lambda: self._try(self._fire_salvo)),
             Action("rematch", "Rematch", self.asking(Choice.REMATCH)),
             Action("arrange", "Place ships, then rematch", self.asking(Choice.ARRANGE)),
+            Action("withdraw", "Withdraw the offer", self.asking(Choice.WITHDRAW)),
+            Action("claim", "Claim the win", partial(self._perform, Keyword.CLAIM)),
+            Action("call-off", "Call it off", partial(self._perform, Keyword.CALL_OFF)),
             Action("say", "Say...", partial(self._ask, "What do you say?", *_PHRASES, "cancel")),
             Action("resign", "Resign", self._ask_to_resign),
             Action("help", "Help", self._help),
@@ -55,10 +65,37 @@ class Battle(GamePage, TypingPage):
         self._enemy = 1 - (game.seat or 0)
         self._board = self.panels[self._enemy].board
         self._board.can_focus = True
+        self._requests = requests
+        self._countdowns = Countdowns(client, requests, game)
+        self._warning = Alert("warning")
         self._aim = Aim()
         self._firing = False
         self._question = ""
         self._answers: tuple[str, ...] = ()
+
+    def body(self) -> ComposeResult:
+        yield from super().body()
+        yield self._warning
+
+    def on_mount(self) -> None:
+        # The warning row and the banner say it all, so only the bell is wanted.
+        self.start(lambda: self._countdowns.announce(lambda _: None, self.app.bell))
+
+    def turn_left(self) -> float | None:
+        return self._countdowns.turn_left
+
+    def time_is_low(self) -> bool:
+        return self._countdowns.is_low
+
+    def tick(self) -> None:
+        super().tick()
+        self._draw_choices()
+        game, left = self.shown, self.turn_left()
+        due = game.my_turn and game.rules.salvo and left and left < _LAST_MOMENT_SECONDS
+        if due and not self._firing and (salvo := self._aim.completed(game, self._typed_squares())):
+            self.retype("")
+            self.moves.tell("Time was nearly up, so the squares that you had chosen were fired.")
+            self._fire(salvo)
 
     def scene(self, seat: int) -> Scene:
         scene = super().scene(seat)
@@ -73,9 +110,7 @@ class Battle(GamePage, TypingPage):
             self.app.title = "Your turn - Battleship" if self.shown.my_turn else "Battleship"
         offered = self.game.rematch_asked[self._enemy] and not sentences.against_computer(self.game)
         self.bar.actions["rematch"].relabel("Accept the rematch" if offered else "Rematch")
-        self.bar.offer(*(self._answers or self._buttons()))
-        if self.focused is None or not self.focused.display:
-            self.set_focus(self._board)
+        self._draw_choices()
 
     def moved(self) -> None:
         self._aim.picked.clear()
@@ -101,8 +136,8 @@ class Battle(GamePage, TypingPage):
 
     def retype(self, typed: str) -> None:
         super().retype(typed)
-        with contextlib.suppress(Refusal):
-            self._aim.cursor = parse_squares(self.typed)[-1]
+        if squares := self._typed_squares():
+            self._aim.cursor = squares[-1]
         self._ask()
 
     def shortcut(self, key: str) -> bool:
@@ -143,11 +178,30 @@ class Battle(GamePage, TypingPage):
     def _salvo_is_ready(self) -> bool:
         return self.shown.my_turn and len(self._aim.picked) == self.shown.shots_due
 
+    def _typed_squares(self) -> list[Square]:
+        with contextlib.suppress(Refusal):
+            return parse_squares(self.typed)
+        return []
+
+    def _draw_choices(self) -> None:
+        self._warning.alert(self._countdowns.warning())
+        self.bar.offer(*(self._answers or self._buttons()))
+        if self.focused is None or not self.focused.display:
+            self.set_focus(self._board)
+
     def _buttons(self) -> list[str]:
+        game = self.game
         if self.shown.outcome is None:
-            return [*(["fire"] if self._salvo_is_ready else []), "say", "resign", "help", "back"]
-        settled = self.game.rematch_asked[1 - self._enemy] or self.game.next_game is not None
-        return [*([] if settled else ["rematch", "arrange"]), "say", "back"]
+            claims = ["call-off"] if game.deadline is None else ["claim", "call-off"]
+            others = claims if self._countdowns.to_claim == 0 else ["say", "help"]
+            return [*(["fire"] if self._salvo_is_ready else []), *others, "resign", "back"]
+        if game.next_game is not None:
+            return ["say", "back"]
+        return [
+            *(["withdraw"] if game.rematch_asked[1 - self._enemy] else ["rematch", "arrange"]),
+            "say",
+            "back",
+        ]
 
     def _advice(self) -> str:
         game = self.shown
@@ -182,6 +236,13 @@ class Battle(GamePage, TypingPage):
                 self._ask_to_resign()
             case Keyword.REMATCH if self.shown.outcome is not None:
                 self.ask_for(Choice.REMATCH)
+            case Keyword.WITHDRAW if self.shown.outcome is not None:
+                self.ask_for(Choice.WITHDRAW)
+            case Keyword.SWITCH:
+                try:
+                    leave_if_asked(self.client, action, self.game)
+                except SwitchGame:
+                    self.ask_for(Choice.SWITCH)
             case Keyword.QUIT:
                 self.ask_for(Choice.QUIT)
             case Keyword.HELP | Keyword.BOARD:
@@ -192,7 +253,9 @@ class Battle(GamePage, TypingPage):
                 self._perform(action)
 
     def _choose(self, squares: list[Square]) -> None:
-        if not self._firing and (move := self._aim.choose(self.shown, squares)):
+        if self._firing and self._requests.server_away:
+            self.say("Your last shot has yet to reach the server.")
+        elif not self._firing and (move := self._aim.choose(self.shown, squares)):
             self._fire(move)
 
     def _fire_salvo(self) -> None:
@@ -208,11 +271,11 @@ class Battle(GamePage, TypingPage):
 
         self._firing = True
         self.moves.show_latest()
-        self._send(fire)
+        self._requests.start(describe(squares), fire())
 
     def _perform(self, action: TypedInput) -> None:
         self._ask()
-        self._send(lambda: perform(self.client, self.game, action))
+        self._requests.start(describe(action), perform(self.client, self.game, action))
 
     def _ask_to_resign(self) -> None:
         self._ask("Resign this game?", "cancel", "give-up")
@@ -239,14 +302,3 @@ class Battle(GamePage, TypingPage):
         except Refusal as refusal:
             self.say(str(refusal), fault=True)
         self.redraw()
-
-    def _send(self, call: Callable[[], Awaitable[object]]) -> None:
-        """A call may wait out a reconnect, and the keys must work meanwhile."""
-
-        async def send() -> None:
-            try:
-                await call()
-            except (Refusal, ConnectionFailed) as fault:
-                self.say(str(fault), fault=True)
-
-        self.start(send)

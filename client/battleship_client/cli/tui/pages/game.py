@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
 from battleship_client import Client, Event, Picture
+from battleship_client.cli.flows.countdowns import TICK_SECONDS
 from battleship_client.cli.flows.narrator import SETTLING_SECONDS, Narrator
 from battleship_client.cli.text import fairness, rule_text, sentences
 from battleship_client.cli.tui import labels
@@ -20,7 +21,6 @@ from battleship_client.cli.tui.widgets.controls import Action, Line, Row
 from battleship_client.cli.tui.widgets.moves import Moves
 
 _SPLASH_SECONDS = 0.3
-_HURRY_SECONDS = 5
 _GAUGE_COLUMNS = 10
 
 
@@ -45,6 +45,8 @@ class GamePage(Page):
         self._banner, self._key = Row(id="banner"), Row(fill="─")
         self._pacing = self._splash = self._settled = self._ending_told = False
         self.moves.tell(sentences.pairing(game), rule_text.summary(game.rules), style=MUTED)
+        if game.seat is not None and game.turn_seconds is not None:
+            self.moves.tell(sentences.CLOCK_RULE, style=MUTED)
         self.moves.tell(*history)
 
     def body(self) -> ComposeResult:
@@ -57,7 +59,7 @@ class GamePage(Page):
     def on_mount(self) -> None:
         self._key.show(labels.plain("Moves", "bold"), legend(self.game.rules))
         self._catch_up(*self._narrator.news())
-        self.set_interval(0.25, self._tick)
+        self.set_interval(TICK_SECONDS, self.tick)
         self.set_timer(SETTLING_SECONDS, self._settle)
 
     def hear(self, event: Event) -> None:
@@ -85,6 +87,17 @@ class GamePage(Page):
             panel.board.show(self.scene(seat))
             panel.caption.show(roster(chart))
 
+    def tick(self) -> None:
+        if self.shown.deadline is not None:
+            self._draw_banner()
+
+    def turn_left(self) -> float | None:
+        """None while the server is away, since it does not count that time."""
+        return self.client.seconds_left(self.game) if self.client.connected else None
+
+    def time_is_low(self) -> bool:
+        return False
+
     def moved(self) -> None:
         """Called when the screen has gone on by a move."""
 
@@ -105,15 +118,16 @@ class GamePage(Page):
 
     def _catch_up(self, *news: str) -> None:
         """Bring the screen as far as the narrator has got."""
-        game, before = self.game, len(self.shown.turns)
+        game, before = self.game, self.shown.turns
         self.shown = self._narrator.shown()
         self.moves.tell(*news)
         if self._narrator.holding and not self._pacing:
             self._pacing = True
             self.start(self._pace)
-        if len(self.shown.turns) != before:
+        if self.shown.turns != before:
             self._begin_splash()
             self.moved()
+        self._ending_told &= self.shown.outcome is not None
         if self.shown.outcome is not None and not self._ending_told:
             self._ending_told = True
             self.moves.tell(sentences.ending(game, self.shown.outcome), style="bold")
@@ -136,17 +150,15 @@ class GamePage(Page):
             self._splash = True
             self.set_timer(_SPLASH_SECONDS, end)
 
-    def _tick(self) -> None:
-        if self.shown.deadline is not None:
-            self._draw_banner()
-
     def _draw_banner(self) -> None:
         game, clock = self.shown, ""
-        left = self.client.seconds_left(game)
+        left = self.turn_left()
         if left is not None and game.turn_seconds:
             full = min(math.ceil(_GAUGE_COLUMNS * left / game.turn_seconds), _GAUGE_COLUMNS)
             clock = f"{('■' * full).rjust(_GAUGE_COLUMNS, '·')} {labels.minutes(math.ceil(left))}"
-        hurry = game.my_turn and left is not None and left <= _HURRY_SECONDS
+        elif game.deadline is not None:
+            clock = "waiting for the server -:--"
+        hurry = self.time_is_low()
         winner = game.outcome.winner if game.outcome is not None and game.seat is not None else None
         won = winner is not None and winner == game.seat
         self._banner.set_class(won or (game.my_turn and not hurry), "good")

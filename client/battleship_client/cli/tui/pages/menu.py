@@ -2,21 +2,21 @@
 
 import asyncio
 import contextlib
-from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, OptionList
 
-from battleship_client import Client, ConnectionFailed, GameSummary, Refusal
+from battleship_client import Client, ConnectionFailed, GameSummary, Lobby, Refusal
 from battleship_client.cli.flows import own_games
 from battleship_client.cli.flows.live_games import list_games
+from battleship_client.cli.flows.lobby import follow_lobby
 from battleship_client.cli.flows.setup import GameSetup
 from battleship_client.cli.private_address import PrivateAddress
-from battleship_client.cli.text import rule_text
+from battleship_client.cli.text import rule_text, sentences
 from battleship_client.cli.tui import labels
+from battleship_client.cli.tui.keys import shortcut_of
 from battleship_client.cli.tui.pages.page import Choice, Page
 from battleship_client.cli.tui.scene import fleet_scene
 from battleship_client.cli.tui.widgets.board import BoardPanel
@@ -33,7 +33,6 @@ _CLOCKS = (None, 15, 30, 60, 120)
 class Menu(Page):
     """With the choice to open a game, `game` is its code or link."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("q,Q", "app.quit")]
     hint = "Arrows choose, Enter confirms, Q quits. The mouse works too."
 
     def __init__(self, client: Client, setup: GameSetup) -> None:
@@ -43,8 +42,9 @@ class Menu(Page):
         self._setup = setup
         self._online = not isinstance(client.server, PrivateAddress)
         self._finished: list[GameSummary] = []
+        self._counts: Lobby | None = None
         self._known_name = client.player.name
-        self._name_field = Input(client.player.name, id="name", compact=True)
+        self._name_field = Input(setup.typed_name or client.player.name, id="name", compact=True)
         self._about = Line(id="about", classes="muted")
         self._fleet = BoardPanel("fleet", "Your fleet")
         self._fleet.caption.display = False
@@ -107,7 +107,12 @@ class Menu(Page):
     def on_mount(self) -> None:
         if self._online:
             self.start(self._list_live_games)
+            self.start(lambda: follow_lobby(self._client, self._show_counts))
         self.start(self._list_own_games)
+
+    def heading(self) -> tuple[str, str]:
+        counts = sentences.lobby(self._counts, self._setup.rules.name) if self._counts else ""
+        return counts, super().heading()[1]
 
     def redraw(self) -> None:
         super().redraw()
@@ -127,6 +132,13 @@ class Menu(Page):
         if event.widget is self._fleet.board:
             self.ask_for(Choice.ARRANGE)
 
+    def on_key(self, event: events.Key) -> None:
+        if shortcut_of(event) == "q" and not isinstance(self.focused, Input):
+            self.ask_for(Choice.QUIT)
+
+    def on_input_changed(self) -> None:
+        self._setup.typed_name = self.new_name
+
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if event.input is self._name_field:
             self.ask_for(Choice.GO_ON)
@@ -142,6 +154,10 @@ class Menu(Page):
         if name != self._known_name and self.new_name is None:
             self._name_field.value = name
         self._known_name = name
+
+    def _show_counts(self, counts: Lobby | None) -> None:
+        self._counts = counts
+        self.redraw()
 
     def _open(self, game: str) -> None:
         self.game = game

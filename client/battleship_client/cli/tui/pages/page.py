@@ -13,11 +13,12 @@ from textual.containers import Vertical
 from textual.screen import Screen
 
 from battleship_client import Event
-from battleship_client.cli.flows.ui import Back, Quit
+from battleship_client.cli.flows.ui import Back, Quit, SwitchGame
+from battleship_client.cli.tui.keys import shortcut_of
 from battleship_client.cli.tui.labels import plain
 from battleship_client.cli.tui.palette import FIRE, GOLD, MUTED, TEXT
 from battleship_client.cli.tui.widgets.board import Board
-from battleship_client.cli.tui.widgets.controls import Action, Bar, Line, Row
+from battleship_client.cli.tui.widgets.controls import Action, Alert, Bar, Line, Row
 
 _LEAST_COLUMNS, _LEAST_ROWS = 70, 20
 _MOST_TYPED = 40
@@ -36,6 +37,7 @@ class Choice(Enum):
     QUIT = auto()
     REMATCH = auto()
     SEEK = auto()
+    SWITCH = auto()
     WATCH = auto()
     WITHDRAW = auto()
 
@@ -46,14 +48,18 @@ class Page(Screen[None]):
         Binding("up,left", "app.focus_previous"),
         Binding("down,right", "app.focus_next"),
         Binding("escape", "back"),
+        Binding("ctrl+g", "switch"),
     ]
     hint = "Arrows choose, Enter confirms, Esc goes back."
+    comes_unasked = False
+    """Whether it can replace another page while the player is pressing something there."""
 
     def __init__(self, *actions: Action) -> None:
         super().__init__()
         self.bar = Bar(*actions)
         self.bar.display = bool(actions)
         self._heading, self._status = Row(), Line()
+        self._pending, self._elsewhere = Alert("pending"), Alert("elsewhere")
         self._notice = Text()
         self._place = self._link_fault = ""
         self._choices: asyncio.Queue[Choice] = asyncio.Queue(1)
@@ -66,6 +72,8 @@ class Page(Screen[None]):
             yield self._heading
             with Vertical(id="body"):
                 yield from self.body()
+            yield self._elsewhere
+            yield self._pending
             yield self._status
             yield self.bar
         yield Line("This window is too small. Make it 80 × 24, or use --plain.", id="cramped")
@@ -80,17 +88,23 @@ class Page(Screen[None]):
         self.set_class(rows < 24, "short")
 
     async def choice(self) -> Choice:
-        """The next one. Going back and quitting are raised, since they end whatever was waiting for it."""
+        """The next one. The ways of leaving are raised, since they end whatever was waiting for it."""
         choice = await self._choices.get()
         if choice is Choice.BACK:
             raise Back
         if choice is Choice.QUIT:
             raise Quit
+        if choice is Choice.SWITCH:
+            raise SwitchGame
         return choice
 
     def start(self, job: Callable[[], Awaitable[None]]) -> None:
         """Run it for as long as this page is open. A worker that never starts leaves no coroutine behind."""
-        self.run_worker(cast(Any, job))
+
+        async def run() -> None:
+            await job()
+
+        self.run_worker(cast(Any, run))
 
     def ask_for(self, choice: Choice) -> None:
         if self._choices.empty():
@@ -101,6 +115,14 @@ class Page(Screen[None]):
 
     def action_back(self) -> None:
         self.ask_for(Choice.BACK)
+
+    def action_switch(self) -> None:
+        if self._elsewhere.display:
+            self.ask_for(Choice.SWITCH)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.screen_offset in self._elsewhere.region:
+            self.action_switch()
 
     def hear(self, event: Event) -> None:
         """The client's pictures already show it."""
@@ -114,6 +136,11 @@ class Page(Screen[None]):
     def show_link(self, place: str, trouble: str) -> None:
         self._place, self._link_fault = place, trouble
         self._draw_heading()
+
+    def show_alerts(self, pending: str, elsewhere: str) -> None:
+        """Unlike a notice, they stay for as long as they are true."""
+        self._pending.alert(pending)
+        self._elsewhere.alert(elsewhere, "Ctrl-G goes there")
 
     def heading(self) -> tuple[str, str]:
         return "", self._place
@@ -155,7 +182,7 @@ class TypingPage(Page):
             self.retype(self.typed[:-1] if event.key == "backspace" else "")
         elif self.typed and event.key == "enter":
             self.submit(self.typed)
-        elif not self.typed and self.shortcut(event.key):
+        elif not self.typed and self.shortcut(shortcut_of(event)):
             pass
         elif event.is_printable and event.character and (self.typed or event.key != "space"):
             self.retype(self.typed + event.character)

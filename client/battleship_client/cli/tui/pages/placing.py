@@ -1,5 +1,6 @@
 """Arranging a fleet: by arrow keys, by dragging, or by typing a square."""
 
+import math
 from typing import ClassVar
 
 from rich.text import Text
@@ -10,6 +11,7 @@ from textual.containers import Horizontal, Vertical
 from battleship_client import Refusal
 from battleship_client.cli.flows.setup import shuffled
 from battleship_client.cli.text import rule_text
+from battleship_client.cli.text.typed_input import DOUBLE_PRESS_SECONDS
 from battleship_client.cli.tui import labels
 from battleship_client.cli.tui.fleet_editor import FleetEditor
 from battleship_client.cli.tui.pages.page import Choice, TypingPage
@@ -23,7 +25,7 @@ from battleship_shared.game.fleet_file import parse_placement
 
 class Placing(TypingPage):
     AUTO_FOCUS: ClassVar[str | None] = "Board"
-    hint = "Move a ship by arrows, by dragging, or by typing a spot such as C3 down."
+    hint = "Move a ship by arrows, by dragging, or by typing a spot: C3 down, or F3 F7."
 
     def __init__(self, rules: Rules, fleet: Fleet, done: str) -> None:
         super().__init__(
@@ -35,16 +37,15 @@ class Placing(TypingPage):
         )
         for action in self.bar.actions.values():
             action.can_focus = False
+        self.fleet = fleet
+        """The latest arrangement that was legal."""
         self._editor = FleetEditor(rules, fleet)
         self._panel = BoardPanel("fleet", "Your fleet")
         self._panel.board.can_focus = True
         self._list = Line(id="ships", classes="spaced")
         self._grip: tuple[int, int] | None = None
         self._turn_on_release = False
-
-    @property
-    def fleet(self) -> Fleet:
-        return tuple(self._editor.ships)
+        self._turned_at = -math.inf
 
     def body(self) -> ComposeResult:
         yield Line("Place your fleet, or keep it as it is", classes="title")
@@ -70,7 +71,7 @@ class Placing(TypingPage):
 
     def shortcut(self, key: str) -> bool:
         keys = {"r": self._rotate, "space": self._rotate, "s": self._shuffle, "enter": self._finish}
-        if action := keys.get(key.lower()):
+        if action := keys.get(key):
             action()
         return action is not None
 
@@ -97,6 +98,9 @@ class Placing(TypingPage):
     def on_board_pointed(self, pointed: Board.Pointed) -> None:
         square = pointed.square
         match pointed.mouse:
+            case events.MouseDown() if pointed.mouse.time - self._turned_at < DOUBLE_PRESS_SECONDS:
+                # A double click turns a ship once.
+                return
             case events.MouseDown() if square is not None:
                 self._grab(square)
             case events.MouseMove() if square is not None and self._grip is not None:
@@ -108,6 +112,7 @@ class Placing(TypingPage):
                 self._panel.board.release_mouse()
                 if self._turn_on_release:
                     self._editor.rotate()
+                    self._turned_at = pointed.mouse.time
             case _:
                 return
         self._changed()
@@ -142,6 +147,8 @@ class Placing(TypingPage):
             self.ask_for(Choice.GO_ON)
 
     def _changed(self) -> None:
+        if not self._fault():
+            self.fleet = tuple(self._editor.ships)
         self.say(self._fault(), fault=True)
         self.redraw()
 

@@ -8,14 +8,15 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from battleship_client import Invited
-from battleship_client.cli.text import rule_text, sentences
+from battleship_client import Client, Invited, Lobby
+from battleship_client.cli.flows.lobby import follow_lobby
+from battleship_client.cli.text import names, rule_text, sentences
 from battleship_client.cli.tui import labels
 from battleship_client.cli.tui.pages.page import Choice, Page
 from battleship_client.cli.tui.scene import fleet_scene
 from battleship_client.cli.tui.widgets.board import BoardPanel
 from battleship_client.cli.tui.widgets.controls import Action, Bar, Line
-from battleship_shared import Fleet, Rules
+from battleship_shared import Fleet, Player, Rules
 
 SUGGEST_AFTER_SECONDS = 4
 # What a QR code of 29 modules holds, and no larger one fits.
@@ -62,9 +63,10 @@ class Wait(Page):
 class Seeking(Wait):
     """`second` is the command that would match another terminal with this one."""
 
-    def __init__(self, rules: Rules, fleet: Fleet, second: str) -> None:
+    def __init__(self, client: Client, rules: Rules, fleet: Fleet, second: str) -> None:
         super().__init__("Looking for an opponent")
-        self._rules, self._fleet = rules, fleet
+        self._client, self._rules, self._fleet = client, rules, fleet
+        self._counts = Line(" ", classes="muted")
         self._offers = Vertical(
             Line("Nobody yet. Instead, you can:", classes="spaced"),
             Action("invite", "Invite a friend", self.asking(Choice.INVITE)),
@@ -82,12 +84,19 @@ class Seeking(Wait):
         yield Line(
             f"{self._rules.name.capitalize()} rules. {rule_text.summary(self._rules)}", classes="muted"
         )
-        with Horizontal(classes="columns spaced"):
-            with Vertical(classes="column"):
+        yield self._counts
+        with Horizontal(classes="columns"):
+            with Vertical(classes="column spaced"):
                 yield Action("cancel", "Cancel", self.action_back)
                 yield self._offers
             yield _preview(self._rules, self._fleet)
         yield self._second
+
+    def on_mount(self) -> None:
+        self.start(lambda: follow_lobby(self._client, self._show_counts))
+
+    def _show_counts(self, counts: Lobby | None) -> None:
+        self._counts.show(f"{sentences.lobby(counts, self._rules.name)}." if counts else " ")
 
     def tick(self) -> None:
         super().tick()
@@ -135,13 +144,13 @@ class Invitation(Page):
 
     AUTO_FOCUS: ClassVar[str | None] = "#join"
 
-    def __init__(self, invite: Invited, fleet: Fleet) -> None:
+    def __init__(self, invite: Invited, reader: Player, fleet: Fleet) -> None:
         super().__init__()
-        self._invite, self._fleet = invite, fleet
+        self._invite, self._reader, self._fleet = invite, reader, fleet
 
     def body(self) -> ComposeResult:
         invite = self._invite
-        yield Line(f"{sentences.label(invite.host)} invites you to a game", classes="title")
+        yield Line(f"{names.label(invite.host, self._reader)} invites you to a game", classes="title")
         yield Line(rule_text.terms(invite.rules, invite.turn_seconds), classes="muted")
         with Horizontal(classes="columns spaced"):
             with Vertical(classes="column"):

@@ -58,10 +58,26 @@ class Row(Widget):
         )
 
 
+class Alert(Row):
+    """A row that is there only while it has something to say."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id)
+        self.display = False
+
+    def alert(self, sentence: str, aside: str = "") -> None:
+        self.show(f" {sentence}", f"{aside} " if aside else "")
+        self.display = bool(sentence)
+
+
 class Action(Widget, can_focus=True):
     """A button. Its `id` names it for the page, whatever its label says just now."""
 
     ALLOW_SELECT = False
+    repeats = False
+    """Whether pressing it twice in a row makes sense."""
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,space", "press")]
 
     def __init__(self, id: str, label: str, press: Callable[[], object]) -> None:
@@ -111,6 +127,7 @@ class Chooser(Action, Generic[_T]):
         press: Callable[[], object] | None = None,
     ) -> None:
         super().__init__(id, label, press or (lambda: self.action_step(1)))
+        self.repeats = press is None
         self._options = options
         self._value = value
         self._change = change

@@ -6,7 +6,7 @@ from textual.widgets.option_list import Option
 
 from battleship_client import Client, GameSummary
 from battleship_client.cli.flows import own_games
-from battleship_client.cli.text import sentences
+from battleship_client.cli.text import names, sentences
 from battleship_client.cli.tui.labels import fitted, plain
 
 _LIVE_COLUMNS, _OWN_COLUMNS = 43, 29
@@ -53,8 +53,8 @@ def live_rows(games: list[GameSummary]) -> dict[str, Text]:
     for game in games:
         facts = f" {game.ruleset} {game.afloat[0]:>2}–{game.afloat[1]:<2}"
         room = (_LIVE_COLUMNS - len(facts) - len(" v ")) // 2
-        names = plain(" v ").join(fitted(sentences.label(player), room) for player in game.players)
-        rows[game.game] = _row(names, facts, _LIVE_COLUMNS)
+        pair = plain(" v ").join(fitted(names.label(player), room) for player in game.players)
+        rows[game.game] = _row(pair, facts, _LIVE_COLUMNS)
     return rows
 
 
@@ -64,16 +64,17 @@ def own_rows(client: Client, finished: list[GameSummary]) -> dict[str, Text]:
     for game in client.games.values():
         if game.seat is not None and game.outcome is None:
             state = " your turn" if game.my_turn else " their turn"
-            rows[game.game] = _row(plain(f"v {game.players[1 - game.seat].name}"), state, _OWN_COLUMNS)
+            rows[game.game] = _row(plain(f"v {sentences.opponent(game)}"), state, _OWN_COLUMNS)
     for invite in own_games.own_invites(client):
         rows[invite.game] = _row(plain(f"Invite {invite.game}"), " open", _OWN_COLUMNS)
     for past in finished:
         seat = [player.id for player in past.players].index(client.player.id)
         verdict = " no winner" if past.winner is None else " won" if past.winner == seat else " lost"
-        rows[past.game] = _row(plain(f"v {past.players[1 - seat].name}"), verdict, _OWN_COLUMNS)
+        rival = names.shown(past.players[1 - seat], client.player)
+        rows[past.game] = _row(plain(f"v {rival}"), verdict, _OWN_COLUMNS)
     return rows
 
 
-def _row(names: Text, facts: str, columns: int) -> Text:
-    names.truncate(columns - len(facts), overflow="ellipsis", pad=True)
-    return names + plain(facts)
+def _row(subject: Text, facts: str, columns: int) -> Text:
+    subject.truncate(columns - len(facts), overflow="ellipsis", pad=True)
+    return subject + plain(facts)

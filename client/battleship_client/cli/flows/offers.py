@@ -1,0 +1,187 @@
+"""What a player holds out to others, and may take back: a seek, an invite, a rematch offer."""
+
+import asyncio
+import contextlib
+from collections.abc import Iterator
+from typing import NoReturn
+
+from battleship_client import Client, ConnectionFailed, ErrorCode, Invited, Picture, Refusal
+from battleship_client.cli.concurrency import first, forever
+from battleship_client.cli.flows import own_games
+from battleship_client.cli.flows.other_games import OtherGames
+from battleship_client.cli.flows.requests import Requests
+from battleship_client.cli.flows.setup import GameSetup
+from battleship_client.cli.flows.ui import Alternative, Back, PlayUI, Quit, SwitchGame
+from battleship_client.cli.play_options import PlayOptions
+from battleship_client.cli.text import sentences
+from battleship_shared import Fleet
+
+_RISK = "Withdraw again to resign it instead, which is a loss only if someone has just joined."
+
+
+class Offers:
+    """Taking one back can cross with its acceptance. Then the game opens, and `too_late` says why."""
+
+    def __init__(
+        self, client: Client, setup: GameSetup, requests: Requests, others: OtherGames, ui: PlayUI
+    ) -> None:
+        self._client = client
+        self._setup = setup
+        self._requests = requests
+        self._others = others
+        self._ui = ui
+        self._invites: dict[str, Fleet | None] = {each.game: None for each in own_games.own_invites(client)}
+        self._withdrawing: set[str] = set()
+        self._cancelling = False
+
+    def came_of_one(self, game: Picture) -> bool:
+        """Whether it is a new game that was offered here, and not on another device."""
+        if not self._others.is_new(game.game):
+            return False
+        if game.rematch_of is not None:
+            return not self._others.is_new(game.rematch_of)
+        return game.game in self._invites or (self._cancelling and not sentences.against_computer(game))
+
+    def too_late(self, game: Picture) -> list[str]:
+        """Call it as a game opens."""
+        if not self.came_of_one(game):
+            return []
+        rival = sentences.opponent(game)
+        if game.game in self._withdrawing:
+            return [f"Too late to withdraw the invite: {rival} had already joined."]
+        if game.rematch_of in self._withdrawing:
+            return [f"Too late to withdraw the offer: {rival} had already accepted."]
+        if game.rematch_of is None and game.game not in self._invites:
+            self._cancelling = False
+            return [f"Too late to cancel the search: you were already matched with {rival}."]
+        return []
+
+    async def seek(self, options: PlayOptions) -> Picture | Alternative:
+        fleet = self._setup.fleet(options.rules)
+        self._cancelling = False
+        try:
+            answer: Picture | Alternative = await first(
+                own_games.seek(self._client, options, fleet),
+                self._ui.seeking(options, fleet),
+                self._requests.confirm("your search"),
+            )
+        except (Back, Quit, SwitchGame, asyncio.CancelledError):
+            self._cancel_seek()
+            raise
+        if isinstance(answer, Alternative):
+            self._cancel_seek()
+        return answer
+
+    async def invite(self, options: PlayOptions) -> Picture:
+        async def open_it(fleet: Fleet) -> Invited:
+            try:
+                invite = await own_games.open_invite(self._client, options, fleet)
+            except Refusal:
+                self._setup.give_back(options.rules, fleet)
+                raise
+            self._invites[invite.game] = fleet
+            return invite
+
+        opening = open_it(self._setup.spend(options.rules))
+        return await self.host(await self._requests.send("your invite", opening))
+
+    async def host(self, invite: Invited) -> Picture:
+        self._invites.setdefault(invite.game, None)
+        try:
+            return await first(self._client.wait_for_start(invite), self._let_withdraw(invite))
+        except Refusal as refusal:
+            if refusal.code != ErrorCode.GAME_OVER:
+                raise
+        if fleet := self._invites[invite.game]:
+            self._setup.give_back(invite.rules, fleet)
+        self._ui.notify("The invite is withdrawn.")
+        raise Back
+
+    async def rematch(self, game: Picture) -> Picture | None:
+        """None if the offer came to nothing. One that the player walks away from is withdrawn."""
+        fleet = self._setup.spend(game.rules)
+        self._withdrawing.discard(game.game)
+        try:
+            return await first(
+                self._client.rematch(game, fleet=fleet, renew=False),
+                self._let_withdraw_rematch(game),
+                self._requests.confirm("your rematch offer"),
+            )
+        except Refusal as refusal:
+            self._setup.give_back(game.rules, fleet)
+            self._withdrawing.discard(game.game)
+            if refusal.code == ErrorCode.STALE:
+                self._ui.report(str(refusal))
+            else:
+                self._ui.rematch_refused(refusal)
+            return None
+        except (Back, Quit, SwitchGame, asyncio.CancelledError):
+            if not any(each.rematch_of == game.game for each in self._client.games.values()):
+                self._requests.start("the withdrawal of your offer", self._abandon_rematch(game, fleet))
+            raise
+
+    def _cancel_seek(self) -> None:
+        async def cancel() -> None:
+            cancelled = await self._client.cancel()
+            if cancelled or not self._others.find(lambda game: self._others.is_new(game.game)):
+                self._cancelling = False
+
+        self._cancelling = True
+        self._requests.start("the cancelling of your search", cancel())
+
+    async def _let_withdraw(self, invite: Invited) -> NoReturn:
+        """The invite's end, or its start, is for the caller to notice."""
+        take_back = self._client.withdraw
+
+        async def withdraw() -> None:
+            with _unless_begun():
+                await take_back(invite)
+
+        await self._ui.hosting(invite)
+        while True:
+            self._withdrawing.add(invite.game)
+            try:
+                await self._requests.send("the withdrawal of your invite", withdraw())
+            except Refusal as refusal:
+                self._withdrawing.discard(invite.game)
+                too_old = refusal.code == ErrorCode.BAD_MESSAGE
+                take_back = self._client.resign if too_old else take_back
+                self._ui.notify(str(refusal), *[_RISK] * too_old)
+                await self._ui.hosting(invite)
+            else:
+                await forever()
+
+    async def _let_withdraw_rematch(self, game: Picture) -> NoReturn:
+        while True:
+            await self._ui.wait_for_rematch(game)
+            try:
+                await self._requests.send("the withdrawal of your offer", self._withdraw_rematch(game))
+            except Refusal as refusal:
+                self._withdrawing.discard(game.game)
+                self._ui.report(str(refusal))
+            else:
+                await forever()
+
+    async def _withdraw_rematch(self, game: Picture) -> bool:
+        self._withdrawing.add(game.game)
+        with _unless_begun():
+            await self._client.withdraw(game)
+            return True
+        return False
+
+    async def _abandon_rematch(self, game: Picture, fleet: Fleet) -> None:
+        # The player did not ask for this, so need not hear that a 1.0 server cannot do it.
+        with contextlib.suppress(Refusal, ConnectionFailed):
+            if await self._withdraw_rematch(game):
+                self._setup.give_back(game.rules, fleet)
+            return
+        self._withdrawing.discard(game.game)
+
+
+@contextlib.contextmanager
+def _unless_begun() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code != ErrorCode.GAME_FULL:
+            raise
