@@ -48,6 +48,7 @@ class Hub:
         self._rooms = rooms = RoomRegistry(services, finisher)
         self._devices = Devices(services, rooms)
         self._matchmaker = matchmaker = Matchmaker(services, games)
+        self.cpu = cpu
         self.limiter = Limiter(services.settings)
         self.listings = Listings(services, cpu)
         self.live_list = LiveList(services, self.listings)

@@ -11,6 +11,9 @@ from starlette.routing import Route
 
 from battleship_server import metrics
 from battleship_server.hub.hub import Hub
+from battleship_server.hub.lobby.listings import PAGE_SIZE
+from battleship_server.hub.work_budget import Cost
+from battleship_server.web.request_rate import counts_as
 from battleship_shared import RULE_SETS, ErrorCode, Refusal
 from battleship_shared.protocol.codec import encode
 from battleship_shared.protocol.listings import RuleSets
@@ -27,14 +30,20 @@ _STATUS: dict[str, int] = {
 _schema = cache(json_schema)
 
 
+@counts_as(0)
 async def rule_sets(request: Request) -> Response:
     return _json(RuleSets(tuple(RULE_SETS.values())))
 
 
 async def live_games(request: Request) -> Response:
-    return _json(Raw(await _hub(request).live_list.page(request.query_params.get("cursor"))))
+    cursor = request.query_params.get("cursor")
+    if cursor:
+        # Everybody shares the first page, but each cursor is a page of its own to read.
+        await request.state.budget.turn(PAGE_SIZE * Cost.COMMAND)
+    return _json(Raw(await _hub(request).live_list.page(cursor)))
 
 
+@counts_as(0)
 async def lobby(request: Request) -> Response:
     return _json(_hub(request).lobby())
 
@@ -47,24 +56,30 @@ async def record(request: Request) -> Response:
     return _json(await _hub(request).listings.record(request.path_params["game"]))
 
 
+@counts_as(20)
 async def review(request: Request) -> Response:
-    return _json(await _hub(request).reviews.of(request.path_params["game"]))
+    game, budget = request.path_params["game"], request.state.budget
+    # None, for an asker who has left, is sent to nobody.
+    return _json(await _hub(request).reviews.of(game, budget, request.is_disconnected))
 
 
 async def schema(request: Request) -> Response:
     return _json(_schema())
 
 
+@counts_as(0)
 async def health(request: Request) -> Response:
     return PlainTextResponse("ok\n")
 
 
+@counts_as(0)
 async def readiness(request: Request) -> Response:
     if await _hub(request).ready():
         return PlainTextResponse("ready\n")
     return PlainTextResponse("not ready: Redis does not answer, or this node is stopping\n", 503)
 
 
+@counts_as(5)
 async def measurements(request: Request) -> Response:
     _hub(request).measure()
     metrics.TASKS.set(len(asyncio.all_tasks()))

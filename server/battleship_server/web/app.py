@@ -6,7 +6,8 @@ from starlette.routing import WebSocketRoute
 
 from battleship_server.hub.hub import Hub
 from battleship_server.web import api, pages
-from battleship_server.web.middleware import Pace, Prefix, RequestRate
+from battleship_server.web.middleware import Pace, Prefix
+from battleship_server.web.request_rate import counted
 from battleship_server.web.socket.endpoint import serve_socket
 from battleship_shared import Refusal
 
@@ -14,10 +15,9 @@ from battleship_shared import Refusal
 def create_app(hub: Hub) -> Starlette:
     settings = hub.services.settings
     app = Starlette(
-        routes=[WebSocketRoute("/ws", serve_socket), *api.ROUTES, *pages.ROUTES],
+        routes=[WebSocketRoute("/ws", serve_socket), *map(counted, [*api.ROUTES, *pages.ROUTES])],
         exception_handlers={Refusal: api.refused},
     )
-    app.add_middleware(RequestRate, hub.limiter)
     if settings.allowed_origins:
         app.add_middleware(CORSMiddleware, allow_origins=settings.allowed_origins)
     if settings.root_path:

@@ -1,8 +1,6 @@
 """What happens to a request before it is routed."""
 
-import re
-
-from starlette.requests import HTTPConnection, Request
+from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -10,13 +8,6 @@ from battleship_server.hub.sockets.limits import Limiter
 from battleship_server.hub.work_budget import Cost
 from battleship_server.web import api
 from battleship_shared import Refusal
-
-# The routes that read Redis or compute, and how many requests each counts for.
-_COSTS = {
-    re.compile(r"/api/games/[^/]+/review$"): 20,
-    re.compile(r"/qr\.svg$"): 5,
-    re.compile(r"/api/games(/|$)"): 1,
-}
 
 
 class Prefix:
@@ -37,7 +28,7 @@ class Prefix:
 
 
 class Pace:
-    """Every request and upgrade waits for its address's budget, which it then finds in `state`."""
+    """Every request and upgrade waits for its address's budget, and then finds both in its `state`."""
 
     def __init__(self, app: ASGIApp, limiter: Limiter) -> None:
         self._app = app
@@ -46,6 +37,7 @@ class Pace:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         app, connection = self._app, HTTPConnection(scope)
         address = self._limiter.address_limits(connection.client.host if connection.client else "")
+        connection.state.address = address
         connection.state.budget = address.budget if address else self._limiter.unlimited_budget
         try:
             if address:
@@ -54,21 +46,4 @@ class Pace:
             app = response = await api.refused(connection, refusal)
             # Or the requests that were sent ahead would each be refused, at no cost to the sender.
             response.headers["Connection"] = "close"
-        await app(scope, receive, send)
-
-
-class RequestRate:
-    def __init__(self, app: ASGIApp, limiter: Limiter) -> None:
-        self._app = app
-        self._limiter = limiter
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        app = self._app
-        if scope["type"] == "http" and scope["client"]:
-            cost = next((cost for route, cost in _COSTS.items() if route.search(scope["path"])), 0)
-            try:
-                if cost and (address_limits := self._limiter.address_limits(scope["client"][0])):
-                    address_limits.count_request(cost)
-            except Refusal as refusal:
-                app = await api.refused(Request(scope), refusal)
         await app(scope, receive, send)

@@ -18,10 +18,11 @@ from rcssmin import cssmin
 from rjsmin import jsmin
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
-from starlette.routing import BaseRoute, Match, Route
+from starlette.routing import Match, Route
 from starlette.types import Scope
 
 from battleship_server.web.qr import qr_code
+from battleship_server.web.request_rate import counts_as
 
 # Not from `mimetypes`: on Windows that reads the registry, which may call a script plain text.
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -86,6 +87,7 @@ class _Site:
         self._document = functools.lru_cache(maxsize=64)(self._render)
 
     def endpoint(self, page: _Page) -> Callable[[Request], Awaitable[Response]]:
+        @counts_as(0)
         async def document(request: Request) -> Response:
             # To the browser, an escaped slash is no separator.
             slashes = _path_of(request.scope).count("/") - request.scope["raw_path"].lower().count(b"%2f")
@@ -114,6 +116,7 @@ class _Site:
                     found.append(name)
         return found
 
+    @counts_as(0)
     async def static(self, request: Request) -> Response:
         file = self._files.get(request.path_params["name"])
         current = request.path_params["version"] == self._version
@@ -163,7 +166,7 @@ def _client_folder() -> Path:
 
 _site = _Site(_client_folder())
 
-ROUTES: list[BaseRoute] = [
+ROUTES: list[Route] = [
     *(
         Route(path, _site.endpoint(page))
         for page in _site.pages

@@ -6,10 +6,13 @@ import segno
 from starlette.requests import Request
 from starlette.responses import Response
 
+from battleship_server.web.request_rate import counts_as
 from battleship_shared import ErrorCode, Refusal
 from battleship_shared.protocol.game_code import check_game_code
 
 _MAX_LINK_LENGTH = 300
+_LONGEST_WITH_BEST_MASK = 64
+"""Any mask can be scanned. Trying all eight takes four times as long, which for a long link is too long."""
 _HEADERS = {
     "Cache-Control": "private, max-age=600",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -17,15 +20,16 @@ _HEADERS = {
 }
 
 
-def qr_code(request: Request) -> Response:
-    """Not async, so Starlette draws it in a thread and games go on meanwhile."""
+@counts_as(5)
+async def qr_code(request: Request) -> Response:
     path = f"/g/{check_game_code(request.path_params['game'])}"
-    public_url = request.app.state.hub.services.settings.public_url
+    hub = request.app.state.hub
+    public_url = hub.services.settings.public_url
     link = public_url + path if public_url else _address_of_the_page(request, path)
     image = io.BytesIO()
-    segno.make_qr(link, error="m").save(
-        image, kind="svg", border=3, dark="#14293d", light="#fff", omitsize=True
-    )
+    async with hub.cpu.turn(request.state.budget):
+        code = segno.make_qr(link, error="m", mask=None if len(link) <= _LONGEST_WITH_BEST_MASK else 2)
+        code.save(image, kind="svg", border=3, dark="#14293d", light="#fff", omitsize=True)
     return Response(image.getvalue(), headers=_HEADERS, media_type="image/svg+xml")
 
 

@@ -3,22 +3,18 @@
 import asyncio
 import contextlib
 import gc
-import socket
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import pytest
 from uvicorn.protocols.http.httptools_impl import RequestResponseCycle
 
-from battleship_server.hub.hub import open_hub
 from battleship_server.hub.rooms.room import Room
 from battleship_server.hub.rooms.subscriber import Subscriber
-from battleship_server.settings import Settings
 from battleship_server.web.http_limits import Connection
-from battleship_server.web.server import Server
 from battleship_server.web.socket.frames import Frames
 from battleship_shared.record.state import GameState
+from tests.support.inner_node import inner_node
 from tests.support.wire import Wire, eventually, match
 
 
@@ -29,20 +25,13 @@ def held():
 
 @contextlib.asynccontextmanager
 async def node_without_collector(redis):
-    listener, started = socket.create_server(("127.0.0.1", 0)), asyncio.Event()
-    port = listener.getsockname()[1]
-    async with open_hub(redis.url, Settings()) as hub:
-        server = Server(hub, lambda _: started.set())
-        serving = asyncio.create_task(server.serve([listener]))
-        await started.wait()
+    async with inner_node(redis) as node:
         gc.collect()
         gc.disable()
         try:
-            yield SimpleNamespace(port=port, url=f"http://127.0.0.1:{port}")
+            yield node
         finally:
             gc.enable()
-            server.should_exit = True
-            await serving
 
 
 async def test_sockets_and_games_are_freed_without_the_collector(redis):
