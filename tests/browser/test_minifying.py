@@ -1,4 +1,4 @@
-"""The minifiers work by patterns. Real parsers check that they changed nothing that counts."""
+"""The minifiers work by patterns. Real parsers check that the meaning is unchanged."""
 
 import json
 import re

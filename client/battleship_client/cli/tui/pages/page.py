@@ -121,7 +121,7 @@ class Page(Screen[None]):
             self.ask_for(Choice.SWITCH)
 
     def on_click(self, event: events.Click) -> None:
-        if event.screen_offset in self._elsewhere.region:
+        if self._elsewhere.region.contains_point(event.screen_offset):
             self.action_switch()
 
     def hear(self, event: Event) -> None:
