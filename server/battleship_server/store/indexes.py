@@ -18,6 +18,7 @@ _ADD = Script("index_add")
 _CLAIM = Script("index_claim")
 _WAS_CLOSED = Script("index_was_closed")
 _RANK = Script("index_rank")
+_RESERVE = Script("index_reserve")
 RANK_STEP = 3 * 10**15
 """More than any time in microseconds before 2065. Three such steps are still exact in a score."""
 
@@ -43,6 +44,10 @@ class Indexes:
     async def add_for_player(self, player: str, game: str, life: int) -> None:
         lists = [keys.open_games(player), keys.all_games(player)]
         await self._router.run(_ADD, lists, game, life, 0, GAMES_KEPT_PER_PLAYER)
+
+    async def reserve_for_player(self, player: str, game: str, now: int, life: int, most: int) -> bool:
+        """Count a game as open, unless the player has that many others."""
+        return bool(await self._router.run(_RESERVE, [keys.open_games(player)], game, now, life, most))
 
     async def close_for_player(self, player: str, game: str) -> None:
         await self._router.call("ZREM", keys.open_games(player), game)

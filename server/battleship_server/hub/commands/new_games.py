@@ -53,7 +53,7 @@ class NewGameCommands:
     async def _take_seat(self, player: Player, room: Room, command: commands.Join) -> None:
         invite = room.log.state
         side = moves.side(player, invite.terms.rules, command.fleet)
-        await self._games.check_game_limit(player)
+        await self._games.reserve_place(player, room.game)
         await self._games.seat_players(room.game, invite.terms, (invite.sides[0], side))
         try:
             await room.commit(

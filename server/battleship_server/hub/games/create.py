@@ -22,15 +22,18 @@ class GameCreator:
         self._store = services.store
         self._indexes = services.store.indexes
         self._retention = services.settings.retention
+        self._most_games = services.settings.limits.max_games_per_player
 
     async def check_game_limit(self, player: Player) -> None:
         """Refuse one more game to a player who has the most allowed."""
-        most = self._services.settings.limits.max_games_per_player
-        if await self._indexes.count_open(player.id) >= most:
-            raise Refusal(
-                ErrorCode.LIMIT_REACHED,
-                f"You have {most} unfinished games and invites, the most allowed. Finish or resign one.",
-            )
+        if await self._indexes.count_open(player.id) >= self._most_games:
+            raise self._too_many_games()
+
+    async def reserve_place(self, player: Player, game: str) -> None:
+        """The same, but the game is counted in that very step, so that many sockets cannot all pass."""
+        now, life = self._services.node.now(), self._retention.unfinished
+        if not await self._indexes.reserve_for_player(player.id, game, now, life, self._most_games):
+            raise self._too_many_games()
 
     async def create(self, opening: GameOpened) -> str:
         """Store a game and return its code. Several nodes that do so with one opening get one game."""
@@ -54,17 +57,18 @@ class GameCreator:
         """Create the game that a player asks for. A repeat of the request gives the game of the first."""
         requests = self._store.requests
         earlier = await requests.find(player.id, request) if request else None
-        if earlier is None:
+        if request and earlier is None:
             await self.check_game_limit(player)
-            earlier = await requests.remember(player.id, request, encode_entry(opening)) if request else None
-        if earlier is None:
-            return await self.create(opening)
-        first = decode_entry(earlier)
-        assert isinstance(first, GameOpened)
-        if not await self._exists(first):
-            return await self.create(first)
-        self.announce(first.game, [player])
-        return first.game
+            earlier = await requests.remember(player.id, request, encode_entry(opening))
+        if earlier is not None:
+            first = decode_entry(earlier)
+            assert isinstance(first, GameOpened)
+            if await self._exists(first):
+                self.announce(first.game, [player])
+                return first.game
+            opening = first
+        await self.reserve_place(player, opening.game)
+        return await self.create(opening)
 
     async def seat_players(self, game: str, terms: Terms, sides: tuple[Side, ...]) -> None:
         """Before the log names its players: list the game, and have their rematch offers elsewhere lapse."""
@@ -87,6 +91,10 @@ class GameCreator:
     async def _announce(self, game: str, players: Iterable[Player]) -> None:
         with contextlib.suppress(Unavailable):
             await asyncio.gather(*(self._store.player_channels.new_game(each.id, game) for each in players))
+
+    def _too_many_games(self) -> Refusal:
+        games = f"{self._most_games} unfinished games and invites"
+        return Refusal(ErrorCode.LIMIT_REACHED, f"You have {games}, the most allowed. Finish or resign one.")
 
     async def _exists(self, opening: GameOpened) -> bool:
         # The id alone, since each node that creates a matched game gives it a time of its own.

@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from tests.support.wire import FLEET, eventually, invite
 
 
@@ -94,3 +96,24 @@ async def test_an_invite_has_a_link_if_the_server_has_a_public_url(guest, ada, s
     )
     invited = await (await guest(server)).ask("invite", "invited")
     assert invited["link"] == f"https://example.org/battleship/g/{invited['game']}"
+
+
+@pytest.mark.parametrize("command", ["invite", "invite with an id", "computer", "join"])
+async def test_the_limit_on_games_holds_for_a_guest_who_asks_on_many_sockets_at_once(
+    guest, ada, bo, server, other_server, redis, command
+):
+    for _ in range(45):
+        await ada.ask("invite", "invited")
+    wires = [await guest(node, token=ada.token) for node in (server, other_server) * 10]
+    invites = [(await bo.ask("invite", "invited"))["game"] for _ in wires]
+
+    async def ask(wire, game):
+        fields = {"invite with an id": {"request_id": game}, "computer": {"level": "easy"}}.get(command, {})
+        await wire.send(command.split()[0], ref="it", game=game, **fields)
+        while (message := await wire.receive()).get("ref") != "it":
+            pass
+        return message.get("code")
+
+    codes = await asyncio.gather(*map(ask, wires, invites))
+    assert (codes.count(None), codes.count("limit_reached")) == (5, 15)
+    assert redis.call("ZCARD", f"battleship:guest:{{{ada.welcome['player']['id']}}}:open") == 50

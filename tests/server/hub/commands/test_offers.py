@@ -2,6 +2,8 @@ import asyncio
 
 import pytest
 
+from battleship_server.hub.games.create import GameCreator
+from tests.support.inner_node import inner_node
 from tests.support.wire import FLEET, Table, eventually, invite, match
 
 
@@ -46,6 +48,22 @@ async def test_a_withdrawal_that_crosses_a_join_is_never_a_loss(guest, server, o
             assert server.get(f"/api/games/{game}")[1]["outcome"] is None
 
     await asyncio.gather(*(race() for _ in range(20)))
+
+
+async def test_a_join_that_lists_an_invite_after_its_withdrawal_takes_it_off_again(
+    guest, ada, redis, monkeypatch
+):
+    game, seat_players = (await ada.ask("invite", "invited", listed=True))["game"], GameCreator.seat_players
+
+    async def withdraw_first(*arguments):
+        await ada.ask("withdraw", "ended", game=game)
+        await eventually(lambda: redis.call("ZSCORE", "battleship:{index}:unfinished", game) is None)
+        await seat_players(*arguments)
+
+    monkeypatch.setattr(GameCreator, "seat_players", withdraw_first)
+    async with inner_node(redis) as node:
+        assert await (await guest(node)).refused("join", game=game) == "game_over"
+        await eventually(lambda: redis.call("ZSCORE", "battleship:{index}:live", game) is None, timeout=5)
 
 
 async def test_a_game_that_has_begun_cannot_be_withdrawn(table):

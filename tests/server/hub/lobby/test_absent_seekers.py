@@ -100,3 +100,18 @@ async def test_the_lobby_counts_people_on_every_node(guest, start_redis, start_s
     await lobby_is(3, classic=1, salvo=1)
     other.stop()
     await lobby_is(1, salvo=1)
+
+
+async def test_renewing_an_idle_seek_writes_its_lease_and_nothing_else(guest, start_redis, start_server):
+    redis = start_redis()
+    wire = await guest(start_server(redis_url=redis.url))
+    await wire.ask("seek", "seeking")
+    (log,) = redis.folder.glob("appendonlydir/*.incr.aof")
+    before = log.stat().st_size
+
+    def written():
+        commands = log.read_bytes()[before:].split(b"\r\n*")
+        return [command for command in commands if b"{match}" in command]
+
+    await eventually(lambda: len(written()) >= 2)
+    assert all(b"ZADD" in command and len(command) < 120 for command in written())
