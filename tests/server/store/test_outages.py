@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from battleship_server.store.redis.endpoint import TIMEOUT
 from tests.support.proxy import Proxy
 from tests.support.wire import eventually, invite, metric
 
@@ -116,3 +117,18 @@ async def test_when_the_primary_is_demoted_its_address_is_dialled_again(guest, s
         assert await wire.refused("invite") == "unavailable"
         await eventually(lambda: new.call("EXISTS", "battleship:nodes"), timeout=10)
         await wire.ask("invite", "invited")
+
+
+async def test_a_stalled_node_says_so_and_does_not_blame_redis(setting):
+    redis, server, table = setting
+    redis.call("CLIENT", "PAUSE", 60_000, "WRITE")
+    await table.first.send("fire", game=table.game, squares=["A1"])
+    await eventually(lambda: redis.call("INFO", "clients")["blocked_clients"])
+    server.freeze()
+    # The stall itself, which outlasts the time that Redis is given.
+    await asyncio.sleep(TIMEOUT + 0.2)
+    server.thaw()
+    await eventually(lambda: "stood still" in server.output)
+    redis.call("CLIENT", "UNPAUSE")
+    await table.all_expect("fired")
+    assert "Lost Redis" not in server.output

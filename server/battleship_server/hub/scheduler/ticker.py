@@ -1,6 +1,7 @@
 """One timer for all of a node's rooms: their clocks, presence and ranks, and a check on the quiet ones."""
 
 import asyncio
+import logging
 import math
 import time
 
@@ -12,7 +13,10 @@ from battleship_server.hub.services import Services
 from battleship_server.hub.work_budget import Cost
 from battleship_server.settings import SECOND
 
+log = logging.getLogger(__name__)
+
 _TICK_SECONDS = 0.1
+_STALL_SECONDS = 2
 _ROOMS_PER_TICK = 100
 _TICKS_PER_ROUND = 10
 """A busier node takes more rooms in a tick, so that each still has its turn once a second."""
@@ -36,7 +40,9 @@ class Ticker:
             for first in range(0, len(rooms) or 1, share):
                 due = time.monotonic() + _TICK_SECONDS
                 await asyncio.sleep(_TICK_SECONDS)
-                metrics.LOOP_LAG.observe(max(0, time.monotonic() - due))
+                metrics.LOOP_LAG.observe(lag := max(0, time.monotonic() - due))
+                if lag > _STALL_SECONDS:
+                    log.warning("This worker stood still for %.1f s: it was overloaded or suspended.", lag)
                 self._tick(rooms[first : first + share], self._node.now())
 
     def _tick(self, rooms: list[Room], now: int) -> None:

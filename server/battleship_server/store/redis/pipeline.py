@@ -14,6 +14,7 @@ from battleship_server import metrics
 from battleship_server.store.redis.endpoint import FAILURES, TIMEOUT, Endpoint, Words, describe
 from battleship_server.store.redis.replicas import ReplicaBarrier
 from battleship_server.store.redis.script import Script
+from battleship_server.store.redis.timeout import RunningTimeout
 from battleship_server.store.redis.url import Address
 
 log = logging.getLogger(__name__)
@@ -135,7 +136,7 @@ class Pipeline:
             return
         commands = [each.words for each in self._in_flight]
         self._used_at = started = time.perf_counter()
-        async with asyncio.timeout(TIMEOUT):
+        async with RunningTimeout(TIMEOUT):
             if self._barrier.replicas and commands != [_PING]:
                 await self._write(commands + self._barrier.commands(self._address))
                 replies = [await self._read() for _ in commands]
