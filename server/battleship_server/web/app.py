@@ -23,5 +23,6 @@ def create_app(hub: Hub) -> Starlette:
     if settings.root_path:
         app.add_middleware(Prefix, settings.root_path)
     app.add_middleware(Pace, hub.limiter)
+    app.router.redirect_slashes = False
     app.state.hub = hub
     return app

@@ -17,7 +17,7 @@ import msgspec
 from rcssmin import cssmin
 from rjsmin import jsmin
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Match, Route
 from starlette.types import Scope
 
@@ -127,20 +127,39 @@ class _Site:
         return file.response(request, _KEEP if current else _ASK_EACH_TIME)
 
 
+class _TrailingSlash(Route):
+    """Takes the address of another route, with a slash after it."""
+
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        match, found = super().matches(scope)
+        if match is Match.FULL and scope["raw_path"].endswith(b"/") and _is_routed(scope, scope["path"][:-1]):
+            return match, found
+        return Match.NONE, {}
+
+
+@counts_as(0)
+async def _drop_slash(request: Request) -> Response:
+    """Starlette's own redirect is to a whole URL, which would lose a proxy's scheme and prefix."""
+    name, query = request.scope["raw_path"].split(b"/")[-2], request.scope["query_string"]
+    return RedirectResponse((b"../" + name + (query and b"?" + query)).decode("latin-1"))
+
+
 class _UnknownAddress(Route):
-    """Takes only what would be a plain 404: the router's 405s and its redirects for a slash come first."""
+    """Takes only what would be a plain 404: the router's 405s come first."""
 
     def matches(self, scope: Scope) -> tuple[Match, Scope]:
         match, found = super().matches(scope)
         if match is not Match.FULL or _NOT_PAGES.match(_path_of(scope)):
             return Match.NONE, {}
-        known = any(
-            route.matches({**scope, "path": path})[0] is not Match.NONE
-            for path in (scope["path"], scope["path"].rstrip("/"))
-            for route in scope["router"].routes
-            if route is not self
-        )
-        return (Match.NONE, {}) if known else (match, found)
+        return (Match.NONE, {}) if _is_routed(scope, scope["path"]) else (match, found)
+
+
+def _is_routed(scope: Scope, path: str) -> bool:
+    return any(
+        route.matches({**scope, "path": path})[0] is not Match.NONE
+        for route in scope["router"].routes
+        if not isinstance(route, _TrailingSlash | _UnknownAddress)
+    )
 
 
 def _path_of(scope: Scope) -> str:
@@ -171,10 +190,10 @@ ROUTES: list[Route] = [
         Route(path, _site.endpoint(page))
         for page in _site.pages
         if page.path
-        # Starlette's own redirect for a trailing slash would lose a proxy's prefix.
         for path in sorted({page.path, page.path.rstrip("/") + "/"})
     ),
     Route("/g/{game}/qr.svg", qr_code),
     Route("/static/{version}/{name:path}", _site.static),
+    _TrailingSlash("/{address:path}/", _drop_slash),
     _UnknownAddress("/{address:path}", _site.endpoint(_site.pages[-1])),
 ]
