@@ -11,6 +11,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResp
 from battleship_server import metrics
 from battleship_server.hub.sockets.limits import Limiter
 from battleship_server.hub.work_budget import Cost
+from battleship_server.web.open_files import check_file_number
 from battleship_shared import ErrorCode, Refusal
 
 _REQUEST_BYTES = 65_536
@@ -39,6 +40,7 @@ class Connection(HttpToolsProtocol):
         self._timer = self.loop.call_later(self.timeout_seconds, self._time_out)
         self._place = ExitStack()
         try:
+            check_file_number(transport.get_extra_info("socket").fileno())
             address = self._place.enter_context(self.limiter.connect(self.client[0] if self.client else ""))
         except Refusal as refusal:
             metrics.REFUSALS.labels(refusal.code).inc()
@@ -53,7 +55,7 @@ class Connection(HttpToolsProtocol):
         self._received += len(data)
         self._budget.charge(Cost.READ + len(data) * Cost.BYTE)
         if self._received > _REQUEST_BYTES:
-            self.send_400_response("That request is too big.")
+            self._refuse_size(f"A request may have at most {_REQUEST_BYTES} bytes. Cookies count.")
         elif self._parsing or self._budget.overdrawn:
             self._unparsed += data
             if self._parsing is None:
@@ -99,7 +101,8 @@ class Connection(HttpToolsProtocol):
         self._parts += 1
         self._budget.charge(Cost.PART)
         if self._parts > _REQUEST_PARTS:
-            raise ValueError("That request has too many parts.")
+            self._refuse_size(f"A request may have at most {_REQUEST_PARTS} headers and chunks.")
+            raise ValueError("The parser stops here.")
 
     async def _parse_in_turn(self) -> None:
         await self._budget.turn()
@@ -108,6 +111,9 @@ class Connection(HttpToolsProtocol):
             if not self.flow.read_paused:
                 self.transport.resume_reading()
             super().data_received(data)
+
+    def send_400_response(self, msg: str) -> None:
+        self._refuse(HTTPStatus.BAD_REQUEST, msg)
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: ASGI3Application) -> None:
         self._running = cycle
@@ -120,6 +126,13 @@ class Connection(HttpToolsProtocol):
                 f"content-length: {len(message)}\r\nconnection: close\r\n\r\n{message}".encode("ascii")
             )
             self.transport.close()
+
+    def _refuse_size(self, message: str) -> None:
+        in_body = self.cycle and self.cycle.scope is self.scope and self.cycle.more_body
+        status = (
+            HTTPStatus.REQUEST_ENTITY_TOO_LARGE if in_body else HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE
+        )
+        self._refuse(status, message)
 
     def _time_out(self) -> None:
         answering = self.cycle and not self.cycle.response_complete

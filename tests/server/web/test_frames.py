@@ -5,6 +5,10 @@ from types import SimpleNamespace
 import pytest
 from websockets.exceptions import ConnectionClosedError, InvalidStatus
 
+from battleship_server.web.socket import frames
+from tests.support.inner_node import inner_node
+from tests.support.wire import eventually
+
 
 @pytest.mark.parametrize(
     "frame",
@@ -72,8 +76,16 @@ async def test_fragments_that_add_up_to_too_much_close_the_socket_with_1009(ada)
 
 @pytest.mark.parametrize(
     "raw",
-    [b"\x80\x80\0\0\0\0", b"\x01\x80\0\0\0\0" * 2, b"\xc1\x80\0\0\0\0", b"\x81\x00", b"\x83\x80\0\0\0\0"],
-    ids=["continues nothing", "starts twice", "compressed", "unmasked", "unknown opcode"],
+    [
+        pytest.param(b"\x80\x80\0\0\0\0", id="continues nothing"),
+        pytest.param(b"\x01\x80\0\0\0\0" * 2, id="starts twice"),
+        pytest.param(b"\xc1\x80\0\0\0\0", id="compressed"),
+        pytest.param(b"\x81\x00", id="unmasked"),
+        pytest.param(b"\x83\x80\0\0\0\0", id="unknown opcode"),
+        pytest.param(b"\xc9\x80\0\0\0\0", id="a ping with a reserved bit"),
+        pytest.param(b"\xaa\x80\0\0\0\0", id="a pong with a reserved bit"),
+        pytest.param(b"\x98\x80\0\0\0\0", id="a close with a reserved bit"),
+    ],
 )
 async def test_a_frame_that_breaks_the_websocket_standard_closes_the_socket_quietly(ada, server, raw):
     logged = server.output
@@ -85,9 +97,25 @@ async def test_a_frame_that_breaks_the_websocket_standard_closes_the_socket_quie
 
 
 async def test_a_websocket_ping_is_answered_and_a_long_request_is_read_whole(open_wire, server):
-    wire = await open_wire(server, additional_headers={"Cookie": "x" * 6000})
+    wire = await open_wire(server, additional_headers={"Cookie": "x" * 60_000})
     await (await wire.socket.ping())
     assert await wire.hello()
+
+
+async def test_an_upgrade_with_too_many_cookies_is_told_so(open_wire, server):
+    with pytest.raises(InvalidStatus, match="431"):
+        await open_wire(server, additional_headers={"Cookie": "x" * 66_000})
+
+
+async def test_a_socket_that_does_not_answer_a_ping_is_closed_with_1001(open_wire, redis, monkeypatch):
+    monkeypatch.setattr(frames, "_PING_SECONDS", 0.1)
+    async with inner_node(redis) as node:
+        wire = await open_wire(node)
+        wire.socket.transport.pause_reading()
+        await eventually(lambda: node.hub.limiter.sockets == 0)
+        wire.socket.transport.resume_reading()
+        await wire.socket.wait_closed()
+    assert wire.socket.close_code == 1001
 
 
 async def test_there_is_no_websocket_at_any_other_path(open_wire, server):

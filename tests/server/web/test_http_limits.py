@@ -49,6 +49,19 @@ def test_a_request_of_any_great_size_is_refused(server):
     assert b"200 OK" not in answer(server, REQUEST[:-2] + b"Cookie: " + b"x" * 200_000 + b"\r\n\r\n")
 
 
+@pytest.mark.parametrize(
+    ("rest", "status"),
+    [
+        (b"Cookie: " + b"x" * 66_000, b"431"),
+        (b"a: b\r\n" * 101, b"431"),
+        (b"Transfer-Encoding: chunked\r\n\r\n" + b"1\r\nx\r\n" * 101, b"413"),
+    ],
+    ids=["bytes", "headers", "chunks"],
+)
+def test_the_answer_says_which_part_of_a_request_is_too_big(server, rest, status):
+    assert answer(server, REQUEST[:-2] + rest).split()[1] == status
+
+
 def test_requests_may_be_sent_ahead_but_not_without_end(impatient):
     assert answer(impatient, REQUEST * 10).count(b"200 OK") == 10
     assert answer(impatient, REQUEST * 1000).count(b"200 OK") < 100

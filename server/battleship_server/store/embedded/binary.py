@@ -1,5 +1,6 @@
 """Choosing the program that runs the embedded Redis."""
 
+import errno
 import importlib.util
 import re
 import shutil
@@ -57,7 +58,12 @@ def identify(path: str) -> RedisBinary | None:
         answer = subprocess.run(
             [path, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=20, check=True
         ).stdout
-    except (OSError, subprocess.SubprocessError):
+    except OSError as fault:
+        if fault.errno in (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN):
+            # The machine has run out of something, which says nothing of the program.
+            raise StartupError(f"Cannot run {path} just now: {fault.strerror}.") from None
+        return None
+    except subprocess.SubprocessError:
         return None
     found = re.search(rb"v=(\d+)\.(\d+)\.(\d+)", answer)
     if found is None:

@@ -134,7 +134,9 @@ class Frames(WSListener):
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
         kind, self._heard_at = frame.msg_type, time.monotonic()
         self._frames_read += 1
-        if kind == WSMsgType.CLOSE:
+        if _has_reserved_bits(frame):
+            self.close(WSCloseCode.PROTOCOL_ERROR.value, "That frame has a reserved bit set.")
+        elif kind == WSMsgType.CLOSE:
             self._say_goodbye(WSCloseCode.OK, "")
             transport.disconnect()
         elif kind == WSMsgType.PING:
@@ -146,6 +148,10 @@ class Frames(WSListener):
                 self._answer_ping()
         elif kind != WSMsgType.PONG and self._open:
             self._take(kind, frame)
+
+    def is_user_specific_pong(self, frame: WSFrame) -> bool:
+        """picows keeps the answer to its own ping to itself, unless this says no."""
+        return frame.msg_type == WSMsgType.PONG and not _has_reserved_bits(frame)
 
     def on_read(self, size: int) -> None:
         self.budget.charge(Cost.READ + size * Cost.BYTE + self._frames_read * Cost.PART)
@@ -168,12 +174,7 @@ class Frames(WSListener):
 
     def _take(self, kind: WSMsgType, frame: WSFrame) -> None:
         payload = frame.get_payload_as_bytes()
-        if (
-            frame.rsv1
-            or frame.rsv2
-            or frame.rsv3
-            or (kind == WSMsgType.CONTINUATION) != bool(self._unfinished)
-        ):
+        if (kind == WSMsgType.CONTINUATION) != bool(self._unfinished):
             self.close(WSCloseCode.PROTOCOL_ERROR.value, "That frame is out of place.")
             return
         if self._unfinished:
@@ -220,3 +221,7 @@ class Frames(WSListener):
     def _wake(self) -> None:
         if self._waiter and not self._waiter.done():
             self._waiter.set_result(None)
+
+
+def _has_reserved_bits(frame: WSFrame) -> bool:
+    return frame.rsv1 or frame.rsv2 or frame.rsv3

@@ -22,8 +22,9 @@ log = logging.getLogger(__name__)
 
 SEND_NOW = "battleship.send_now"
 """The ASGI extension under which the application finds the socket itself."""
-# uvicorn has found `upgrade` among this header's tokens. Firefox sends another, which picows would refuse.
-_CONNECTION = re.compile(rb"^connection:[^\r]*", re.IGNORECASE | re.MULTILINE)
+_HANDSHAKE_HEADERS = re.compile(
+    rb"^(?:upgrade|sec-websocket-key|sec-websocket-version):[^\r]{,64}", re.MULTILINE
+)
 _REFUSAL = "HTTP/1.1 {0.value} {0.phrase}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
 
 
@@ -89,11 +90,18 @@ class Transport(asyncio.Protocol):
             "extensions": {SEND_NOW: {"socket": self._frames}},
         }
 
+    def _handshake(self) -> bytes:
+        """Only what picows needs. It hangs up on 16 KiB of cookies, and refuses Firefox's `Connection`."""
+        start = self._request.partition(b" ")[0] + b" / HTTP/1.1"
+        return b"\r\n".join(
+            [start, b"connection: upgrade", *_HANDSHAKE_HEADERS.findall(self._request), b"\r\n"]
+        )
+
     async def _send(self, message: Message) -> None:
         if self._transport.is_closing():
             return
         if message["type"] == "websocket.accept":
-            self._accepted = self._frames.shake_hands(_CONNECTION.sub(b"connection: upgrade", self._request))
+            self._accepted = self._frames.shake_hands(self._handshake())
         elif message["type"] == "websocket.send":
             self._frames.send(message["text"].encode())
         elif self._accepted:
