@@ -18,6 +18,9 @@ _REQUEST_BYTES = 65_536
 _REQUEST_PARTS = 100
 """Headers, and chunks of a body."""
 _REQUESTS_AHEAD = 16
+_REFUSALS_PENDING = 16
+"""A refusal waits for its request, or clients may never see it. Beyond this many, a connection is dropped."""
+_REFUSAL_SECONDS = 1
 
 # uvicorn warns of every malformed request, which any stranger could fill a log with.
 _faults_only = logging.getLogger(__name__)
@@ -28,6 +31,8 @@ class Connection(HttpToolsProtocol):
     limiter: Limiter
     timeout_seconds: float
     """How many seconds the peer has to send a request, or to read an answer."""
+    refusals: "dict[Connection, tuple[HTTPStatus, str]]"
+    """Shared by all of a server's connections."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -43,10 +48,7 @@ class Connection(HttpToolsProtocol):
             check_file_number(transport.get_extra_info("socket").fileno())
             address = self._place.enter_context(self.limiter.connect(self.client[0] if self.client else ""))
         except Refusal as refusal:
-            metrics.REFUSALS.labels(refusal.code).inc()
-            is_own_doing = refusal.code == ErrorCode.RATE_LIMITED
-            status = HTTPStatus.TOO_MANY_REQUESTS if is_own_doing else HTTPStatus.SERVICE_UNAVAILABLE
-            self._refuse(status, refusal.message)
+            self._turn_away(refusal)
         else:
             self._budget = address.budget if address else self._budget
             self._budget.charge(Cost.CONNECTION)
@@ -54,7 +56,9 @@ class Connection(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
         self._received += len(data)
         self._budget.charge(Cost.READ + len(data) * Cost.BYTE)
-        if self._received > _REQUEST_BYTES:
+        if self in self.refusals:
+            self._refuse(*self.refusals[self])
+        elif self._received > _REQUEST_BYTES:
             self._refuse_size(f"A request may have at most {_REQUEST_BYTES} bytes. Cookies count.")
         elif self._parsing or self._budget.overdrawn:
             self._unparsed += data
@@ -119,6 +123,17 @@ class Connection(HttpToolsProtocol):
         self._running = cycle
         super()._start_asgi_task(cycle, app)
 
+    def _turn_away(self, refusal: Refusal) -> None:
+        metrics.REFUSALS.labels(refusal.code).inc()
+        if len(self.refusals) >= _REFUSALS_PENDING:
+            self.transport.abort()
+            return
+        is_own_doing = refusal.code == ErrorCode.RATE_LIMITED
+        status = HTTPStatus.TOO_MANY_REQUESTS if is_own_doing else HTTPStatus.SERVICE_UNAVAILABLE
+        self.refusals[self] = (status, refusal.message)
+        self.timeout_seconds = _REFUSAL_SECONDS
+        self._restart_timer()
+
     def _refuse(self, status: HTTPStatus, message: str) -> None:
         if not self.transport.is_closing():
             self.transport.write(
@@ -150,6 +165,7 @@ class Connection(HttpToolsProtocol):
         self._timer.cancel()
         self._unset_keepalive_if_required()
         self._place.close()
+        self.refusals.pop(self, None)
         if self._parsing:
             self._parsing.cancel()
             self._parsing = None
@@ -165,4 +181,4 @@ class Connection(HttpToolsProtocol):
 
 def bounded_connection(limiter: Limiter, timeout: float) -> type[Connection]:
     """uvicorn takes a class and makes the instances itself."""
-    return type("Connection", (Connection,), {"limiter": limiter, "timeout_seconds": timeout})
+    return type("Connection", (Connection,), {"limiter": limiter, "timeout_seconds": timeout, "refusals": {}})

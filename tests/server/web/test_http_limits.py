@@ -145,3 +145,12 @@ def test_requests_that_come_by_no_proxy_are_charged_for_their_headers_too(start_
     last = REQUEST[:-2] + b"Connection: close\r\n\r\n"
     assert answer(server, *[crowded] * 30, last).count(b"200 OK") == 31
     assert time.monotonic() - started > 0.5
+
+
+def test_a_connection_too_many_is_not_answered_before_it_has_asked(start_server, redis):
+    server = start_server("--max-connections", 1, redis_url=redis.url)
+    with socket.create_connection(("127.0.0.1", server.port)) as only:
+        only.sendall(REQUEST)
+        assert only.recv(12) == b"HTTP/1.1 200"
+        assert answer(server) == b""
+        assert answer(server, REQUEST).startswith(b"HTTP/1.1 503")
