@@ -116,11 +116,17 @@ async def test_squares_beside_hits_and_wrecks_are_ruled_out_where_ships_may_not_
         for ship in places
         for origin in places[ship].split()
     ]
-    await Duel.begin(tab := await new_tab(), await wire(), fleet=fleet, ruleset="russian")
+    duel = await Duel.begin(tab := await new_tab(), await wire(), fleet=fleet, ruleset="russian")
     await tab.fire("A2")
     await tab.fire("I9")
     ruled_out = [name.partition(",")[0] for name in await tab.names(ENEMY) if "ruled out" in name]
     assert ruled_out == ["B1", "B3", "H8", "H9", "H10", "I8", "I10", "J8", "J9", "J10"]
+
+    await tab.square("B1").click(force=True)
+    await tab.sees("No ship can be at B1, since ships may not touch. It is still your turn.")
+    await tab.fire("A1")
+    fired = [(await duel.rival.until("fired", by=1))["shots"][0]["square"] for _ in range(3)]
+    assert fired == ["A2", "I9", "A1"]
 
 
 async def test_the_clock_counts_down_by_the_servers_time_and_an_absent_opponent_is_shown(new_tab, wire):

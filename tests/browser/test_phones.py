@@ -63,7 +63,7 @@ async def assert_legible(tab, selector, start=""):
 async def assert_uncovered(tab, selector):
     on_top = """all => all.map((each) => {
       const { x, y, width, height } = each.getBoundingClientRect();
-      return document.elementFromPoint(x + width / 2, y + height / 2) === each;
+      return each.contains(document.elementFromPoint(x + width / 2, y + height / 2));
     })"""
     assert set(await tab.page.locator(selector).evaluate_all(on_top)) == {True}
 
