@@ -81,7 +81,7 @@ async def test_a_request_on_a_dead_link_is_pending_and_then_happens_or_is_told_o
         ada, game = await join(battleship, bob, BATTLESHIP_SERVER=proxy.url, **TERMINAL)
         proxy.go_silent()
         ada.type("J1")
-        await ada.expect("(?s)Pending: your shot at J1.*You fire at J1")
+        await ada.expect("(?s)Pending: your shot at J1.*You fire at J1.*Waiting for Bob")
         proxy.go_silent()
         proxy.accepting = False
         ada.type("resign")

@@ -26,7 +26,7 @@ async def sees_whole(someone, *texts):
 async def test_every_screen_fits_80_by_24_with_the_widest_names(server, rules):
     async with Client(server.url, name=WIDE) as rival:
         invite = await rival.invite(rules, turn_seconds=600)
-        async with playing(server, join=invite.game, name=WIDE, rules=rules) as ada:
+        async with playing(server, join=invite.game, name=WIDE[::-1], rules=rules) as ada:
             await ada.sees("invites you")
             await sees_whole(ada, WIDE, "Go to the menu")
             ada.burst("down", "enter")
