@@ -116,9 +116,5 @@ def _read_line() -> str | None:
             rest = raw.readline(_MAX_LINE_BYTES)
     except (AttributeError, OSError, ValueError):
         return None
-    if not line:
-        return None
-    try:
-        return line.decode("utf-8-sig").strip()
-    except UnicodeDecodeError:
-        return line.decode(sys.stdin.encoding, errors="replace").strip()
+    # All that can be typed is ASCII, so a code page's other bytes may as well become U+FFFD.
+    return line.decode("utf-8-sig", errors="replace").strip() if line else None
