@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import time
 
 from battleship_server.settings import MAX_TURN_SECONDS, SECOND
 from battleship_server.store.leases import Lease
@@ -31,12 +30,11 @@ class Node:
         self._owns_redis = owns_redis
         self._store = store
         self._leases: dict[str, Lease] = {}
-        self._offset = 0.0
         self._beating = asyncio.Lock()
 
     def now(self) -> int:
-        """Redis's time, so that every node reads a deadline alike whatever its own clock says."""
-        return int(time.monotonic() * 1000 + self._offset)
+        """The shared time, so that every node reads a deadline alike whatever its own clock says."""
+        return self._store.clock.now()
 
     @property
     def steady_since(self) -> int:
@@ -66,11 +64,8 @@ class Node:
         async with self._beating:
             if unless_since is not None and self.lease(self.id).beat >= unless_since:
                 return
-            sent = time.monotonic() * 1000
             self._leases = await self._store.leases.beat(LONGEST_GAP, MEMORY, self.headcount)
             now = self._leases[self.id].beat
-            # Redis read its clock at some moment of the round trip. Move no further than that demands.
-            self._offset = min(max(self._offset, now - time.monotonic() * 1000), now + 1 - sent)
             self.alive = {node for node, lease in self._leases.items() if now - lease.beat < LEASE}
             await self._agree_on_format(now)
 

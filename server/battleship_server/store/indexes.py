@@ -9,6 +9,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from battleship_server.store import keys
+from battleship_server.store.clock import Clock
 from battleship_server.store.redis.router import Router
 from battleship_server.store.redis.script import Script
 
@@ -38,12 +39,13 @@ class Page(NamedTuple):
 
 
 class Indexes:
-    def __init__(self, router: Router) -> None:
+    def __init__(self, router: Router, clock: Clock) -> None:
         self._router = router
+        self._clock = clock
 
     async def add_for_player(self, player: str, game: str, life: int) -> None:
         lists = [keys.open_games(player), keys.all_games(player)]
-        await self._router.run(_ADD, lists, game, life, 0, GAMES_KEPT_PER_PLAYER)
+        await self._router.run(_ADD, lists, game, self._clock.now(), life, 0, GAMES_KEPT_PER_PLAYER)
 
     async def reserve_for_player(self, player: str, game: str, now: int, life: int, most: int) -> bool:
         """Count a game as open, unless the player has that many others."""
@@ -74,7 +76,7 @@ class Indexes:
         return await self._page(keys.all_games(player), cursor, size)
 
     async def add_live(self, game: str, life: int) -> None:
-        await self._router.run(_ADD, [keys.LIVE], game, life, 0)
+        await self._router.run(_ADD, [keys.LIVE], game, self._clock.now(), life, 0)
 
     async def rank_live(self, game: str, rank: Rank) -> None:
         await self._router.run(_RANK, [keys.LIVE], game, rank.value, RANK_STEP)

@@ -1,8 +1,10 @@
-"""Each node's proof of life, Redis's clock, and the stored format that the nodes agree on."""
+"""Each node's proof of life, the shared clock, and the stored format that the nodes agree on."""
 
+import time
 from typing import NamedTuple
 
 from battleship_server.store import keys
+from battleship_server.store.clock import Clock
 from battleship_server.store.redis.router import Router
 from battleship_server.store.redis.script import Script
 from battleship_shared.record.entries import FORMAT
@@ -18,35 +20,38 @@ class Lease(NamedTuple):
     """Since when it has reported with no gap and no trouble."""
     format: int = 1
     """The latest stored format that it reads."""
+    lead: int = 0
+    """How far `beat` is ahead of Redis's own clock."""
     headcount: bytes = b""
 
 
 class Leases:
-    def __init__(self, router: Router, node: str) -> None:
+    def __init__(self, router: Router, clock: Clock, node: str) -> None:
         self._router = router
+        self._clock = clock
         self._node = node
         self._failures_reported = 0
 
     async def beat(self, longest_gap: int, memory: int, headcount: bytes) -> dict[str, Lease]:
-        """Renew this node's lease, and return those of all nodes that reported within `memory`."""
+        """Renew this node's lease, set the clock, and return the leases renewed within `memory`."""
         failures = self._router.failures
         troubled = failures != self._failures_reported
+        asked_at = time.monotonic()
+        details = self._clock.now(), FORMAT, headcount
         rows = await self._router.run(
-            _BEAT,
-            [keys.NODES],
-            self._node,
-            int(troubled),
-            longest_gap,
-            memory,
-            b"%d %s" % (FORMAT, headcount),
+            _BEAT, [keys.NODES], self._node, int(troubled), longest_gap, memory, *details
         )
         self._failures_reported = failures
-        return {node.decode(): _read(*lease.split()) for node, lease in rows}
+        leases = {node.decode(): _read(*lease.split()) for node, lease in rows}
+        self._clock.set(leases[self._node].beat, leases[self._node].lead, asked_at)
+        return leases
 
     async def raise_format(self, at_least: int) -> int:
         """Returns the stored format, which is never lowered."""
         return int(await self._router.run(_RAISE_FORMAT, [keys.FORMAT], at_least))
 
 
-def _read(beat: bytes, steady_since: bytes, format: bytes = b"1", headcount: bytes = b"", *_: bytes) -> Lease:
-    return Lease(int(beat), int(steady_since), int(format), headcount)
+def _read(
+    beat: bytes, steady: bytes, format: bytes = b"1", lead: bytes = b"0", headcount: bytes = b"", *_: bytes
+) -> Lease:
+    return Lease(int(beat), int(steady), int(format), int(lead), headcount)

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from battleship_server.settings import MAX_TURN_SECONDS, SECOND
 from battleship_server.store import keys
+from battleship_server.store.clock import Clock
 from battleship_server.store.redis.pubsub import PubSub
 from battleship_server.store.redis.router import Router
 from battleship_server.store.redis.script import Script
@@ -42,8 +43,9 @@ class Listener(Protocol):
 
 
 class Logs:
-    def __init__(self, router: Router, pubsub: PubSub, node: str) -> None:
+    def __init__(self, router: Router, pubsub: PubSub, clock: Clock, node: str) -> None:
         self._router = router
+        self._clock = clock
         self._pubsub = pubsub
         self._node = node.encode()
 
@@ -67,7 +69,8 @@ class Logs:
         """Record who follows the game on this node, or None to let go of it."""
         record = f"{here.online[0]:d}{here.online[1]:d}{here.watchers}" if here else ""
         used = keys.holders(game), keys.log(game), keys.departures(game)
-        records, left = await self._router.run(_ATTEND, used, self._node, record, life, _DEPARTURES_LIFE)
+        arguments = self._node, record, life, _DEPARTURES_LIFE, self._clock.now()
+        records, left = await self._router.run(_ATTEND, used, *arguments)
         return Holders(_by_node(records), [int(time or 0) for time in left])
 
     async def holders(self, game: str) -> dict[str, Attendance]:

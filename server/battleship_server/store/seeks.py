@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from battleship_server.store import keys
+from battleship_server.store.clock import Clock
 from battleship_server.store.redis.pubsub import PubSub
 from battleship_server.store.redis.router import Router
 from battleship_server.store.redis.script import Script
@@ -67,8 +68,9 @@ Outcome = Status | Pairing | Settled
 
 
 class Seeks:
-    def __init__(self, router: Router, pubsub: PubSub, node: str) -> None:
+    def __init__(self, router: Router, pubsub: PubSub, clock: Clock, node: str) -> None:
         self._router = router
+        self._clock = clock
         self._pubsub = pubsub
         self._channel = keys.pairings(node)
 
@@ -97,7 +99,7 @@ class Seeks:
 
     async def _run(self, script: Script, seek: SeekKey, *arguments: str | bytes | int, lease: int = 0) -> Any:
         identity = seek.player, seek.seek_id.encode().hex(), seek.socket
-        return await self._router.run(script, _KEYS, lease, MEMORY, *identity, *arguments)
+        return await self._router.run(script, _KEYS, lease, MEMORY, *identity, *arguments, self._clock.now())
 
 
 def _outcome(reply: list[bytes]) -> Outcome:

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 from battleship_server.background import Background
 from battleship_server.settings import Retention, Settings
+from battleship_server.store.clock import Clock
 from battleship_server.store.guests import Guests
 from battleship_server.store.indexes import Indexes
 from battleship_server.store.leases import Leases
@@ -23,13 +24,14 @@ class Store:
     def __init__(self, router: Router, pubsub: PubSub, retention: Retention) -> None:
         self.node = secrets.token_hex(6)
         """This node's name, new at every start."""
+        self.clock = clock = Clock()
         self.guests = Guests(router, retention.guests)
-        self.indexes = Indexes(router)
-        self.leases = Leases(router, self.node)
-        self.logs = Logs(router, pubsub, self.node)
+        self.indexes = Indexes(router, clock)
+        self.leases = Leases(router, clock, self.node)
+        self.logs = Logs(router, pubsub, clock, self.node)
         self.player_channels = PlayerChannels(router, pubsub)
         self.requests = Requests(router)
-        self.seeks = Seeks(router, pubsub, self.node)
+        self.seeks = Seeks(router, pubsub, clock, self.node)
         self.answers = router.all_take_writes
         self.router = router
 

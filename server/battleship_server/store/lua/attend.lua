@@ -2,14 +2,13 @@
 -- Set one node's record of who follows a game there, or remove it if empty. A record starts with a digit for
 -- each seat. Returns every node's record, and when each seat last left a node.
 local holders, channel, departures = unpack(KEYS)
-local node, record, life, departures_life = unpack(ARGV)
+local node, record, life, departures_life, now = unpack(ARGV)
 
 local before = redis.call('HGET', holders, node) or ''
 if before ~= record then
   for seat = 0, 1 do
     if before:sub(seat + 1, seat + 1) == '1' and record:sub(seat + 1, seat + 1) ~= '1' then
-      local time = redis.call('TIME')
-      redis.call('HSET', departures, seat, string.format('%d', time[1] * 1000 + math.floor(time[2] / 1000)))
+      redis.call('HSET', departures, seat, now)
       redis.call('PEXPIRE', departures, departures_life)
     end
   end

@@ -1,30 +1,50 @@
 #!lua flags=allow-oom
 -- Renew one node's lease and forget long-dead nodes. Returns {node, lease} for each node.
--- A lease is `beat steady_since details`. A node of format 1 writes, and reads, only the two times.
+-- A lease is `beat steady_since format lead headcount`. A node of format 1 writes, and reads, only the two times.
+-- Times are Redis's plus the latest lease's lead, which is 0 unless Redis's clock has stepped back.
 local nodes = KEYS[1]
 local me, troubled, longest_gap, memory = ARGV[1], ARGV[2] == '1', tonumber(ARGV[3]), tonumber(ARGV[4])
-local details = ARGV[5]
+local my_time, format, headcount = tonumber(ARGV[5]), ARGV[6], ARGV[7]
+local JITTER = 500
 local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local redis_time = time[1] * 1000 + math.floor(time[2] / 1000)
 
-local leases, my_steady_since = {}, now
+local stored, latest, lead = {}, 0, 0
 local fields = redis.call('HGETALL', nodes)
 for i = 1, #fields, 2 do
-  local node, beat, steady_since = fields[i], string.match(fields[i + 1], '(%d+) (%d+)')
-  beat, steady_since = tonumber(beat), tonumber(steady_since)
-  if node == me then
-    if not troubled and now - beat <= longest_gap then
-      my_steady_since = steady_since
-    end
-  elseif now - beat > memory then
-    redis.call('HDEL', nodes, node)
-  else
-    table.insert(leases, {node, fields[i + 1]})
+  local text = fields[i + 1]
+  local beat, steady_since = string.match(text, '(%d+) (%d+)')
+  stored[fields[i]] = {text = text, beat = tonumber(beat), steady_since = tonumber(steady_since)}
+  if tonumber(beat) > latest then
+    latest, lead = tonumber(beat), tonumber(string.match(text, '^%d+ %d+ %d+ (%d+)')) or 0
   end
 end
 
-local mine = string.format('%d %d %s', now, my_steady_since, details)
+local now = redis_time + lead
+if now < math.max(latest, my_time) - JITTER or now > latest + longest_gap then
+  -- A step either way, or an outage. Every node takes it for an outage, and no more lead is kept than is needed.
+  now = math.max(redis_time, my_time, latest + longest_gap + 1)
+elseif now > latest then
+  -- A lead shrinks by a millisecond in every hundred.
+  now = math.max(redis_time, now - (math.floor(now / 100) - math.floor(latest / 100)))
+end
+lead = now - redis_time
+
+local leases, my_steady_since = {}, now
+for node, lease in pairs(stored) do
+  if node == me then
+    if not troubled and now - lease.beat <= longest_gap then
+      my_steady_since = lease.steady_since
+    end
+  elseif now - lease.beat > memory then
+    redis.call('HDEL', nodes, node)
+  else
+    table.insert(leases, {node, lease.text})
+  end
+end
+
+local mine = string.format('%d %d %s %d %s', now, my_steady_since, format, lead, headcount)
 redis.call('HSET', nodes, me, mine)
-redis.call('PEXPIRE', nodes, memory)
+redis.call('PEXPIRE', nodes, string.format('%d', memory + lead))
 table.insert(leases, {me, mine})
 return leases

@@ -9,7 +9,9 @@ local seeks, queue, leases = unpack(KEYS)
 local lease, memory, player, seek_id, socket = tonumber(ARGV[1]), tonumber(ARGV[2]), ARGV[3], ARGV[4], ARGV[5]
 local result_field, no_show_field = player .. ':' .. seek_id, player .. '!'
 local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+-- The last argument is the node's time, which is the later one if Redis's clock has stepped back.
+local microseconds = math.max(time[1] * 1000000 + time[2], ARGV[#ARGV] * 1000 + time[2] % 1000)
+local now = math.floor(microseconds / 1000)
 
 local function read(field)
   local packed = redis.call('HGET', seeks, field)

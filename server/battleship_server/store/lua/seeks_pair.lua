@@ -25,7 +25,7 @@ end
 
 local is_new = not mine
 if is_new then
-  local arrival, no_show = string.format('%d%06d', time[1], time[2]), get(no_show_field) and true or false
+  local arrival, no_show = string.format('%d', microseconds), get(no_show_field) and true or false
   mine = {
     player = player, seek_id = seek_id, socket = socket, channel = channel, draft = draft, arrival = arrival,
     no_show = no_show, place = own_queue .. (no_show and 'n' or '') .. arrival .. '|' .. player,
@@ -63,7 +63,7 @@ end
 -- Any other seek that is waiting has been offered to every newcomer already.
 local other
 if is_new or mine.no_show then
-  for i = 11, #ARGV do
+  for i = 11, #ARGV - 1 do
     local candidate = first_in(ARGV[i])
     if candidate and (not other or order(candidate) < order(other)) then
       other = candidate
