@@ -237,8 +237,8 @@ def test_a_failure_to_start_gives_redis_own_reason_and_frees_the_folder(tmp_path
     save_something(tmp_path)
     (log,) = (tmp_path / "redis" / "appendonlydir").glob("*.incr.aof")
     sound = log.read_bytes()
-    log.write_bytes(b"rubbish\r\n" + sound)
-    assert "could not start: Bad file format reading the append only file" in refusal(tmp_path)
+    log.write_bytes(b"*1\r\n$7\r\nrubbish\r\n" + sound)
+    assert "could not start: Unknown command 'rubbish' reading the append only file" in refusal(tmp_path)
     log.write_bytes(sound)
     with EmbeddedRedis(tmp_path) as embedded:
         assert call(embedded.url, "GET", "shot") == "F7"

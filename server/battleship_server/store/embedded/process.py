@@ -10,6 +10,7 @@ from threading import Event
 from typing import BinaryIO
 
 from battleship_server.errors import StartupError
+from battleship_server.store.embedded.append_only import AppendOnlyFiles
 from battleship_server.store.embedded.binary import choose_binary
 from battleship_server.store.embedded.data_folder import DataFolder, try_lock
 
@@ -20,6 +21,8 @@ _SETTINGS = {
     "unixsocketperm": "600",
     "appendonly": "yes",
     "appendfsync": "always",
+    # Redis takes a damaged length in the middle of a file for its end, and would cut off all the rest.
+    "aof-load-truncated": "no",
     "save": "",
     "maxmemory-policy": "noeviction",
 }
@@ -28,6 +31,8 @@ _SETTINGS = {
 # A background job is given no standard input, so the pipe reaches it by a spare descriptor.
 _TIE = 'exec {spare}<&0; (read -r _ <&{spare}; kill -TERM 0) & exec "$@" {spare}<&- </dev/null'
 _LOG_LINE = re.compile(r"\d+:\w+ .*?\d\d:\d\d:\d\d\.\d+ (?P<level>.) (?P<text>.*)")
+_ABSENT_TOOL = re.compile(r"(: make a backup|\. You can: 1\)).*-check-aof.*")
+_RESTORE = "Check the disk, and restore the data folder from a backup"
 
 
 class RedisProcess:
@@ -36,15 +41,17 @@ class RedisProcess:
         self._folder = folder
         self._socket_path = socket_path
         self._cancelled = cancelled
+        files = AppendOnlyFiles(folder.files)
         with folder.explaining_faults(), self._wait_for_the_files() as lock:
             self._binary = choose_binary(folder.maker(), folder.root)
+            files.prepare()
             folder.note_maker(self._binary)
-            self._process = self._spawn(lock)
-        try:
-            self._wait_until_loaded()
-        except BaseException:
-            self.stop()
-            raise
+            try:
+                self._start(lock)
+            except StartupError:
+                if cancelled.is_set() or not files.repair():
+                    raise
+                self._start(lock)
 
     @property
     def running(self) -> bool:
@@ -64,12 +71,18 @@ class RedisProcess:
     def last_error(self) -> str:
         """Why it ended, as Redis itself put it where it had the chance."""
         status = self._process.returncode
+        try:
+            logged = self._folder.log.read_text(errors="replace")
+        except OSError:
+            logged = ""
+        # A damaged snapshot can crash Redis, and then what it logs last is a crash report.
+        reading_snapshot = "Reading RDB base file" in logged and "DB loaded from base file" not in logged
+        if reading_snapshot and ("BUG REPORT START" in logged or "Internal error in RDB reading" in logged):
+            snapshot = ", ".join(map(str, self._folder.files.glob("appendonlydir/*.base.rdb")))
+            return f"its snapshot {snapshot} is damaged. {_RESTORE}"
         if status < 0:
             return f"it was ended by signal {-status}"
-        try:
-            lines = self._folder.log.read_text(errors="replace").splitlines()
-        except OSError:
-            lines = []
+        lines = _ABSENT_TOOL.sub(f". {_RESTORE}", logged).splitlines()
         complaints = [text for line in lines if (text := _error_in(line))]
         return " ".join(complaints[-3:]).rstrip(".") or f"it exited with status {status}"
 
@@ -83,6 +96,14 @@ class RedisProcess:
                     f"Stop it (its process id starts each line of {self._folder.log}) and try again."
                 )
         return lock
+
+    def _start(self, lock: BinaryIO) -> None:
+        self._process = self._spawn(lock)
+        try:
+            self._wait_until_loaded()
+        except BaseException:
+            self.stop()
+            raise
 
     def _spawn(self, lock: BinaryIO) -> "subprocess.Popen[bytes]":
         settings = {**_SETTINGS, "unixsocket": str(self._socket_path)}
