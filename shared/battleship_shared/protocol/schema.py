@@ -12,13 +12,23 @@ from battleship_shared.record.record import Record
 
 
 def json_schema() -> dict[str, Any]:
-    """Any frame is valid against the whole; `$defs/Command` and `$defs/Message` are the two directions."""
+    """Any frame is valid against the whole; `$defs/AnyCommand` and `$defs/AnyMessage` are the two directions.
+
+    `Command` and `Message` are the same with OpenAPI's `discriminator`, which code generators read. Nothing
+    refers to them, because a strict validator refuses a keyword that is not JSON Schema's.
+    """
     (command, message, *_), definitions = msgspec.json.schema_components(
         [Command, Message, LiveGames, Lobby, RuleSets, Record, Review]
     )
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"Battleship protocol, version {VERSION}",
-        "anyOf": [{"$ref": "#/$defs/Command"}, {"$ref": "#/$defs/Message"}],
-        "$defs": {"Command": command, "Message": message, **definitions},
+        "anyOf": [{"$ref": "#/$defs/AnyCommand"}, {"$ref": "#/$defs/AnyMessage"}],
+        "$defs": {
+            "AnyCommand": {"anyOf": command["anyOf"]},
+            "AnyMessage": {"anyOf": message["anyOf"]},
+            "Command": command,
+            "Message": message,
+            **definitions,
+        },
     }
