@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import signal
 import socket
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -39,6 +40,12 @@ class Job:
 
 def supervise(job: Job, count: int, on_started: Callable[[], None]) -> None:
     """Returns on SIGTERM or Ctrl-C, once the workers have stopped."""
+    if sys.platform == "win32":
+        # A worker watches its pipe with `add_reader`, which the event loop there lacks.
+        raise StartupError(
+            "--workers does not work on Windows. Leave it out, and for more capacity run several servers "
+            "with the same --redis-url, or use `docker compose up`."
+        )
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     workers: dict[Connection, BaseProcess] = {}
     with tempfile.TemporaryDirectory(prefix="battleship-metrics-") as folder:

@@ -122,3 +122,11 @@ def test_the_manual_has_every_flag_and_the_default_of_each_limit():
     assert [flag for flag in flags if f"`{flag}`" not in manual] == []
     for field in (*dataclasses.fields(Limits), *dataclasses.fields(Retention)):
         assert f"| `--{field.name.replace('_', '-')}` | {field.default:.10g} |" in manual
+
+
+def test_workers_on_windows_are_refused_with_what_to_do_instead():
+    script = "import sys, battleship_server.process.main as server; sys.platform = 'win32'; server.main()"
+    flags = ["--workers", "2", "--port", "0", "--redis-url", "redis://127.0.0.1:1"]
+    result = subprocess.run([sys.executable, "-c", script, *flags], capture_output=True, text=True)
+    assert result.returncode == 1
+    assert result.stderr.startswith("--workers does not work on Windows. Leave it out")
