@@ -2,10 +2,16 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine
+import math
+import time
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
 log = logging.getLogger(__name__)
+
+_RESTART_SECONDS = 1
+_RECOVERY_SECONDS = 5
+"""A loop that has run for this long since its last failure counts as sound."""
 
 
 class Background:
@@ -13,6 +19,16 @@ class Background:
 
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[None]] = set()
+        self._failing_until: dict[str, float] = {}
+
+    @property
+    def failing(self) -> list[str]:
+        """The loops that starting again has not mended."""
+        return [name for name, until in self._failing_until.items() if time.monotonic() < until]
+
+    def keep_running(self, name: str, loop: Callable[[], Awaitable[None]]) -> asyncio.Task[None]:
+        """For work that must never end: whenever it does, it is started again."""
+        return self.spawn(self._restart_for_ever(name, loop))
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
@@ -25,6 +41,22 @@ class Background:
             for task in self._tasks:
                 task.cancel()
             await asyncio.wait(self._tasks)
+
+    async def _restart_for_ever(self, name: str, loop: Callable[[], Awaitable[None]]) -> None:
+        task, sound_at = asyncio.current_task(), -math.inf
+        assert task is not None
+        while True:
+            try:
+                await loop()
+            except (Exception, asyncio.CancelledError):
+                # A loop also gets CancelledError from awaiting something that another task cancelled.
+                if task.cancelling():
+                    raise
+                log.exception("The %s loop failed, and is started again", name)
+            again, sound_at = time.monotonic() < sound_at, time.monotonic() + _RECOVERY_SECONDS
+            if again:
+                self._failing_until[name] = sound_at
+            await asyncio.sleep(_RESTART_SECONDS)
 
     def _reap(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)

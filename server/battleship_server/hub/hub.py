@@ -1,8 +1,9 @@
 """The parts of one node, put together."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -80,16 +81,17 @@ class Hub:
             goodbye=self._goodbye,
         )
         auto_moves = AutoMoves(services, games, cpu)
-        for loop in (
-            services.node.keep_beating(),
-            auto_moves.keep_considering(rooms.changed),
-            Ticker(services, rooms, auto_moves).keep_ticking(),
-            Sweep(services, rooms, games, finisher).keep_sweeping(),
-            keep_restoring_endings(services, rooms, finisher.shown),
-            self.limiter.keep_pruning(),
-            self._keep_measuring(),
-        ):
-            services.background.spawn(loop)
+        loops: dict[str, Callable[[], Awaitable[None]]] = {
+            "heartbeat": services.node.keep_beating,
+            "automatic moves": partial(auto_moves.keep_considering, rooms.changed),
+            "turn clock": Ticker(services, rooms, auto_moves).keep_ticking,
+            "sweep": Sweep(services, rooms, games, finisher).keep_sweeping,
+            "failover check": partial(keep_restoring_endings, services, rooms, finisher.shown),
+            "rate limit": self.limiter.keep_pruning,
+            "metrics": self._keep_measuring,
+        }
+        for name, loop in loops.items():
+            services.background.keep_running(name, loop)
 
     def measure(self) -> None:
         metrics.SOCKETS.set(self.limiter.sockets)
@@ -99,8 +101,13 @@ class Hub:
     def lobby(self) -> Lobby:
         return add_up(self.services.node.headcounts)
 
-    async def ready(self) -> bool:
-        return not self.services.node.stopping and await self.services.store.answers()
+    async def why_not_ready(self) -> str | None:
+        services = self.services
+        if services.node.stopping:
+            return "this node is stopping"
+        for name in (*services.background.failing, *services.store.background.failing):
+            return f"the {name} loop keeps failing; see the log"
+        return None if await services.store.answers() else "Redis does not answer, or refuses writes"
 
     async def _keep_measuring(self) -> None:
         """A scrape reaches one worker. The others' figures are those of their last second."""

@@ -17,7 +17,7 @@ def run_worker(
 ) -> None:
     async def run() -> None:
         async with open_hub(redis_url, settings) as hub:
-            hub.services.background.spawn(keep_collections_short())
+            hub.services.background.keep_running("garbage collection", keep_collections_short)
             await Server(hub, on_started).serve([listener])
 
     _allow_many_files()

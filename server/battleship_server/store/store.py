@@ -21,7 +21,7 @@ from battleship_server.store.startup_checks import inspect
 
 
 class Store:
-    def __init__(self, router: Router, pubsub: PubSub, retention: Retention) -> None:
+    def __init__(self, router: Router, pubsub: PubSub, background: Background, retention: Retention) -> None:
         self.node = secrets.token_hex(6)
         """This node's name, new at every start."""
         self.clock = clock = Clock()
@@ -34,6 +34,7 @@ class Store:
         self.seeks = Seeks(router, pubsub, clock, self.node)
         self.answers = router.all_take_writes
         self.router = router
+        self.background = background
 
 
 @asynccontextmanager
@@ -42,8 +43,7 @@ async def open_store(url: str, settings: Settings) -> AsyncIterator[Store]:
     topology = await inspect(endpoint, settings.wait_replicas)
     background = Background()
     try:
-        yield Store(
-            Router(endpoint, topology, background), PubSub(endpoint, topology, background), settings.retention
-        )
+        router, pubsub = Router(endpoint, topology, background), PubSub(endpoint, topology, background)
+        yield Store(router, pubsub, background, settings.retention)
     finally:
         await background.close()

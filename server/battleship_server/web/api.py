@@ -74,9 +74,9 @@ async def health(request: Request) -> Response:
 
 @counts_as(0)
 async def readiness(request: Request) -> Response:
-    if await _hub(request).ready():
-        return PlainTextResponse("ready\n")
-    return PlainTextResponse("not ready: Redis does not answer, or this node is stopping\n", 503)
+    if cause := await _hub(request).why_not_ready():
+        return PlainTextResponse(f"not ready: {cause}\n", 503)
+    return PlainTextResponse("ready\n")
 
 
 @counts_as(5)

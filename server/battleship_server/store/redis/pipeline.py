@@ -111,6 +111,8 @@ class Pipeline:
 
     async def run(self) -> None:
         try:
+            # It is down at this point only if an earlier run failed.
+            await self._reconnect()
             while True:
                 await self._wake.wait()
                 if self._shared and len(self._shared.replies) >= _LINGER_FROM_JOBS:

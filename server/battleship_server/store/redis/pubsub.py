@@ -50,7 +50,7 @@ class PubSub:
         self._subscriptions: dict[str, _Subscription] = {}
         self._feeds: dict[Address, _Feed] = {}
         self._lost: set[str] = set()
-        background.spawn(self._keep_resubscribing())
+        background.keep_running("subscription", self._keep_resubscribing)
 
     def subscribe(
         self, channel: str, on_message: Callable[[bytes], None], on_subscribed: Callable[[], None]

@@ -57,8 +57,8 @@ class Router:
         self._quiet_until = 0.0
         self._can_share = not topology.clustered
         self._retired = 0
-        background.spawn(self._keep_topology_current())
-        background.spawn(self._keep_connections_alive())
+        background.keep_running("topology", self._keep_topology_current)
+        background.keep_running("keep-alive", self._keep_connections_alive)
 
     @property
     def interruptions(self) -> object:
@@ -130,7 +130,7 @@ class Router:
         pipeline = self._pipelines.get(address)
         if pipeline is None:
             pipeline = self._pipelines[address] = Pipeline(self._endpoint, address, self.barrier)
-            self._runners[address] = self._background.spawn(pipeline.run())
+            self._runners[address] = self._background.keep_running("Redis connection", pipeline.run)
         return pipeline
 
     async def _keep_connections_alive(self) -> None:
