@@ -16,11 +16,12 @@ from battleship_client.sdk.inbox import Inbox
 from battleship_client.sdk.legacy import LegacyRequests
 from battleship_shared import ErrorCode, Player, Refusal
 from battleship_shared.protocol.commands import VERSION, Command, Hello, Ping
-from battleship_shared.protocol.messages import Error, Message, Renamed, Welcome
+from battleship_shared.protocol.messages import Error, Fired, Message, Pong, Renamed, Snapshot, Welcome
 
 _GREETING_SECONDS = 10
 _HELLO_TRIES = 3
 _STEADY_SECONDS = 1
+_CLOCK_SLACK_SECONDS = 2
 _PASSING = (ErrorCode.UNAVAILABLE, ErrorCode.RATE_LIMITED, ErrorCode.LIMIT_REACHED)
 
 
@@ -52,6 +53,7 @@ class Session:
         self._socket: ClientConnection | None = None
         self._keeper: asyncio.Task[None] | None = None
         self._failures = 0
+        self._clock_asked_at = 0.0
 
     @property
     def server(self) -> Address:
@@ -190,12 +192,24 @@ class Session:
         if message is not None:
             if isinstance(message, Renamed):
                 self.player = message.player
+            self._check_clock(message)
             self._legacy.observe(message)
             if self._legacy.needs_a_new_socket(message):
                 self.inbox.requests.pause()
                 self._abort()
             self.inbox.receive(message)
         return message
+
+    def _check_clock(self, message: Message) -> None:
+        """A deadline more than a turn away shows that one side's clock has been set."""
+        if isinstance(message, Pong) and message.ref == "clock":
+            self.set_clock(message.now, self._clock_asked_at)
+        elif isinstance(message, Snapshot | Fired) and message.deadline:
+            game = message if isinstance(message, Snapshot) else self.inbox.games.pictures.get(message.game)
+            left = (message.deadline - self.clock_offset) / 1000 - time.time()
+            if game and game.turn_seconds and left > game.turn_seconds + _CLOCK_SLACK_SECONDS:
+                self._clock_asked_at = time.time()
+                self._send(Ping(ref="clock"))
 
     def _send(self, command: Command) -> None:
         if self._socket is not None:

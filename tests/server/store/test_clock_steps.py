@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from battleship_client import Client
 from tests.browser.conftest import go_without
+from tests.sdk.table import begin
 from tests.support.processes import RedisProcess
 from tests.support.wire import FLEET, eventually, invite, match, until_claim_at, until_server_time
 
@@ -132,3 +134,14 @@ async def test_the_time_never_steps_back_and_returns_to_redis_own(redis, node, g
     await eventually(lambda: lead() < 10)
     await until_server_time(ada, redis.now())
     assert await server_time(ada) < redis.now() + 3000
+
+
+async def test_the_sdk_shows_the_right_time_left_after_a_step(redis, node):
+    server = node()
+    async with Client(server.url) as ada, Client(server.url) as bo:
+        game, _ = await begin(ada, bo, turn_seconds=600)
+        await ada.wait_until(lambda: game.deadline)
+        before = game.deadline
+        await redis.step_to(HOUR)
+        await ada.wait_until(lambda: game.deadline != before and ada.seconds_left(game) <= 601)
+        assert ada.seconds_left(game) > 570
