@@ -282,3 +282,17 @@ async def test_the_clock_is_not_shown_while_the_server_is_away(scene):
     await expect(clock).to_have_accessible_name("The time left is not known until the server answers")
     scene.proxy.restore()
     await expect(clock).to_contain_text("5")
+
+
+@pytest.mark.parametrize(
+    "waking", ["document.dispatchEvent(new Event('visibilitychange'))", "dispatchEvent(new Event('online'))"]
+)
+async def test_a_phone_that_wakes_on_a_dead_link_finds_out_in_two_seconds(scene, waking):
+    tab, duel = scene.tab, await scene.duel()
+    await tab.fire("A1")
+    await tab.page.clock.pause_at(await tab.page.evaluate("Date.now() / 1000 + 60"))
+    scene.proxy.go_silent()
+    await duel.answer()
+    await tab.page.evaluate(waking)
+    await tab.page.clock.run_for(2500)
+    await tab.reads("Your turn")

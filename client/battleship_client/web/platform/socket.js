@@ -4,6 +4,7 @@ import { ROOT } from "./address.js";
 
 /** A link that is silent from one beat to the next is dead, so that is noticed within two. */
 const BEAT_MS = 6000;
+const PROBE_MS = 2000;
 const DO_NOT_RECONNECT = 1008;
 /** These are answered by an event, which has no `ref`. */
 const UNMARKED = ["fire", "resign", "claim", "rematch", "say"];
@@ -26,10 +27,18 @@ export const serverTime = () => Date.now() + skew;
 /** @param {typeof owner} listener */
 export function connect(listener) {
   owner = listener;
-  const hurry = () => failures && !socket && !document.hidden && reopen();
-  addEventListener("online", hurry);
-  document.addEventListener("visibilitychange", hurry);
+  addEventListener("online", wake);
+  document.addEventListener("visibilitychange", wake);
   reopen();
+}
+
+/** After a sleep or a change of network the link may be dead though open, and a clock may be running. */
+async function wake() {
+  if (document.hidden) return;
+  if (!socket) return void (failures && reopen());
+  const silence = setTimeout(drop, PROBE_MS);
+  await ask({ type: "ping" });
+  clearTimeout(silence);
 }
 
 export function reopen() {
