@@ -150,6 +150,30 @@ async def test_a_spectator_sees_both_boards_in_one_place_to_the_end(visit, wire,
     await assert_legible(tab, ".status .button")
 
 
+@on_each_screen
+async def test_the_news_that_a_rival_has_left_covers_nothing_that_a_salvo_needs(
+    new_tab, wire, hasty_server, screen
+):
+    tab, rival = await new_tab(hasty_server.url, **phone(screen)), await wire(WIDER, hasty_server)
+    await Duel.begin(tab, rival, ruleset="salvo", turn_seconds=600)
+    await rival.close()
+    await tab.sees("You can claim the win, or wait.")
+    await assert_legible(tab, ".absence, .status :is(h1, p, .clock)")
+    await assert_uncovered(tab, ".target .square, .salvo")
+    await fire_salvo(tab, SALVOS[0])
+
+
+@on_each_screen
+async def test_the_way_into_a_game_is_on_the_first_screen_and_the_fleet_fits_one(visit, wire, server, screen):
+    game = (await (await wire(WIDER)).ask("invite", "invited", ruleset="salvo", turn_seconds=30))["game"]
+    tab = await visit(server.url, **phone(screen))
+    for path, name in ("/", "Play online"), (f"/g/{game}", "Join"):
+        await tab.page.goto(server.url + path)
+        await expect(tab.button(name)).to_be_in_viewport(ratio=1)
+        await tab.page.locator(".grid").evaluate("grid => grid.scrollIntoView({ block: 'center' })")
+        await assert_in_view(tab, ".grid")
+
+
 async def test_turning_the_phone_keeps_the_picks_and_fits_the_boards_again(new_tab, wire):
     tab = (await begin(new_tab, wire, SCREENS[0], ruleset="salvo")).tab
     places = await boards(tab)
@@ -200,7 +224,7 @@ async def test_a_step_moves_neither_the_page_nor_the_buttons(new_tab, wire, scre
                     await assert_legible(tab, ".shot-verdict")
 
 
-@on_each_screen
+@pytest.mark.parametrize("screen", [*SCREENS, (1280, 720)], ids="{0[0]}x{0[1]}".format)
 async def test_a_salvos_review_is_whole_and_covers_no_square(visit, wire, server, screen):
     table = await invite(await wire(WIDE), await wire(WIDER), ruleset="salvo")
     await table.fire(table.first, "A10", "B10", "G10", "H10", "D10")

@@ -61,7 +61,7 @@ function aboutSalvo(picture, turn) {
   ];
 }
 
-/** On a phone the replay's controls would cover half of the second board. */
+/** A low window would cut off the verdict, and on a phone it would cover half of the second board. */
 const showBoards = () => document.querySelector(".table")?.scrollIntoView({ block: "nearest" });
 
 /** @param {Picture} picture @param {Wire.Review} review */
