@@ -1,5 +1,7 @@
 """What happens to a request before it is routed."""
 
+from contextlib import ExitStack
+
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -38,12 +40,18 @@ class Pace:
         app, connection = self._app, HTTPConnection(scope)
         address = self._limiter.address_limits(connection.client.host if connection.client else "")
         connection.state.address = address
-        connection.state.budget = address.budget if address else self._limiter.unlimited_budget
-        try:
-            if address:
-                await address.wait_to_be_served(Cost.REQUEST if scope["type"] == "http" else Cost.COMMAND)
-        except Refusal as refusal:
-            app = response = await api.refused(connection, refusal)
-            # Or the requests that were sent ahead would each be refused, at no cost to the sender.
-            response.headers["Connection"] = "close"
-        await app(scope, receive, send)
+        connection.state.budget = budget = address.budget if address else self._limiter.unlimited_budget
+        with ExitStack() as place:
+            try:
+                if address:
+                    place.enter_context(address.request())
+            except Refusal as refusal:
+                app = response = await api.refused(connection, refusal)
+                # Or the requests that were sent ahead would each be refused, at no cost to the sender.
+                response.headers["Connection"] = "close"
+            else:
+                await budget.turn(Cost.REQUEST if scope["type"] == "http" else Cost.COMMAND)
+            if scope["type"] == "websocket":
+                # From here on it counts as a socket.
+                place.close()
+            await app(scope, receive, send)

@@ -28,6 +28,8 @@ async def qr_code(request: Request) -> Response:
     link = public_url + path if public_url else _address_of_the_page(request, path)
     image = io.BytesIO()
     async with hub.cpu.turn(request.state.budget):
+        if await request.is_disconnected():
+            return Response(status_code=204)
         code = segno.make_qr(link, error="m", mask=None if len(link) <= _LONGEST_WITH_BEST_MASK else 2)
         code.save(image, kind="svg", border=3, dark="#14293d", light="#fff", omitsize=True)
     return Response(image.getvalue(), headers=_HEADERS, media_type="image/svg+xml")

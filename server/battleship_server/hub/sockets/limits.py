@@ -32,13 +32,14 @@ class AddressLimits:
         unused = not self.sockets and not self.connections and self.budget.idle
         return unused and all(bucket.full for bucket in buckets)
 
-    async def wait_to_be_served(self, cost: float) -> None:
-        """For an HTTP request. Behind a proxy, or after a hang-up, no connection of its own bounds it."""
+    @contextmanager
+    def request(self) -> Iterator[None]:
+        """Hold a place for one. Behind a proxy, or after a hang-up, no connection of its own bounds it."""
         if self._waiting >= self._most_waiting:
             raise Refusal(ErrorCode.RATE_LIMITED, "Too many requests from your address are waiting.")
         self._waiting += 1
         try:
-            await self.budget.turn(cost)
+            yield
         finally:
             self._waiting -= 1
 
