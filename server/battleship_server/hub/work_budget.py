@@ -17,9 +17,10 @@ class Cost:
     """A websocket frame, an HTTP header or a chunk of a body."""
     READ = WRITE = 15e-6
     MESSAGE = 40e-6
+    WAIT = 60e-6
+    """Pausing for this budget, and going on."""
     SHOT = 100e-6
-    CONNECTION = 150e-6
-    REQUEST = 250e-6
+    CONNECTION = REQUEST = 300e-6
     CHECK = 300e-6
     """Telling Redis who follows a game, or that a seek still stands."""
     COMMAND = 1500e-6
@@ -54,6 +55,7 @@ class WorkBudget:
         if self.overdrawn:
             async with self._queue:
                 await asyncio.sleep(self._paid_at - time.monotonic())
+            seconds += Cost.WAIT
         self.charge(seconds)
 
     def lift(self) -> None:

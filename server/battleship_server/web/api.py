@@ -1,7 +1,7 @@
 """The HTTP routes that programs use. All of them show only what a spectator may see."""
 
 import asyncio
-from functools import cache
+from functools import cache, partial
 
 from msgspec import Raw
 from prometheus_client import CONTENT_TYPE_LATEST
@@ -60,7 +60,7 @@ async def record(request: Request) -> Response:
 async def review(request: Request) -> Response:
     game, budget = request.path_params["game"], request.state.budget
     # None, for an asker who has left, is sent to nobody.
-    return _json(await _hub(request).reviews.of(game, budget, request.is_disconnected))
+    return _json(await _hub(request).reviews.of(game, budget, partial(has_left, request)))
 
 
 async def schema(request: Request) -> Response:
@@ -94,6 +94,13 @@ async def refused(request: HTTPConnection, refusal: Exception) -> Response:
     if response.status_code in (429, 503):
         response.headers["Retry-After"] = "1"
     return response
+
+
+async def has_left(request: Request) -> bool:
+    """To be asked before each piece of long work, which must not hold up a node that is stopping either."""
+    if _hub(request).services.node.stopping:
+        raise Refusal(ErrorCode.UNAVAILABLE, "This server is stopping. Try again soon.")
+    return await request.is_disconnected()
 
 
 def _hub(request: Request) -> Hub:

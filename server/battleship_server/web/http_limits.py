@@ -15,7 +15,7 @@ from battleship_server.web.open_files import check_file_number
 from battleship_shared import ErrorCode, Refusal
 
 _REQUEST_BYTES = 65_536
-_REQUEST_PARTS = 100
+_REQUEST_PARTS = 200
 """Headers, and chunks of a body."""
 _REQUESTS_AHEAD = 16
 _REFUSALS_PENDING = 16
@@ -70,7 +70,7 @@ class Connection(HttpToolsProtocol):
             super().data_received(data)
 
     def on_message_begin(self) -> None:
-        self._parts = 0
+        self._budget.charge(Cost.MESSAGE)
         super().on_message_begin()
 
     def on_header(self, name: bytes, value: bytes) -> None:
@@ -88,8 +88,10 @@ class Connection(HttpToolsProtocol):
         super().on_headers_complete()
 
     def on_response_complete(self) -> None:
+        if not self.pipeline:
+            # Requests that wait together share one allowance.
+            self._received = self._parts = 0
         super().on_response_complete()
-        self._received = 0
         if self.parser is not None:
             self._restart_timer()
 

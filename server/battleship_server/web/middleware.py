@@ -46,6 +46,7 @@ class Pace:
                 if address:
                     place.enter_context(address.request())
             except Refusal as refusal:
+                budget.charge(Cost.REQUEST)
                 app = response = await api.refused(connection, refusal)
                 # Or the requests that were sent ahead would each be refused, at no cost to the sender.
                 response.headers["Connection"] = "close"

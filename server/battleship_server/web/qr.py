@@ -6,6 +6,7 @@ import segno
 from starlette.requests import Request
 from starlette.responses import Response
 
+from battleship_server.web.api import has_left
 from battleship_server.web.request_rate import counts_as
 from battleship_shared import ErrorCode, Refusal
 from battleship_shared.protocol.game_code import check_game_code
@@ -28,7 +29,7 @@ async def qr_code(request: Request) -> Response:
     link = public_url + path if public_url else _address_of_the_page(request, path)
     image = io.BytesIO()
     async with hub.cpu.turn(request.state.budget):
-        if await request.is_disconnected():
+        if await has_left(request):
             return Response(status_code=204)
         code = segno.make_qr(link, error="m", mask=None if len(link) <= _LONGEST_WITH_BEST_MASK else 2)
         code.save(image, kind="svg", border=3, dark="#14293d", light="#fff", omitsize=True)

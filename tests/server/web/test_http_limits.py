@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import http.client
 import socket
 import time
 
@@ -53,10 +54,11 @@ def test_a_request_of_any_great_size_is_refused(server):
     ("rest", "status"),
     [
         (b"Cookie: " + b"x" * 66_000, b"431"),
-        (b"a: b\r\n" * 101, b"431"),
-        (b"Transfer-Encoding: chunked\r\n\r\n" + b"1\r\nx\r\n" * 101, b"413"),
+        (b"a: b\r\n" * 201, b"431"),
+        ((b"a: b\r\n" * 80 + b"\r\n" + REQUEST[:-2]) * 3, b"431"),
+        (b"Transfer-Encoding: chunked\r\n\r\n" + b"1\r\nx\r\n" * 201, b"413"),
     ],
-    ids=["bytes", "headers", "chunks"],
+    ids=["bytes", "headers", "headers of several", "chunks"],
 )
 def test_the_answer_says_which_part_of_a_request_is_too_big(server, rest, status):
     assert answer(server, REQUEST[:-2] + rest).split()[1] == status
@@ -141,10 +143,11 @@ async def test_requests_wait_for_the_budget_of_their_address_but_only_so_many(st
 def test_requests_that_come_by_no_proxy_are_charged_for_their_headers_too(start_server, redis):
     flags = ["--max-work-percent", 1, "--trusted-proxies", "none", "--unlimited-addresses", "none"]
     server, started = start_server(*flags, redis_url=redis.url), time.monotonic()
-    crowded = REQUEST[:-2] + b"a: b\r\n" * 90 + b"\r\n"
-    last = REQUEST[:-2] + b"Connection: close\r\n\r\n"
-    assert answer(server, *[crowded] * 30, last).count(b"200 OK") == 31
-    assert time.monotonic() - started > 0.5
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
+        for _ in range(25):
+            connection.request("GET", "/healthz", headers={f"a{n}": "b" for n in range(190)})
+            assert connection.getresponse().read() == b"ok\n"
+    assert time.monotonic() - started > 1.2
 
 
 def test_a_connection_too_many_is_not_answered_before_it_has_asked(start_server, redis):

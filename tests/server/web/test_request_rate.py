@@ -37,3 +37,11 @@ async def test_requests_that_wait_for_the_cpu_are_bounded_and_cost_nothing_after
         while await status_of(node, "/g/22222222/qr.svg", "192.0.2.1") == 429:
             pass
     assert drawn == ["http://x/g/22222222"]
+
+
+async def test_a_stopping_node_starts_no_long_work(redis, table):
+    await table.resign(table.first)
+    async with inner_node(redis) as node:
+        node.hub.services.node.stopping = True
+        for path in (f"/api/games/{table.game}/review", f"/g/{table.game}/qr.svg"):
+            assert await status_of(node, path) == 503
