@@ -3,7 +3,10 @@
 import pytest
 from textual import events
 
+from battleship_client import Client
+from battleship_client.cli.tui.pages import menu
 from tests.cli.tui.person import playing
+from tests.sdk.table import begin
 from tests.support.players import second_device
 
 
@@ -95,3 +98,23 @@ async def test_a_game_that_opens_by_itself_keeps_the_fleet_and_the_name_in_hand(
         await ada.press("escape")
         await ada.sees("Play online", "Grace")
         assert ada.ships("fleet") == fleet
+
+
+async def test_the_live_list_does_not_shift_under_the_pointer(start_server, monkeypatch):
+    monkeypatch.setattr(menu, "_REFRESH_SECONDS", 0.2)
+    server = start_server()
+    async with (
+        Client(server.url, name="Bob") as bob,
+        Client(server.url, name="Zed") as zed,
+        playing(server, menu=True) as ada,
+    ):
+        first, _ = await begin(bob, zed, listed=True)
+        await ada.sees("Bob v Zed")
+        await ada.pilot.hover("#live")
+        await bob.resign(first)
+        for _ in range(2):
+            await begin(zed, bob, listed=True)
+        await ada.sees("Zed v Bob")
+        assert ada.text.index("Bob v Zed") < ada.text.index("Zed v Bob")
+        await ada.pilot.hover("#name")
+        await ada.no_longer_sees("Bob v Zed")

@@ -172,7 +172,7 @@ class Menu(Page):
             # The heading reports an outage, and the list can stay as it was.
             with contextlib.suppress(ConnectionFailed, Refusal):
                 games, _ = await list_games(self._client.server, _GAMES_LISTED)
-                self._live.show(live_rows(games))
+                self._live.show_in_place(live_rows(games))
             await asyncio.sleep(_REFRESH_SECONDS)
 
     async def _list_own_games(self) -> None:

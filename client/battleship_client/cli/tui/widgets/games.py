@@ -35,6 +35,12 @@ class GameList(OptionList):
             self.screen.focus_previous()
         self.can_focus = bool(rows)
 
+    def show_in_place(self, rows: dict[str, Text]) -> None:
+        """While the pointer is on the list no row moves or goes, and new ones only fill it up."""
+        if self.is_mouse_over and self._rows:
+            rows = dict(list((self._rows | rows).items())[: max(len(self._rows), len(rows))])
+        self.show(rows)
+
     def action_cursor_up(self) -> None:
         if self.highlighted:
             super().action_cursor_up()
