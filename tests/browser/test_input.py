@@ -129,10 +129,11 @@ async def test_a_withdrawn_invites_fleet_does_not_replace_one_chosen_since(visit
 
 
 async def test_a_name_that_is_too_long_outlasts_two_presses_and_a_reload(visit):
-    tab = await visit()
+    tab = await visit(prepare=lambda page: page.clock.install())
     placed, field = await tab.ships(), tab.page.get_by_label("Your name")
     await tab.rename("x" * 25)
     for again in (tab.settles, tab.page.reload, tab.settles):
+        await tab.pause()
         await tab.button("Play online").click()
         await expect(tab.page.get_by_role("alert")).to_contain_text("not 25")
         await again()

@@ -131,13 +131,15 @@ async def test_an_offer_stays_open_from_home_and_its_game_is_opened(new_tab, wir
 
 @pytest.mark.parametrize("meanwhile", ["nothing", "a reload", "a search"])
 async def test_a_host_who_is_idle_at_home_is_taken_to_the_game(visit, wire, pool, meanwhile):
-    game = await host(tab := await visit())
+    game = await host(tab := await visit(prepare=lambda page: page.clock.install()))
     await tab.page.go_back()
     if meanwhile == "a reload":
         await tab.page.reload()
     await tab.sees("Open invite")
     if meanwhile == "a search":
+        await tab.pause()
         await tab.button("Play online").click()
+        await tab.sees("Looking for")
         await tab.settles()
     await (await wire()).ask("join", "snapshot", game=game)
     await tab.grid(ENEMY).wait_for()
