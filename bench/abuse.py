@@ -1,0 +1,119 @@
+"""Other games' shots, and the server's memory, while one address is at every limit at once.
+
+Needs Linux, two idle cores and redis-server. It starts its own server, on loopback.
+"""
+
+import argparse
+import asyncio
+import contextlib
+import http.client
+import multiprocessing
+import os
+import random
+import resource
+import time
+from collections.abc import Callable, Sequence
+from multiprocessing.synchronize import Event
+
+import rig
+import uvloop
+from bots import Pair
+from capacity import many, percentiles, playing, shoot
+from heavy_client import HTTP_LOADS, SOCKET_LOADS, HeavyClient
+
+_LOADS = [*SOCKET_LOADS, *HTTP_LOADS]
+_FLAGS = ("--turn-seconds", 3600, "--trusted-proxies", "none", "--unlimited-addresses", "none")
+_FINISHED_GAMES = 40
+"""More than the server keeps reviews of."""
+_TIMED_GAMES = 20
+"""Each waits for its own shot, so with only one a stall would be counted only once."""
+_SECONDS_BETWEEN_SHOTS = 0.4
+_QUIET_SECONDS = 10
+_LONGEST_EBB_SECONDS = 180
+
+
+def be_heavy(port: int, games: list[str], loads: Sequence[str], seconds: float, ready: Event) -> None:
+    # It shares a core with the players whose shots are timed.
+    os.nice(19)
+    ready.set()
+    uvloop.run(HeavyClient(port, games).run(loads, seconds))
+
+
+async def finished_game(port: int) -> str:
+    pair = await playing([port])
+    while pair.turn is not None:
+        await pair.shoot()
+    pair.close()
+    return pair.game
+
+
+async def measure(
+    name: str, pairs: list[Pair], node: rig.Running, store: rig.Running, goes_on: Callable[[], bool]
+) -> None:
+    started, cpu, waits, memory = time.monotonic(), (node.cpu_seconds, store.cpu_seconds), [], []
+
+    async def play(pair: Pair) -> None:
+        while goes_on():
+            await asyncio.sleep(random.uniform(0, 2 * _SECONDS_BETWEEN_SHOTS))
+            waits.append(await shoot(pair))
+            memory.append(node.process.memory_info().rss / 1e6)
+
+    await asyncio.gather(*map(play, pairs))
+    seconds = time.monotonic() - started
+    print(
+        f"{name:6} {seconds:3.0f} s: {percentiles(waits)}; "
+        f"server {(node.cpu_seconds - cpu[0]) / seconds:.0%}, "
+        f"Redis {(store.cpu_seconds - cpu[1]) / seconds:.0%}; "
+        f"memory {max(memory):.0f} MB at most, {memory[-1]:.0f} MB at the end",
+        flush=True,
+    )
+
+
+def wait_for_sockets(port: int, count: int) -> None:
+    """Letting go of a client's sockets is work, so it too goes at the pace of the budget."""
+    for _ in range(_LONGEST_EBB_SECONDS):
+        time.sleep(1)
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
+            connection.request("GET", "/metrics")
+            if b"\nbattleship_sockets %d.0\n" % count in connection.getresponse().read():
+                return
+    raise RuntimeError("The server still holds the heavy client's sockets.")
+
+
+def for_seconds(seconds: float) -> Callable[[], bool]:
+    end = time.monotonic() + seconds
+    return lambda: time.monotonic() < end
+
+
+async def main(loads: Sequence[str], seconds: float, rounds: int) -> None:
+    processes = multiprocessing.get_context("spawn")
+    with rig.redis() as store, rig.server(store, *_FLAGS) as node:
+        games = await many(_FINISHED_GAMES, lambda: finished_game(node.port), at_once=10)
+        pairs = await many(_TIMED_GAMES, lambda: playing([node.port]))
+        await measure("before", pairs, node, store, for_seconds(_QUIET_SECONDS))
+        for _ in range(rounds):
+            ready = processes.Event()
+            heavy = processes.Process(
+                target=be_heavy, args=(node.port, games, loads, seconds, ready), daemon=True
+            )
+            heavy.start()
+            await asyncio.to_thread(ready.wait, 60)
+            await measure("during", pairs, node, store, heavy.is_alive)
+            if heavy.exitcode:
+                raise RuntimeError("The heavy client failed.")
+            ebb = asyncio.create_task(asyncio.to_thread(wait_for_sockets, node.port, 2 * len(pairs)))
+            await measure("ebbing", pairs, node, store, lambda ebb=ebb: not ebb.done())
+            await ebb
+            await measure("after", pairs, node, store, for_seconds(_QUIET_SECONDS))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--load", action="append", choices=_LOADS, help="only this; by default all together")
+    parser.add_argument("--seconds", type=float, default=30, help="of load, once all sockets are open")
+    parser.add_argument("--rounds", type=int, default=3)
+    arguments = parser.parse_args()
+    os.sched_setaffinity(0, {1})
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    uvloop.run(main(arguments.load or _LOADS, arguments.seconds, arguments.rounds))
