@@ -214,7 +214,7 @@ async def test_the_clock_is_announced_and_missed_turns_are_counted(visit, wire, 
     await tab.button("Play online").click()
     await rival.send("seek")
     duel = Duel(tab, rival, await rival.until("snapshot"))
-    duel.water = ["A1", "A2", "A3", "A4"]
+    duel.water = ["A1", "A2", "A3", "A4", "A5"]
     if duel.snapshot["turn"] == duel.snapshot["seat"]:
         await duel.answer()
     await duel.exchange("A1")

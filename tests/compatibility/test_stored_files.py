@@ -89,13 +89,14 @@ async def test_all_that_was_unfinished_can_be_played_on(start_redis, start_serve
     assert await ada.wait_for_turn(against_computer)
     assert (against_computer.fleet, moves_by(against_computer, 0)) == (FLEET, ["A1", "A2"])
 
-    await bo.join(GAMES["open invite"])
-    joined = await ada.wait_for_start(GAMES["open invite"])
-    assert (joined.fleet, joined.turn_seconds) == (FLEET, 60)
-
+    # Before the invite, since an offer lapses when its maker starts another game.
     offered = await ada.watch(GAMES["rematch offered"])
     accepter = bo if offered.rematch_asked[offered.seat] else ada
     assert (await accepter.rematch(offered.game)).rematch_of == offered.game
+
+    await bo.join(GAMES["open invite"])
+    joined = await ada.wait_for_start(GAMES["open invite"])
+    assert (joined.fleet, joined.turn_seconds) == (FLEET, 60)
 
 
 def test_a_saved_record_verifies_and_replays():

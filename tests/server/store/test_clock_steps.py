@@ -130,8 +130,9 @@ async def test_the_time_never_steps_back_and_returns_to_redis_own(redis, node, g
 
     at_first = lead()
     await eventually(lambda: lead() < at_first - 15)
-    redis.set_offset(0)
-    await eventually(lambda: lead() < 10)
+    # A step counts as an outage of 2 s, so Redis's clock has to pass the server's by as much for each.
+    redis.set_offset(5)
+    await eventually(lambda: lead() == 0)
     await until_server_time(ada, redis.now())
     assert await server_time(ada) < redis.now() + 3000
 
