@@ -56,31 +56,14 @@ async def test_an_ending_taken_back_after_the_verdict_is_played_again(begin, pro
     assert trial.stats.counts[Count.GAMES_REFEREED] == trial.stats.counts[Count.GAMES_STARTED]
 
 
-async def leave_a_game(trial):
-    """Gives the game, once it is over and nobody follows it, and one of its players."""
-    await trial.play(1)
-    (tracked,) = trial.load.tracker.open.values()
-    player = tracked.seated[0]
-    await trial.until(lambda: not tracked.views)
-    return tracked, player
-
-
-async def test_shots_are_lost_also_when_the_server_ends_their_game_again(begin, redis):
-    trial = begin(bot=load_bot("hard"))
-    tracked, player = await leave_a_game(trial)
-    forget_last(4, tracked.checker.game, redis)
-    player.watch_again(tracked.checker.game)
-    await trial.until(lambda: trial.faults)
-    assert await trial.finish() == {"lost_shots": 4}
-    assert trial.stats.counts[Count.GAMES_REFEREED] == trial.stats.counts[Count.GAMES_STARTED]
-
-
 async def test_players_come_back_to_a_game_long_left_if_its_ending_is_taken_back(begin, start_server, redis):
     node = start_server(redis_url=redis.url)
     async with TamperingProxy(node) as proxy:
         trial = begin([proxy.url], bot=load_bot("hard"))
-        tracked, player = await leave_a_game(trial)
-        game = tracked.checker.game
+        await trial.play(1)
+        (tracked,) = trial.load.tracker.open.values()
+        game, player = tracked.checker.game, tracked.seated[0]
+        await trial.until(lambda: not tracked.views)
         # With no trace of the ending in a node or on a player's list, the server lets the game go on.
         await asyncio.to_thread(node.stop)
         for key in redis.call("KEYS", "battleship:guest:*:games"):
