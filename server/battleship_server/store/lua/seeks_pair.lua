@@ -85,7 +85,18 @@ if not other then
   return {'waiting'}
 end
 
-local reply = {'paired', other.draft, mine.draft}
+-- A game takes its id and code from the first draft, so that one gets half of each from the second. Otherwise a seek
+-- that a failover brings back would give its next opponent the code of its last game.
+local ID_AND_CODE = '^%["opened","(%w+)",(%d+,%d+),"(%w+)"'
+local function halves(first, second)
+  return first:sub(1, #first / 2) .. second:sub(#second / 2 + 1)
+end
+local my_id, _, my_code = mine.draft:match(ID_AND_CODE)
+local first_draft = other.draft:gsub(ID_AND_CODE, function(id, between, code)
+  return string.format('["opened","%s",%s,"%s"', halves(id, my_id), between, halves(code, my_code))
+end)
+
+local reply = {'paired', first_draft, mine.draft}
 local other_field = other.player .. ':' .. other.seek_id
 remove(other.player)
 remove(player)

@@ -184,3 +184,26 @@ async def test_a_node_frozen_during_pairing_gives_one_game_with_one_result(
     await eventually(lambda: metric(frozen, "battleship_seeks") == 0)
     assert [each["game"] for each in (await waiting.ask("history", "past_games"))["games"]] == [game]
     assert (await guest(server, token=waiting.token)).welcome["games"] == []
+
+
+@pytest.mark.parametrize("game_survives", [True, False], ids=["on another shard", "lost too"])
+async def test_a_seek_that_a_failover_brings_back_makes_another_game(
+    start_redis, start_server, guest, game_survives
+):
+    redis = start_redis()
+    server = start_server(redis_url=redis.url)
+    ada, bo, cy = [await guest(server) for _ in range(3)]
+    await ada.ask("seek", "seeking")
+    on_the_replica = {key: redis.call("DUMP", key) for key in redis.call("KEYS", "battleship:{match}:*")}
+    await bo.send("seek")
+    first = (await bo.until("snapshot"))["game"]
+    await ada.until("snapshot")
+
+    for key, value in on_the_replica.items():
+        redis.call("RESTORE", key, 0, value, "REPLACE")
+    if not game_survives:
+        redis.call("DEL", f"battleship:game:{{{first}}}")
+    await cy.send("seek")
+    second = await cy.until("snapshot")
+    assert second["game"] != first
+    assert [each["id"] for each in second["players"]] == [each.welcome["player"]["id"] for each in (ada, cy)]
