@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections.abc import Iterable
 
 from battleship_server.settings import MAX_TURN_SECONDS, SECOND
 from battleship_server.store.leases import Lease
@@ -68,6 +69,11 @@ class Node:
             now = self._leases[self.id].beat
             self.alive = {node for node, lease in self._leases.items() if now - lease.beat < LEASE}
             await self._agree_on_format(now)
+
+    async def look_up(self, nodes: Iterable[str]) -> None:
+        """A node that has started since the last beat would otherwise pass for dead."""
+        if any(node not in self._leases for node in nodes):
+            await self.beat(unless_since=self.now())
 
     async def keep_beating(self) -> None:
         while True:

@@ -56,6 +56,7 @@ class Listings:
     async def holders(self, game: str) -> list[views.Attendance]:
         """Who follows the game on each living node."""
         records = await self._store.logs.holders(game)
+        await self._services.node.look_up(records)
         return [record for node, record in records.items() if node in self._services.node.alive]
 
     async def _find(self, code: str) -> GameState:
