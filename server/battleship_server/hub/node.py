@@ -41,6 +41,11 @@ class Node:
     def steady_since(self) -> int:
         return self.lease(self.id).steady_since
 
+    @property
+    def known(self) -> list[str]:
+        """Every node with a lease, dead ones included."""
+        return list(self._leases)
+
     def lease(self, node: str) -> Lease:
         """A node that is forgotten by now died at some time before the memory of leases begins."""
         return self._leases.get(node) or Lease(self.now() - MEMORY, 0)

@@ -98,6 +98,24 @@ async def test_a_player_whose_node_went_away_gets_one_extension(guest, start_ser
     assert message["type"] in ("fired", "ended")
 
 
+async def test_so_does_one_whose_node_went_away_before_it_could_tell_them_of_the_game(
+    guest, start_server, start_redis
+):
+    url = start_redis().url
+    doomed, steady = (start_server("--turn-seconds", 2, redis_url=url) for _ in range(2))
+    victim, opponent = await guest(doomed), await guest(steady)
+    await victim.ask("seek", "seeking")
+    doomed.freeze()
+    await opponent.send("seek")
+    begun = await opponent.until("snapshot")
+    if begun["turn"] == begun["seat"]:
+        await opponent.send("fire", game=begun["game"], squares=["A1"])
+        await opponent.until("fired")
+
+    await opponent.expect("snapshot", turn=1 - begun["seat"], outcome=None)
+    assert (await opponent.until("ended"))["outcome"]["reason"] == "aborted"
+
+
 async def test_a_turn_is_given_again_after_redis_was_away(guest, start_server, start_redis):
     redis = start_redis()
     server = start_server("--turn-seconds", 2, redis_url=redis.url)
