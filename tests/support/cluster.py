@@ -66,6 +66,17 @@ class Cluster:
             source.call("MIGRATE", "127.0.0.1", target.port, keys[0], 0, 5000)
         for node in dict.fromkeys([target, source, *self.primaries]):
             node.call("CLUSTER", "SETSLOT", slot, "NODE", target.id)
+        wait_until(self._epochs_agree, "every primary has heard of the move")
+
+    def _epochs_agree(self):
+        """A move made before they do can lose to older news, and leave a slot that no primary serves."""
+
+        def epochs(node):
+            rows = (line.split() for line in node.call("CLUSTER", "NODES").splitlines())
+            return {row[0]: row[6] for row in rows if b"master" in row[2]}
+
+        first, *others = map(epochs, self.primaries)
+        return len(set(first.values())) == len(first) and all(each == first for each in others)
 
     def _node(self):
         bus_port = free_port()

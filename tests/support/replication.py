@@ -48,7 +48,8 @@ def start_replicated(start, replicas, *flags, **options):
 class SentinelProcess(RedisProcess):
     def __init__(self, folder, primary, quorum, *flags, password=None):
         super().__init__(folder, password=password)
-        settings = [f"monitor games 127.0.0.1 {primary.port} {quorum}", "down-after-milliseconds games 1000"]
+        # Sentinels ping once a second. With no more patience than that, they depose a healthy primary.
+        settings = [f"monitor games 127.0.0.1 {primary.port} {quorum}", "down-after-milliseconds games 2000"]
         settings += ["failover-timeout games 4000"]
         settings += [f"auth-pass games {primary.password}"] if primary.password else []
         lines = [f"requirepass {password}"] if password else []
