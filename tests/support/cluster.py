@@ -3,7 +3,7 @@
 from redis.crc import key_slot
 
 from tests.support.processes import RedisProcess, free_port, wait_until
-from tests.support.replication import QUICK_SYNC, is_primary, wait_for_replicas
+from tests.support.replication import QUICK_SYNC, is_primary, replicas_online
 
 SLOTS = 16384
 
@@ -34,15 +34,18 @@ class Cluster:
 
     def settle(self, shard):
         """Wait until the shard has all its replicas, and every node knows it."""
+
+        def settled():
+            # Asked each time: a primary that was frozen may be deposed while we wait.
+            primaries = list(filter(is_primary, shard))
+            if len(primaries) != 1 or replicas_online(primaries[0]) != len(shard) - 1:
+                return False
+            views = (node.call("CLUSTER", "NODES").decode() for node in self.nodes)
+            following = f"slave {primaries[0].id}"
+            return all(view.count(following) == len(shard) - 1 and "fail" not in view for view in views)
+
+        wait_until(settled, "every node knows the shard's roles", timeout=60)
         self.primaries = [next(filter(is_primary, each)) for each in self.shards]
-        primary = next(filter(is_primary, shard))
-        wait_for_replicas(primary, len(shard) - 1)
-
-        def agrees(node):
-            members = node.call("CLUSTER", "NODES").decode()
-            return members.count(f"slave {primary.id}") == len(shard) - 1 and "fail" not in members
-
-        wait_until(lambda: all(map(agrees, self.nodes)), "every node knows the shard's roles", timeout=60)
 
     def bring_back(self, dead, _heir):
         dead.start()

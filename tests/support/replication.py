@@ -17,12 +17,13 @@ def is_primary(node):
     return replication_of(node)["role"] == "master"
 
 
-def wait_for_replicas(primary, count):
-    def online():
-        info = replication_of(primary)
-        return sum(isinstance(each, dict) and each["state"] == "online" for each in info.values()) >= count
+def replicas_online(primary):
+    info = replication_of(primary)
+    return sum(isinstance(each, dict) and each["state"] == "online" for each in info.values())
 
-    wait_until(online, "the replicas follow their primary", timeout=60)
+
+def wait_for_replicas(primary, count):
+    wait_until(lambda: replicas_online(primary) >= count, "the replicas follow their primary", timeout=60)
 
 
 def hold_replicas_behind(primary):
