@@ -49,6 +49,17 @@ async def test_a_claim_wins_only_if_it_is_asked_to_and_a_clock_runs(hasty, conne
     assert await ada.claim(ours) == outcome
 
 
+async def test_a_claim_is_not_early_even_if_the_servers_clock_was_read_late(hasty, connect):
+    ada, bob = await connect(hasty.url), await connect(hasty.url)
+    ours, _ = await begin(ada, bob)
+    hasty.freeze()
+    asyncio.get_running_loop().call_later(0.5, hasty.thaw)
+    await ada.ping()
+    await bob.close()
+    await until_claimable(ada, ours)
+    assert (await ada.claim(ours)).reason is Reason.ABORTED
+
+
 @LOSSES
 async def test_a_claim_outlasts_a_dead_link(hasty, connect, lose):
     async with Proxy(hasty.port) as proxy:

@@ -139,7 +139,8 @@ class Client:
 
     def seconds_to_claim(self, game: Picture) -> float | None:
         """How long until `claim` is allowed; None unless the opponent is away."""
-        return None if game.seat is None else self._seconds_until(game.claim_at[1 - game.seat])
+        claim_at = None if game.seat is None else game.claim_at[1 - game.seat]
+        return self._seconds_until(claim_at and claim_at + self._session.clock_error)
 
     def link(self, invite: Invited) -> str:
         return invite.link or self.server.link(invite.game)

@@ -1,6 +1,7 @@
 """One player's link to the server, kept up over as many sockets as it takes."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Sequence
 
@@ -42,6 +43,8 @@ class Session:
         self.token = hello.token
         self.features: tuple[str, ...] = ()
         self.clock_offset = 0
+        self.clock_error = 0
+        """How many milliseconds `clock_offset` may be out, either way."""
         self.closed = False
         self._servers = list(servers)
         self._legacy = LegacyRequests(self.inbox.requests, self.inbox.games)
@@ -87,6 +90,7 @@ class Session:
     def set_clock(self, now: int, asked_at: float) -> None:
         """The server read its clock about half way through the round trip."""
         self.clock_offset = round(now - 1000 * (asked_at + time.time()) / 2)
+        self.clock_error = math.ceil(1000 * (time.time() - asked_at) / 2) + 1
 
     async def _keep(self, socket: ClientConnection) -> None:
         try:

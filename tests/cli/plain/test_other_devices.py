@@ -8,10 +8,13 @@ async def test_a_game_begun_on_another_device_disturbs_neither_a_seek_nor_a_game
     await ada.expect("Looking for an opponent")
     async with second_device(server, home) as phone:
         other = await phone.computer("easy")
-        await ada.expect("Nobody yet")
+        notice = f"against Easy.*\nType switch.*\n.* --join {other.game}"
+        await ada.expect(notice)
         game = await bob.seek(pool=pool)
         await ada.expect(f"Game {game.game}: you against Bob")
-        await ada.expect(f"against Easy.*\nType switch.*\n.* --join {other.game}")
+        if game.my_turn:
+            await bob.fire(game, "A1")
+        await ada.expect(notice)
         await phone.wait_for_turn(other)
         await phone.fire(other, "C7")
         await phone.resign(other)
