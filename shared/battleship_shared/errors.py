@@ -29,6 +29,18 @@ class ErrorCode(StrEnum):
     RATE_LIMITED = auto()
     LIMIT_REACHED = auto()
     UNAVAILABLE = auto()
+    NAME_TAKEN = auto()
+    NOT_REGISTERED = auto()
+    NO_SUCH_PLAYER = auto()
+
+
+class Cause(StrEnum):
+    """Narrows a code down. The first release's commands must be refused with the first release's codes."""
+
+    BANNED = auto()
+    JOIN_CODE = auto()
+    NAME_BLOCKED = auto()
+    NAME_TAKEN = auto()
 
 
 class Refusal(ValueError):
@@ -37,10 +49,11 @@ class Refusal(ValueError):
     The one exception is the code `unavailable`, which means that the outcome is unknown.
     """
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, cause: str | None = None) -> None:
         super().__init__(code, message)
         self.code = code
         self.message = message
+        self.cause = cause
 
     def __str__(self) -> str:
         return self.message

@@ -12,7 +12,9 @@ from battleship_shared.protocol import messages, views
 from battleship_shared.protocol.codec import BadCommand, check_nesting, decode_command, decode_message, encode
 from battleship_shared.protocol.commands import Command, Phrase, Ping
 from battleship_shared.protocol.listings import LiveGames, RuleSets
+from battleship_shared.protocol.profiles import Device, Profile, Rating, Score
 from battleship_shared.protocol.schema import json_schema
+from battleship_shared.record.entries import RatingChange
 from tests.shared.examples import PLAYERS, SKIRMISH, Log, refused
 
 GAME = "K7QM2XPD"
@@ -21,6 +23,14 @@ COMMANDS = [
     {"type": "hello", "version": 1, "name": "Ada", "token": "t", "bot": True},
     {"type": "seek", "ruleset": "salvo", "fleet": [SHIP], "opponent": "anyone", "pool": "p", "seek_id": "s"},
     {"type": "rename", "name": "Ada"},
+    {"type": "register", "name": "Ada"},
+    {"type": "replace_recovery_key"},
+    {"type": "link", "base_url": "https://example.org"},
+    {"type": "devices"},
+    {"type": "sign_out", "device": "d"},
+    {"type": "forget_me"},
+    {"type": "export", "cursor": "c"},
+    {"type": "view_profile", "player": "p"},
     {"type": "cancel", "seek_id": "s"},
     {"type": "withdraw", "game": GAME},
     {"type": "claim", "game": GAME, "win": False},
@@ -36,6 +46,8 @@ COMMANDS = [
     {"type": "history", "cursor": "c"},
     {"type": "ping"},
 ]
+RATINGS = {"classic": Rating(1662, 290, 1, True, (1662,))}
+PROFILE = Profile(PLAYERS[0], True, RATINGS, 0.5, (0.5,), {"easy": 0.3}, Score(1, 0), Score(0, 0))
 SCHEMA = json_schema()
 
 
@@ -60,6 +72,14 @@ def every_message():
         messages.PastGames((views.summary(log.state, nobody),), None),
         messages.Welcome(PLAYERS[0], "token", (GAME,), 0),
         messages.Renamed(PLAYERS[0]),
+        messages.Registered(PLAYERS[0], "key"),
+        messages.LinkCode("code", 5, None),
+        messages.DeviceList((Device("d", "Firefox", 1, 2, current=True),)),
+        messages.SignedOut(banned=False),
+        messages.Forgotten(),
+        messages.Exported((views.record(log.state),), None),
+        messages.ProfileView(PROFILE, Score(1, 2), None),
+        messages.Rated(GAME, (RatingChange(1500, 1662, True), RatingChange(1500, 1338, True))),
         messages.Seeking("s", ref="r"),
         messages.Cancelled(),
         messages.RematchOffered(GAME, 1),

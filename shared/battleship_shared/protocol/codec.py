@@ -24,7 +24,9 @@ _NO_STEP = bytes(byte for byte in range(256) if byte not in b'[]{}"')
 _FIELD_CODES = {
     "fleet": ErrorCode.BAD_FLEET,
     "level": ErrorCode.BAD_LEVEL,
+    "link_code": ErrorCode.BAD_TOKEN,
     "name": ErrorCode.BAD_NAME,
+    "recovery_key": ErrorCode.BAD_TOKEN,
     "ruleset": ErrorCode.BAD_RULESET,
     "token": ErrorCode.BAD_TOKEN,
 }
@@ -88,7 +90,7 @@ def _name_the_cause(fields: dict[str, Any], fault: str) -> BadCommand:
     kind = fields.get("type")
     if kind not in _COMMAND_TYPES:
         problem = f"{quoted(kind)} is not a command" if isinstance(kind, str) else "A command needs a `type`"
-        return BadCommand(ErrorCode.BAD_MESSAGE, f"{problem}: choose from {', '.join(_COMMAND_TYPES)}.")
+        return BadCommand(ErrorCode.BAD_MESSAGE, f"{problem}: /api/schema lists the commands.")
     if kind == "hello" and fields.get("version", VERSION) != VERSION:
         return unsupported_version()
     place = _FAULTY_FIELD.search(fault)

@@ -1,5 +1,6 @@
 """What a client sends."""
 
+import re
 from enum import StrEnum, auto
 from typing import Annotated, Literal
 
@@ -37,23 +38,74 @@ class Level(StrEnum):
     EXPERT = auto()
 
 
-class _Command(Struct, frozen=True, omit_defaults=True, kw_only=True, tag=str.lower):
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
+
+
+class _Command(Struct, frozen=True, omit_defaults=True, kw_only=True, tag=snake_case):
     ref: Label | None = None
 
 
 class Hello(_Command, frozen=True):
-    """The first command. Without `token` it makes a new guest; with it, `name` renames the guest."""
+    """The first command. Without a secret it makes a new guest; with `token`, `name` renames the player."""
 
     version: int
     name: str | None = None
     token: str | None = None
     bot: bool = False
+    link_code: str | None = None
+    recovery_key: str | None = None
+    join_code: str | None = None
+    device: Label | None = None
+    """What the player's list of devices calls this one."""
 
 
 class Rename(_Command, frozen=True):
     """Change one's name, for the games to come."""
 
     name: str
+
+
+class Register(_Command, frozen=True):
+    """Reserve a name, and get a recovery key. A repeat gives a new key in place of the last."""
+
+    name: str
+
+
+class ReplaceRecoveryKey(_Command, frozen=True):
+    """Get a new recovery key. The last one stops working."""
+
+
+class Link(_Command, frozen=True):
+    """Ask for a code that signs another device in. With `base_url`, the server's address, also a QR code."""
+
+    base_url: Annotated[str, Meta(max_length=200)] | None = None
+
+
+class Devices(_Command, frozen=True):
+    """Ask for the devices that are signed in as this player."""
+
+
+class SignOut(_Command, frozen=True):
+    """End a device's token, and close its sockets."""
+
+    device: Label
+
+
+class ForgetMe(_Command, frozen=True):
+    """Delete this player for good."""
+
+
+class Export(_Command, frozen=True):
+    """Ask for the records of one's own finished games, newest first. `cursor` is as on `history`."""
+
+    cursor: Label | None = None
+
+
+class ViewProfile(_Command, frozen=True):
+    """Ask for a player's profile, by default one's own, with what only this viewer may see of it."""
+
+    player: Label | None = None
 
 
 class Seek(_Command, frozen=True):
@@ -80,6 +132,7 @@ class Invite(_Command, frozen=True):
     turn_seconds: Annotated[int, Meta(ge=10, le=600)] | None = None
     listed: bool = False
     request_id: Label | None = None
+    rated: bool = False
 
 
 class Join(_Command, frozen=True):
@@ -164,6 +217,14 @@ class Ping(_Command, frozen=True):
 Command = (
     Hello
     | Rename
+    | Register
+    | ReplaceRecoveryKey
+    | Link
+    | Devices
+    | SignOut
+    | ForgetMe
+    | Export
+    | ViewProfile
     | Seek
     | Cancel
     | Invite

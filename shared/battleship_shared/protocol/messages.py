@@ -1,24 +1,20 @@
 """What the server sends over a socket. Times are Unix milliseconds on the server's clock."""
 
-import re
-
 from msgspec import Struct
 
 from battleship_shared.game.fleet import Fleet
 from battleship_shared.game.player import Player
 from battleship_shared.game.rules import Rules
 from battleship_shared.game.shot import Shot
-from battleship_shared.protocol.commands import Phrase
+from battleship_shared.protocol.commands import Phrase, snake_case
 from battleship_shared.protocol.listings import GameSummary
-from battleship_shared.record.record import Outcome
+from battleship_shared.protocol.profiles import Device, Hiding, Profile, Score
+from battleship_shared.record.entries import RatingChange
+from battleship_shared.record.record import Outcome, Record
 from battleship_shared.record.state import Move
 
 
-def _snake_case(name: str) -> str:
-    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
-
-
-class _Message(Struct, frozen=True, omit_defaults=True, tag=_snake_case):
+class _Message(Struct, frozen=True, omit_defaults=True, tag=snake_case):
     """A field with a default is left out where it does not apply; all others are always sent."""
 
 
@@ -35,12 +31,62 @@ class Welcome(_Reply, frozen=True):
     now: int
     features: tuple[str, ...] = ()
     """What this node understands beyond the first release's protocol."""
+    registered: bool = False
 
 
 class Renamed(_Reply, frozen=True):
-    """Answers `rename`, and comes unasked to the player's other sockets."""
+    """Answers `rename`, and comes unasked when the player's name or registration changes otherwise."""
 
     player: Player
+    registered: bool = False
+
+
+class Registered(_Reply, frozen=True):
+    """Answers `register` and `replace_recovery_key`. The server cannot show this key again."""
+
+    player: Player
+    recovery_key: str
+
+
+class LinkCode(_Reply, frozen=True):
+    """Answers `link`. `link` is null unless the server knows its address, or was told it."""
+
+    code: str
+    expires: int
+    link: str | None
+    qr: tuple[str, ...] = ()
+    """The link as a QR code with no border: a string for each row, with `1` for a dark module."""
+
+
+class DeviceList(_Reply, frozen=True):
+    """Answers `devices` and `sign_out`. The device that was seen last comes first."""
+
+    devices: tuple[Device, ...]
+
+
+class SignedOut(_Message, frozen=True):
+    """This socket is about to be closed. Its token is ended, or else suspended while the player is banned."""
+
+    banned: bool
+
+
+class Forgotten(_Reply, frozen=True):
+    """Answers `forget_me`, and comes to the player's other sockets. All of them are then closed."""
+
+
+class Exported(_Reply, frozen=True):
+    """Answers `export`. `next` is null on the last page."""
+
+    records: tuple[Record, ...]
+    next: str | None
+
+
+class ProfileView(_Reply, frozen=True):
+    """Answers `view_profile`. `score` is the viewer's against another player; `hiding` is only one's own."""
+
+    profile: Profile
+    score: Score | None
+    hiding: Hiding | None
 
 
 class Seeking(_Reply, frozen=True):
@@ -63,6 +109,7 @@ class Invited(_Reply, frozen=True):
     rules: Rules
     turn_seconds: int | None
     link: str | None
+    rated: bool = False
 
 
 class Snapshot(_Reply, frozen=True):
@@ -90,6 +137,9 @@ class Snapshot(_Reply, frozen=True):
     seek_id: str | None = None
     claim_at: tuple[int | None, ...] = ()
     """For each seat, from when its absence may be claimed. The first release leaves it out."""
+    rated: bool | None = None
+    """Whether a result would count, or did. The first release leaves it out."""
+    rating_changes: tuple[RatingChange, ...] = ()
 
 
 class Fired(_Message, frozen=True):
@@ -111,6 +161,13 @@ class Ended(_Message, frozen=True):
     game: str
     seq: int
     outcome: Outcome
+
+
+class Rated(_Message, frozen=True):
+    """Follows a rated game's `ended`, with a change for each seat; or with none, if it did not count."""
+
+    game: str
+    changes: tuple[RatingChange, ...]
 
 
 class RematchOffered(_Message, frozen=True):
@@ -182,12 +239,20 @@ class Error(_Reply, frozen=True):
     code: str
     message: str
     game: str | None
+    cause: str | None = None
 
 
-GameEvent = Fired | Ended | RematchOffered | RematchWithdrawn | NextGame | Presence | Said
+GameEvent = Fired | Ended | Rated | RematchOffered | RematchWithdrawn | NextGame | Presence | Said
 Message = (
     Welcome
     | Renamed
+    | Registered
+    | LinkCode
+    | DeviceList
+    | SignedOut
+    | Forgotten
+    | Exported
+    | ProfileView
     | Seeking
     | Cancelled
     | Invited

@@ -15,6 +15,7 @@ from battleship_shared.protocol.messages import (
     GameEvent,
     NextGame,
     Presence,
+    Rated,
     RematchOffered,
     RematchWithdrawn,
     Snapshot,
@@ -58,6 +59,8 @@ class Picture:
         self.claim_at = snapshot.claim_at or _NO_CLAIMS
         self.rematch_asked = list(snapshot.rematch_asked)
         self.next_game = snapshot.next_game
+        self.rated = bool(snapshot.rated)
+        self.rating_changes = snapshot.rating_changes
 
     def apply(self, event: GameEvent) -> None:
         if isinstance(event, Fired | Ended):
@@ -74,6 +77,8 @@ class Picture:
                 self.outcome = event.outcome
                 self.turn, self.shots_due, self.deadline = None, 0, None
                 self.claim_at = _NO_CLAIMS
+            case Rated():
+                self.rated, self.rating_changes = bool(event.changes), event.changes
             case Presence():
                 self.online, self.watchers = event.online, event.watchers
                 self.claim_at = event.claim_at or _NO_CLAIMS

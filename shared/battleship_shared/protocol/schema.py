@@ -7,6 +7,7 @@ import msgspec
 from battleship_shared.protocol.commands import VERSION, Command
 from battleship_shared.protocol.listings import LiveGames, Lobby, RuleSets
 from battleship_shared.protocol.messages import Message
+from battleship_shared.protocol.profiles import Leaderboard, Profile
 from battleship_shared.protocol.review import Review
 from battleship_shared.record.record import Record
 
@@ -18,7 +19,7 @@ def json_schema() -> dict[str, Any]:
     refers to them, because a strict validator refuses a keyword that is not JSON Schema's.
     """
     (command, message, *_), definitions = msgspec.json.schema_components(
-        [Command, Message, LiveGames, Lobby, RuleSets, Record, Review]
+        [Command, Message, LiveGames, Lobby, RuleSets, Record, Review, Profile, Leaderboard]
     )
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

@@ -50,6 +50,14 @@ class Terms(Struct, frozen=True):
     """An invite's clock waits until both players are connected."""
 
 
+class RatingChange(Struct, frozen=True, gc=False):
+    """What one game did to one player's rating."""
+
+    before: int
+    after: int
+    provisional: bool
+
+
 class _Entry(Struct, frozen=True, array_like=True, gc=False):
     id: str
     """Unique, so that a write whose reply was lost can be told from somebody else's."""
