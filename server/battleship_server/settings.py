@@ -26,6 +26,8 @@ class Retention:
     keep_games_days: float = _flag(90.0, "How long a finished game is kept.")
     keep_bot_games_days: float = _flag(1.0, "The same, for a game between two bots.")
     keep_guests_days: float = _flag(365.0, "How long a guest who does not come back is kept.")
+    keep_unplayed_guests_days: float = _flag(7.0, "The same, for a guest who has never played.")
+    keep_players_days: float = _flag(1825.0, "The same, for a registered player.")
     abandon_idle_days: float = _flag(7.0, "End an invite or an unclocked game that is idle for this long.")
     abandon_unattended_minutes: float = _flag(5.0, "End a clocked game this long after everybody has left.")
 
@@ -40,6 +42,14 @@ class Retention:
     @property
     def guests(self) -> int:
         return _milliseconds(self.keep_guests_days, DAY)
+
+    @property
+    def unplayed_guests(self) -> int:
+        return min(_milliseconds(self.keep_unplayed_guests_days, DAY), self.guests)
+
+    @property
+    def players(self) -> int:
+        return max(_milliseconds(self.keep_players_days, DAY), self.guests)
 
     @property
     def idle(self) -> int:
@@ -68,6 +78,10 @@ class Limits:
     max_connections_per_address: int = _flag(500, "Open HTTP connections from one address.")
     max_work_percent: int = _flag(25, "The share of one worker's time that one address may take.")
     max_guests_per_minute: int = _flag(300, "New guests from one address.")
+    max_guesses_per_minute: int = _flag(
+        30, "Wrong link codes, recovery keys and join codes from one address."
+    )
+    max_registrations_per_hour: int = _flag(100, "Registrations from one address.")
     max_games_per_minute: int = _flag(600, "Seeks, invites, computer games and rematches from one address.")
     max_requests_per_second: int = _flag(40, "Requests for games, lists and QR codes from one address.")
     max_games_per_player: int = _flag(50, "One player's unfinished games and open invites together.")
@@ -86,6 +100,8 @@ class Settings:
     unlimited_addresses: tuple[Network, ...] = LOOPBACK
     embedded_redis: bool = False
     wait_replicas: int = 0
+    join_code: str | None = field(default=None, repr=False)
+    blocked_words: tuple[str, ...] = ()
     retention: Retention = Retention()
     limits: Limits = Limits()
 

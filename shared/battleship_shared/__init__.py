@@ -1,6 +1,6 @@
 """The rules of Battleship and the messages that its server and clients exchange. Nothing here does I/O."""
 
-from battleship_shared.errors import ErrorCode, Refusal
+from battleship_shared.errors import Cause, ErrorCode, Refusal
 from battleship_shared.game.chart import Chart
 from battleship_shared.game.field import Field
 from battleship_shared.game.fleet import Fleet, Placement, check_fleet, random_fleet
@@ -17,6 +17,7 @@ from battleship_shared.record.verify import verify_ending
 
 __all__ = [
     "RULE_SETS",
+    "Cause",
     "Chart",
     "Direction",
     "ErrorCode",

@@ -16,13 +16,29 @@ declare namespace Wire {
     win?: boolean;
     ref?: string | null;
   };
-  type Command = Hello | Rename | Seek | Cancel | Invite | Join | Computer | Fire | Resign | Withdraw | Claim | Rematch | Watch | Unwatch | Say | History | Ping;
+  type Command = Hello | Rename | Register | ReplaceRecoveryKey | Link | Devices | SignOut | ForgetMe | Export | ViewProfile | Seek | Cancel | Invite | Join | Computer | Fire | Resign | Withdraw | Claim | Rematch | Watch | Unwatch | Say | History | Ping;
   type Computer = {
     type: "computer";
     level: Level;
     ruleset?: string;
     fleet?: Array<Placement> | null;
     request_id?: string | null;
+    ref?: string | null;
+  };
+  type Device = {
+    id: string;
+    name: string | null;
+    added: number | null;
+    seen: number | null;
+    current: boolean;
+  };
+  type DeviceList = {
+    type: "device_list";
+    devices: Array<Device>;
+    ref?: string | null;
+  };
+  type Devices = {
+    type: "devices";
     ref?: string | null;
   };
   type Direction = "horizontal" | "vertical";
@@ -37,6 +53,18 @@ declare namespace Wire {
     code: string;
     message: string;
     game: string | null;
+    cause?: string | null;
+    ref?: string | null;
+  };
+  type Export = {
+    type: "export";
+    cursor?: string | null;
+    ref?: string | null;
+  };
+  type Exported = {
+    type: "exported";
+    records: Array<Record>;
+    next: string | null;
     ref?: string | null;
   };
   type Fire = {
@@ -57,6 +85,14 @@ declare namespace Wire {
     deadline: number | null;
     auto: boolean;
   };
+  type ForgetMe = {
+    type: "forget_me";
+    ref?: string | null;
+  };
+  type Forgotten = {
+    type: "forgotten";
+    ref?: string | null;
+  };
   type GameSummary = {
     game: string;
     ruleset: string;
@@ -76,7 +112,15 @@ declare namespace Wire {
     name?: string | null;
     token?: string | null;
     bot?: boolean;
+    link_code?: string | null;
+    recovery_key?: string | null;
+    join_code?: string | null;
+    device?: string | null;
     ref?: string | null;
+  };
+  type Hiding = {
+    games: number;
+    squares: Array<number>;
   };
   type History = {
     type: "history";
@@ -90,6 +134,7 @@ declare namespace Wire {
     turn_seconds?: number | null;
     listed?: boolean;
     request_id?: string | null;
+    rated?: boolean;
     ref?: string | null;
   };
   type Invited = {
@@ -99,6 +144,7 @@ declare namespace Wire {
     rules: Rules;
     turn_seconds: number | null;
     link: string | null;
+    rated?: boolean;
     ref?: string | null;
   };
   type Join = {
@@ -107,7 +153,24 @@ declare namespace Wire {
     fleet?: Array<Placement> | null;
     ref?: string | null;
   };
+  type Leaderboard = {
+    players: Array<Standing>;
+    next: string | null;
+  };
   type Level = "easy" | "expert" | "hard" | "medium";
+  type Link = {
+    type: "link";
+    base_url?: string | null;
+    ref?: string | null;
+  };
+  type LinkCode = {
+    type: "link_code";
+    code: string;
+    expires: number;
+    link: string | null;
+    qr?: Array<string>;
+    ref?: string | null;
+  };
   type LiveGames = {
     games: Array<GameSummary>;
     next: string | null;
@@ -116,7 +179,7 @@ declare namespace Wire {
     online: number;
     waiting: { [key: string]: number };
   };
-  type Message = Welcome | Renamed | Seeking | Cancelled | Invited | Snapshot | Fired | Ended | RematchOffered | RematchWithdrawn | NextGame | Presence | Said | PastGames | Unwatched | Withdrawn | Pong | Error;
+  type Message = Welcome | Renamed | Registered | LinkCode | DeviceList | SignedOut | Forgotten | Exported | ProfileView | Seeking | Cancelled | Invited | Snapshot | Fired | Ended | Rated | RematchOffered | RematchWithdrawn | NextGame | Presence | Said | PastGames | Unwatched | Withdrawn | Pong | Error;
   type Move = {
     by: number;
     count: number;
@@ -173,6 +236,40 @@ declare namespace Wire {
     watchers: number;
     claim_at?: Array<number | null>;
   };
+  type Profile = {
+    player: Player;
+    registered: boolean;
+    ratings: { [key: string]: Rating };
+    aim: number | null;
+    aim_history: Array<number>;
+    computer_aim: { [key: string]: number };
+    against_players: Score;
+    against_computer: Score;
+  };
+  type ProfileView = {
+    type: "profile_view";
+    profile: Profile;
+    score: Score | null;
+    hiding: Hiding | null;
+    ref?: string | null;
+  };
+  type Rated = {
+    type: "rated";
+    game: string;
+    changes: Array<RatingChange>;
+  };
+  type Rating = {
+    rating: number;
+    deviation: number;
+    games: number;
+    provisional: boolean;
+    history: Array<number>;
+  };
+  type RatingChange = {
+    before: number;
+    after: number;
+    provisional: boolean;
+  };
   type Reason = "abandoned" | "aborted" | "left" | "resigned" | "sunk" | "timeout";
   type Record = {
     format: number;
@@ -186,6 +283,17 @@ declare namespace Wire {
     turns: Array<Turn>;
     outcome: Outcome;
     rematch_of: string | null;
+  };
+  type Register = {
+    type: "register";
+    name: string;
+    ref?: string | null;
+  };
+  type Registered = {
+    type: "registered";
+    player: Player;
+    recovery_key: string;
+    ref?: string | null;
   };
   type Rematch = {
     type: "rematch";
@@ -211,6 +319,11 @@ declare namespace Wire {
   type Renamed = {
     type: "renamed";
     player: Player;
+    registered?: boolean;
+    ref?: string | null;
+  };
+  type ReplaceRecoveryKey = {
+    type: "replace_recovery_key";
     ref?: string | null;
   };
   type Resign = {
@@ -246,6 +359,10 @@ declare namespace Wire {
     phrase: Phrase;
     ref?: string | null;
   };
+  type Score = {
+    wins: number;
+    losses: number;
+  };
   type Seek = {
     type: "seek";
     ruleset?: string;
@@ -279,6 +396,15 @@ declare namespace Wire {
     accuracy: number | null;
     luck: number;
   };
+  type SignOut = {
+    type: "sign_out";
+    device: string;
+    ref?: string | null;
+  };
+  type SignedOut = {
+    type: "signed_out";
+    banned: boolean;
+  };
   type Snapshot = {
     type: "snapshot";
     game: string;
@@ -302,9 +428,19 @@ declare namespace Wire {
     next_game: string | null;
     seek_id?: string | null;
     claim_at?: Array<number | null>;
+    rated?: boolean | null;
+    rating_changes?: Array<RatingChange>;
     ref?: string | null;
   };
   type Square = "A1" | "A10" | "A2" | "A3" | "A4" | "A5" | "A6" | "A7" | "A8" | "A9" | "B1" | "B10" | "B2" | "B3" | "B4" | "B5" | "B6" | "B7" | "B8" | "B9" | "C1" | "C10" | "C2" | "C3" | "C4" | "C5" | "C6" | "C7" | "C8" | "C9" | "D1" | "D10" | "D2" | "D3" | "D4" | "D5" | "D6" | "D7" | "D8" | "D9" | "E1" | "E10" | "E2" | "E3" | "E4" | "E5" | "E6" | "E7" | "E8" | "E9" | "F1" | "F10" | "F2" | "F3" | "F4" | "F5" | "F6" | "F7" | "F8" | "F9" | "G1" | "G10" | "G2" | "G3" | "G4" | "G5" | "G6" | "G7" | "G8" | "G9" | "H1" | "H10" | "H2" | "H3" | "H4" | "H5" | "H6" | "H7" | "H8" | "H9" | "I1" | "I10" | "I2" | "I3" | "I4" | "I5" | "I6" | "I7" | "I8" | "I9" | "J1" | "J10" | "J2" | "J3" | "J4" | "J5" | "J6" | "J7" | "J8" | "J9";
+  type Standing = {
+    rank: number;
+    player: Player;
+    rating: number;
+    deviation: number;
+    games: number;
+    provisional: boolean;
+  };
   type Turn = {
     by: number;
     shots: Array<Shot>;
@@ -326,6 +462,11 @@ declare namespace Wire {
     game: string;
     ref?: string | null;
   };
+  type ViewProfile = {
+    type: "view_profile";
+    player?: string | null;
+    ref?: string | null;
+  };
   type Watch = {
     type: "watch";
     game: string;
@@ -338,6 +479,7 @@ declare namespace Wire {
     games: Array<string>;
     now: number;
     features?: Array<string>;
+    registered?: boolean;
     ref?: string | null;
   };
   type Withdraw = {

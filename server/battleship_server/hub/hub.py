@@ -23,8 +23,11 @@ from battleship_server.hub.lobby.live_list import LiveList
 from battleship_server.hub.lobby.matchmaker import Matchmaker
 from battleship_server.hub.lobby.reviews import Reviews
 from battleship_server.hub.node import Node
+from battleship_server.hub.players.account import AccountCommands
 from battleship_server.hub.players.devices import Devices
-from battleship_server.hub.players.hello import SignIn
+from battleship_server.hub.players.hello import Greeter
+from battleship_server.hub.players.names import Names
+from battleship_server.hub.players.sign_in import SignIn
 from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.hub.scheduler.auto_moves import AutoMoves
@@ -54,14 +57,22 @@ class Hub:
         self.listings = Listings(services, cpu)
         self.live_list = LiveList(services, self.listings)
         self.reviews = Reviews(self.listings, cpu)
-        sign_in = SignIn(services, rooms, finisher, self._devices)
+        names = Names(services.store, services.settings.blocked_words)
+        greeter = Greeter(services, SignIn(services, names), rooms, finisher, self._devices)
+        account = AccountCommands(services, names, self._devices, cpu)
         new_games = NewGameCommands(services, rooms, games, finisher)
         in_game = InGameCommands(services)
         offers = OfferCommands(services, rooms, games)
         self.handlers = Handlers(
-            hello=sign_in.hello,
+            hello=greeter.hello,
+            before_seating=account.yield_name,
             commands={
-                commands.Rename: sign_in.rename,
+                commands.Rename: account.rename,
+                commands.Register: account.register,
+                commands.ReplaceRecoveryKey: account.replace_recovery_key,
+                commands.Link: account.link,
+                commands.Devices: account.devices,
+                commands.SignOut: account.sign_out,
                 commands.Seek: matchmaker.seek,
                 commands.Cancel: matchmaker.cancel,
                 commands.Invite: new_games.invite,

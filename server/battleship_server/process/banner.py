@@ -9,7 +9,7 @@ from pathlib import Path
 _CLIENT_DEFAULT = "http://127.0.0.1:8000"
 
 
-def banner(local_url: str, public_url: str | None, storage: str) -> str:
+def banner(local_url: str, public_url: str | None, storage: str, has_join_code: bool) -> str:
     command = _client_command()
     server = "" if local_url == _CLIENT_DEFAULT else f" --server {local_url}"
     rows = {
@@ -19,6 +19,8 @@ def banner(local_url: str, public_url: str | None, storage: str) -> str:
     }
     if public_url:
         rows["Friends use"] = public_url
+    if has_join_code:
+        rows["Newcomers use"] = f"{public_url or local_url}/#join=WORD, with your join code"
     rows["Games are kept in"] = storage
     lines = [f"  {label + ':':<20}{value}" for label, value in rows.items()]
     return "\n".join([f"Battleship is running at {local_url}", "", *lines, "", "Press Ctrl-C to stop."])

@@ -58,6 +58,13 @@ _CONTEXT = {"auto_envvar_prefix": "BATTLESHIP", "help_option_names": ["-h", "--h
     metavar="N",
     help="How long a player may be gone before the other can end the game.",
 )
+@click.option("--join-code", type=flags.join_code, metavar="WORD", help="A word that new guests must give.")
+@click.option(
+    "--blocked-names",
+    type=flags.word_list,
+    metavar="FILE",
+    help="Refuse names that hold a word in this file.",
+)
 @click.option("--log-format", type=click.Choice(["plain", "json"]), default="plain", help="One event a line.")
 @click.option("--stop-with-stdin", is_flag=True, help="Stop when standard input closes, as a child should.")
 @click.option(
@@ -95,6 +102,8 @@ def serve(
     workers: int,
     turn_seconds: int,
     claim_seconds: int,
+    join_code: str | None,
+    blocked_names: tuple[str, ...] | None,
     log_format: str,
     stop_with_stdin: bool,
     allow_origin: tuple[str, ...],
@@ -132,6 +141,8 @@ def serve(
             unlimited_addresses=unlimited_addresses,
             embedded_redis=embedded_redis,
             wait_replicas=wait_replicas,
+            join_code=join_code,
+            blocked_words=blocked_names or (),
             retention=flags.group_from(Retention, grouped),
             limits=flags.group_from(Limits, grouped),
         )
@@ -140,7 +151,7 @@ def serve(
             if log_format == "json":
                 log.info("Battleship is running at %s. Games are kept in %s.", local_url, storage)
             else:
-                print(banner(local_url, settings.public_url, storage), flush=True)
+                print(banner(local_url, settings.public_url, storage, bool(join_code)), flush=True)
 
         if workers == 1:
             run_worker(listener, redis_url, settings, greet)

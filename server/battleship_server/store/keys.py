@@ -45,6 +45,14 @@ def request(player: str, request_id: str) -> str:
     return f"battleship:guest:{{{player}}}:request:{digest}"
 
 
+def link(digest: str) -> str:
+    return f"battleship:link:{digest}"
+
+
+def reserved_name(digest: str) -> str:
+    return f"battleship:{{names}}:{digest}"
+
+
 def pairings(node: str) -> str:
     """The channel on which a node hears that one of its seeks was paired."""
     return f"battleship:{{match}}:paired:{node}"

@@ -10,7 +10,7 @@ from battleship_server.store.redis.router import Router
 
 class Listener(Protocol):
     def on_new_game(self, player: str, game: str) -> None: ...
-    def on_renamed(self, player: str) -> None: ...
+    def on_changed(self, player: str) -> None: ...
     def on_subscribed(self, player: str) -> None: ...
 
 
@@ -22,8 +22,8 @@ class PlayerChannels:
     async def new_game(self, player: str, game: str) -> None:
         await self._router.call("SPUBLISH", keys.guest(player), f"game {game}")
 
-    async def renamed(self, player: str) -> None:
-        await self._router.call("SPUBLISH", keys.guest(player), "renamed")
+    async def changed(self, player: str) -> None:
+        await self._router.call("SPUBLISH", keys.guest(player), "changed")
 
     def listen(self, player: str, listener: Listener) -> None:
         self._pubsub.subscribe(
@@ -39,5 +39,5 @@ def _deliver(listener: Listener, player: str, message: bytes) -> None:
     match message.decode().split():
         case ["game", game, *_]:
             listener.on_new_game(player, game)
-        case ["renamed", *_]:
-            listener.on_renamed(player)
+        case ["changed", *_]:
+            listener.on_changed(player)

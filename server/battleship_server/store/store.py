@@ -16,6 +16,7 @@ from battleship_server.store.redis.endpoint import Endpoint
 from battleship_server.store.redis.pubsub import PubSub
 from battleship_server.store.redis.router import Router
 from battleship_server.store.requests import Requests
+from battleship_server.store.reserved_names import ReservedNames
 from battleship_server.store.seeks import Seeks
 from battleship_server.store.startup_checks import inspect
 
@@ -25,7 +26,8 @@ class Store:
         self.node = secrets.token_hex(6)
         """This node's name, new at every start."""
         self.clock = clock = Clock()
-        self.guests = Guests(router, retention.guests)
+        self.reserved_names = ReservedNames(router, retention.players)
+        self.guests = Guests(router, clock, self.reserved_names, retention)
         self.indexes = Indexes(router, clock)
         self.leases = Leases(router, clock, self.node)
         self.logs = Logs(router, pubsub, clock, self.node)

@@ -11,10 +11,11 @@ MAX_NAME_LENGTH = 24
 _CONTROL_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
 # Other format characters stay legal: Persian, Indic scripts and emoji need the zero-width joiners.
 _DIRECTION_CONTROLS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
-# Not marks, spaces or format characters, and yet drawn as nothing: fillers and blanks, what Unicode reserves
-# as ignorable, the stand-in for an embedded object, and noncharacters.
+# Not spaces or format characters, and yet drawn as nothing: fillers and blanks, what Unicode reserves as
+# ignorable, the stand-in for an embedded object, noncharacters, and marks that only choose a variant.
 _BLANK = re.compile(
-    "[\u115f\u1160\u2800\u3164\uffa0\U0001d159\u2065\ufff0-\ufff8\U000e0000-\U000e0fff\ufffc\ufdd0-\ufdef]"
+    "[\u115f\u1160\u2800\u3164\uffa0\U0001d159\u2065\ufff0-\ufff8\U000e0000-\U000e0fff\ufffc\ufdd0-\ufdef"
+    "\u034f\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f]"
 )
 
 
@@ -40,7 +41,12 @@ def check_name(name: str) -> str:
     return name
 
 
-def _is_visible(character: str) -> bool:
+def is_blank(character: str) -> bool:
+    """Whether it is drawn as a space, or not at all."""
     category = unicodedata.category(character)
     noncharacter = ord(character) % 0x10000 >= 0xFFFE
-    return category[0] not in "MZ" and category != "Cf" and not (noncharacter or _BLANK.match(character))
+    return category[0] == "Z" or category == "Cf" or noncharacter or bool(_BLANK.match(character))
+
+
+def _is_visible(character: str) -> bool:
+    return not is_blank(character) and unicodedata.category(character)[0] != "M"

@@ -59,6 +59,10 @@ class Hello(_Command, frozen=True):
     device: Label | None = None
     """What the player's list of devices calls this one."""
 
+    @property
+    def makes_a_guest(self) -> bool:
+        return self.token is None and self.link_code is None and self.recovery_key is None
+
 
 class Rename(_Command, frozen=True):
     """Change one's name, for the games to come."""

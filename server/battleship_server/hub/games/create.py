@@ -72,8 +72,8 @@ class GameCreator:
 
     async def seat_players(self, game: str, terms: Terms, sides: tuple[Side, ...]) -> None:
         """Before the log names its players: list the game, and have their rematch offers elsewhere lapse."""
-        people = [player for player in players_of(sides) if not player.bot and len(sides) == 2]
-        starts = (self._store.guests.note_start(person.id, self._services.node.now()) for person in people)
+        players = players_of(sides) if len(sides) == 2 else []
+        starts = (self._store.guests.note_start(player.id, self._services.node.now()) for player in players)
         await asyncio.gather(self.list_game(game, terms, sides), *starts)
 
     async def list_game(self, game: str, terms: Terms, sides: tuple[Side, ...]) -> None:

@@ -6,8 +6,10 @@ import contextlib
 from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.hub.services import Services
+from battleship_server.store.guests import Account
 from battleship_server.store.redis.router import Unavailable
 from battleship_shared import Refusal
+from battleship_shared.protocol.messages import Forgotten, SignedOut
 from battleship_shared.record.state import GameState
 
 _HEAD_START_SECONDS = 0.1
@@ -46,14 +48,14 @@ class Devices:
             self._new_guests.discard(player)
             self._store.player_channels.stop_listening(player)
 
-    def announce_name(self, player: str) -> None:
-        self._services.background.spawn(self._announce_name(player))
+    def announce_change(self, player: str) -> None:
+        self._services.background.spawn(self._announce_change(player))
 
     def on_new_game(self, player: str, game: str) -> None:
         if any(not subscriber.knows_of(game) for subscriber in self._sockets.get(player, ())):
             self._services.background.spawn(self._bring_game(player, game))
 
-    def on_renamed(self, player: str) -> None:
+    def on_changed(self, player: str) -> None:
         self._services.background.spawn(self._catch_up(player))
 
     def on_subscribed(self, player: str) -> None:
@@ -62,23 +64,27 @@ class Devices:
         else:
             self._services.background.spawn(self._catch_up(player))
 
-    async def _announce_name(self, player: str) -> None:
+    async def _announce_change(self, player: str) -> None:
         with contextlib.suppress(Unavailable):
-            await self._store.player_channels.renamed(player)
+            await self._store.player_channels.changed(player)
 
     async def _catch_up(self, player: str) -> None:
         """Read the truth, of which the channel only gives hints."""
-        while player in self._sockets:
+        # Not a socket that comes meanwhile, whose token may be newer than what is read.
+        while sockets := list(self._sockets.get(player, ())):
             try:
                 games = await self._store.indexes.open_games(player)
                 # Last, so that no rename on one of these sockets can come between the reading and its use.
-                name = await self._store.guests.name_of(player)
+                account = await self._store.guests.find(player)
+                deleted = account is None and await self._store.guests.was_deleted(player)
             except Unavailable:
                 await asyncio.sleep(_RETRY_SECONDS)
                 continue
-            for subscriber in self._sockets.get(player, ()):
-                if name and name != subscriber.player.name:
-                    subscriber.take_name(name)
+            for subscriber in sockets:
+                if account:
+                    _bring_up_to_date(subscriber, account)
+                elif deleted and not subscriber.leaving:
+                    subscriber.dismiss(Forgotten())
             for game in games:
                 self.on_new_game(player, game)
             return
@@ -104,6 +110,14 @@ class Devices:
             async with self._rooms.visit(game) as room:
                 if _is_news_to(subscriber, room.log.state):
                     subscriber.follow(room)
+
+
+def _bring_up_to_date(subscriber: Subscriber, account: Account) -> None:
+    if account.banned or all(device.id != subscriber.device for device in account.devices):
+        subscriber.dismiss(SignedOut(account.banned))
+    elif (account.player, account.registered) != (subscriber.player, subscriber.registered):
+        subscriber.registered = account.registered
+        subscriber.take_name(account.player.name)
 
 
 def _is_news_to(subscriber: Subscriber, state: GameState) -> bool:

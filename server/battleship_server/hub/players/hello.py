@@ -1,31 +1,34 @@
-"""`hello` and `rename`: who a socket is, and which games it comes back to."""
+"""`hello`: a socket is welcomed, and given the games that it comes back to."""
 
 from contextlib import AsyncExitStack
 
 from battleship_server.hub.games.finish import Finisher
 from battleship_server.hub.games.log import Unreadable
 from battleship_server.hub.players.devices import Devices
-from battleship_server.hub.players.names import random_name
+from battleship_server.hub.players.sign_in import SignIn
 from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.room import Room
 from battleship_server.hub.rooms.subscriber import Socket, Subscriber
 from battleship_server.hub.services import Services
 from battleship_server.hub.work_budget import Cost, WorkBudget
 from battleship_server.settings import MINUTE
+from battleship_server.store.credentials import device_of
 from battleship_server.store.redis.router import Unavailable
-from battleship_shared import ErrorCode, Player, Refusal
-from battleship_shared.game.player import check_name
+from battleship_shared import Player, Refusal
 from battleship_shared.protocol.codec import unsupported_version
-from battleship_shared.protocol.commands import VERSION, Hello, Rename
+from battleship_shared.protocol.commands import VERSION, Hello
 from battleship_shared.protocol.messages import Welcome
 
-FEATURES = ("request_id", "rename", "claim", "withdraw", "cancel_by_id")
+FEATURES = ("request_id", "rename", "claim", "withdraw", "cancel_by_id", "players")
 
 
-class SignIn:
-    def __init__(self, services: Services, rooms: RoomRegistry, finisher: Finisher, devices: Devices) -> None:
+class Greeter:
+    def __init__(
+        self, services: Services, sign_in: SignIn, rooms: RoomRegistry, finisher: Finisher, devices: Devices
+    ) -> None:
         self._services = services
         self._store = services.store
+        self._sign_in = sign_in
         self._rooms = rooms
         self._finisher = finisher
         self._devices = devices
@@ -33,37 +36,20 @@ class SignIn:
     async def hello(self, hello: Hello, socket: Socket) -> Subscriber:
         if hello.version != VERSION:
             raise unsupported_version()
-        player, token = await self._identify(hello)
+        player, token, registered, renamed = await self._sign_in.identify(hello)
         subscriber = Subscriber(self._services, self._rooms, player, socket)
+        subscriber.device, subscriber.registered = device_of(token), registered
         async with AsyncExitStack() as visits:
-            rooms = await self._open_games(player, visits, socket.budget) if hello.token else []
+            rooms = [] if hello.makes_a_guest else await self._open_games(player, visits, socket.budget)
             rooms = [room for room in rooms if not room.log.state.over]
-            games = tuple(room.game for room in rooms)
-            subscriber.send_message(
-                Welcome(player, token, games, self._services.node.now(), FEATURES, ref=hello.ref)
-            )
+            games, now = tuple(room.game for room in rooms), self._services.node.now()
+            subscriber.send_message(Welcome(player, token, games, now, FEATURES, registered, ref=hello.ref))
             for room in rooms:
                 subscriber.follow(room)
-        self._devices.add(subscriber, is_new=hello.token is None)
-        if hello.token and hello.name:
-            self._devices.announce_name(player.id)
+        self._devices.add(subscriber, is_new=hello.makes_a_guest)
+        if renamed:
+            self._devices.announce_change(player.id)
         return subscriber
-
-    async def rename(self, subscriber: Subscriber, command: Rename) -> None:
-        name = check_name(command.name)
-        if not await self._store.guests.rename(subscriber.player_id, name):
-            raise Refusal(ErrorCode.BAD_TOKEN, "This server no longer knows you. Connect again.")
-        subscriber.take_name(name, command.ref)
-        self._devices.announce_name(subscriber.player_id)
-
-    async def _identify(self, hello: Hello) -> tuple[Player, str]:
-        name = None if hello.name is None else check_name(hello.name)
-        if hello.token is None:
-            return await self._store.guests.create(name or random_name(), hello.bot)
-        player = await self._store.guests.resume(hello.token, name)
-        if player is None:
-            raise Refusal(ErrorCode.BAD_TOKEN, "This server does not know that token. Say hello without one.")
-        return player, hello.token
 
     async def _open_games(self, player: Player, visits: AsyncExitStack, budget: WorkBudget) -> list[Room]:
         """The games that the player's list names, which is mended wherever a crash left it wrong."""

@@ -1,12 +1,78 @@
-"""A name for a guest who gives none."""
+"""Which names a player may have, and what to call a guest who gives none or somebody else's."""
 
 import random
+from collections.abc import Iterable
+
+from battleship_server.hub.players.look_alikes import name_digests, readings
+from battleship_server.store import credentials
+from battleship_server.store.guests import NameTaken
+from battleship_server.store.store import Store
+from battleship_shared import Cause, ErrorCode, Refusal
+from battleship_shared.game.player import MAX_NAME_LENGTH, check_name
+from battleship_shared.protocol.commands import Level
 
 _TRAITS = "Bold Brave Brisk Calm Daring Eager Jolly Keen Lucky Merry Nimble Quiet Salty Sly Steady Swift"
 _CREATURES = (
     "Crab Dolphin Gannet Heron Marlin Narwhal Orca Otter Pelican Petrel Puffin Seal Squid Tern Walrus"
 )
+_GUEST = " (guest)"
+_GUEST_READINGS = tuple(readings(_GUEST))
+_NOBODYS = set[str]().union(*map(readings, ["You", "Computer", "Server", "Deleted player", *Level]))
 
 
-def random_name() -> str:
-    return f"{random.choice(_TRAITS.split())} {random.choice(_CREATURES.split())}"
+class Names:
+    def __init__(self, store: Store, blocked_words: Iterable[str] = ()) -> None:
+        self._guests = store.guests
+        self._reserved = store.reserved_names
+        self._blocked = {reading for word in blocked_words for reading in _bare_readings(word) if reading}
+
+    def check(self, name: str) -> str:
+        name = check_name(name)
+        if self.is_blocked(name):
+            message = "This server does not allow that name. Choose another."
+            raise Refusal(ErrorCode.BAD_NAME, message, Cause.NAME_BLOCKED)
+        return name
+
+    def is_blocked(self, name: str) -> bool:
+        parts = (
+            reading[start:end]
+            for reading in (_bare_readings(name) if self._blocked else ())
+            for start in range(len(reading))
+            for end in range(start + 1, min(len(reading), start + 2 * MAX_NAME_LENGTH) + 1)
+        )
+        return not self._blocked.isdisjoint(parts)
+
+    def random(self) -> str:
+        drawn = (f"{random.choice(_TRAITS.split())} {random.choice(_CREATURES.split())}" for _ in range(20))
+        return next((name for name in drawn if not self.is_blocked(name)), "Guest")
+
+    async def for_guest(self, name: str, player: str = "") -> str:
+        """The name, marked as a guest's if somebody else has registered it."""
+        if await self._reserved.owners(name_digests(name)) <= {player}:
+            return name
+        return name[: MAX_NAME_LENGTH - len(_GUEST)].rstrip() + _GUEST
+
+    async def rename(self, player: str, name: str, asker: str = "") -> bool:
+        """The name has been checked. False if the player is gone, or that device is signed out."""
+        account = await self._guests.find(player)
+        if account and account.registered:
+            return await self._guests.rename(player, name, _to_reserve(name), asker)
+        if await self.for_guest(name, player) != name:
+            raise NameTaken
+        return await self._guests.rename(player, name, (), asker)
+
+    async def register(self, player: str, name: str, asker: str) -> str | None:
+        """Returns the recovery key."""
+        key = credentials.new_recovery_key(player)
+        return key if await self._guests.rename(player, name, _to_reserve(name), asker, key) else None
+
+
+def _to_reserve(name: str) -> list[str]:
+    if any(reading in _NOBODYS or reading.endswith(_GUEST_READINGS) for reading in readings(name)):
+        raise NameTaken
+    return name_digests(name)
+
+
+def _bare_readings(text: str) -> set[str]:
+    """Without accents or punctuation, which are the usual ways round a list of words."""
+    return {"".join(filter(str.isalnum, reading)) or reading for reading in readings(text)}

@@ -20,6 +20,7 @@ from battleship_shared.protocol.messages import Cancelled, Error, Message, Renam
 FINISHED_GAMES_FOLLOWED = 8
 """A finished game is followed for the sake of a rematch. A socket that plays all day drops the older ones."""
 _PHRASES_IN_A_ROW = 8
+_POLICY_VIOLATION = 1008
 _RETRY_SECONDS = 0.25
 
 
@@ -33,12 +34,18 @@ class Socket(Protocol):
 
     def ping(self) -> None: ...
 
+    def close(self, code: int, reason: str = "") -> None: ...
+
 
 class Subscriber:
     def __init__(self, services: Services, rooms: RoomRegistry, player: Player, socket: Socket) -> None:
         self.id = secrets.token_hex(6)
         self.player = player
         self.player_id = player.id
+        self.device = ""
+        self.registered = False
+        self.leaving = False
+        """Set by a command that will dismiss this socket itself, once it has its answer."""
         self.following: dict[str, Room] = {}
         self.opening = asyncio.Lock()
         """Held while a command gives this socket a new game, so that news of that game does not race it."""
@@ -59,7 +66,12 @@ class Subscriber:
 
     def take_name(self, name: str, ref: str | None = None) -> None:
         self.player = replace(self.player, name=name)
-        self.send_message(Renamed(self.player, ref=ref))
+        self.send_message(Renamed(self.player, self.registered, ref=ref))
+
+    def dismiss(self, last_word: Message) -> None:
+        """Close the socket in the way that tells a client not to come back."""
+        self.send_message(last_word)
+        self.socket.close(_POLICY_VIOLATION, "You are signed out.")
 
     def knows_of(self, game: str) -> bool:
         return game in self.following or game in self._awaited or game in self._unwatched

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +28,15 @@ _TOKENS_FOR_A_MOVE = 0.25
 _CHARACTERS_FOR_A_TOKEN = 1024
 _MOVES = (commands.Fire, commands.Resign)
 _NEW_GAMES = (commands.Seek, commands.Invite, commands.Computer, commands.Rematch)
+_COSTLY = (
+    commands.History,
+    commands.Rename,
+    commands.Register,
+    commands.ReplaceRecoveryKey,
+    commands.Link,
+    commands.Devices,
+    commands.SignOut,
+)
 
 
 class Flood(Exception):
@@ -37,6 +46,7 @@ class Flood(Exception):
 @dataclass(frozen=True, slots=True)
 class Handlers:
     hello: Callable[[commands.Hello, Socket], Awaitable[Subscriber]]
+    before_seating: Callable[[Subscriber], Awaitable[None]]
     commands: Mapping[type, Callable[[Subscriber, Any], Awaitable[None]]]
     goodbye: Callable[[Subscriber], None]
 
@@ -125,30 +135,41 @@ class Dispatcher:
             raise Refusal(ErrorCode.HELLO_FIRST, 'Start with {"type": "hello", "version": 1}.')
         if self._address and _is_costly(command):
             self._address.count_request(1)
-        if self._address and isinstance(command, _NEW_GAMES):
-            return self._run_new_game(self._address, self.subscriber, command)
-        return self._handlers.commands[type(command)](self.subscriber, command)
+        if isinstance(command, _MOVES):
+            return self._handlers.commands[type(command)](self.subscriber, command)
+        return self._run_within_limits(self.subscriber, command)
 
     async def _hello(self, hello: commands.Hello) -> None:
         if self.subscriber:
             raise Refusal(ErrorCode.BAD_MESSAGE, "This socket has said hello already.")
-        with self._address.new_guest() if self._address and hello.token is None else nullcontext():
+        with ExitStack() as limits:
+            if self._address and hello.makes_a_guest:
+                limits.enter_context(self._address.new_guest())
+            if self._address and hello.token is None and (hello.join_code or not hello.makes_a_guest):
+                limits.enter_context(self._address.guess())
             self.subscriber = await self._handlers.hello(hello, self._socket)
 
-    async def _run_new_game(
-        self, address: AddressLimits, subscriber: Subscriber, command: commands.Command
-    ) -> None:
-        with address.new_game():
+    async def _run_within_limits(self, subscriber: Subscriber, command: commands.Command) -> None:
+        with self._limit_on(command):
+            if isinstance(command, (*_NEW_GAMES, commands.Join)):
+                await self._handlers.before_seating(subscriber)
             await self._handlers.commands[type(command)](subscriber, command)
+
+    def _limit_on(self, command: commands.Command) -> AbstractContextManager[None]:
+        if self._address and isinstance(command, _NEW_GAMES):
+            return self._address.new_game()
+        if self._address and isinstance(command, commands.Register):
+            return self._address.registration()
+        return nullcontext()
 
 
 def _is_costly(command: commands.Command) -> bool:
     """It reads many logs, or writes to Redis with no game or seek to bound it."""
     if isinstance(command, commands.Cancel):
         return command.seek_id is not None
-    return isinstance(command, commands.History | commands.Rename)
+    return isinstance(command, _COSTLY)
 
 
 def refusal_frame(refusal: Refusal, ref: str | None = None, game: str | None = None) -> bytes:
     metrics.REFUSALS.labels(refusal.code).inc()
-    return encode(Error(refusal.code, refusal.message, game, ref=ref))
+    return encode(Error(refusal.code, refusal.message, game, refusal.cause, ref=ref))

@@ -23,12 +23,15 @@ class AddressLimits:
         self._waiting, self._most_waiting = 0, limits.max_connections_per_address
         self._guests = TokenBucket(limits.max_guests_per_minute / 60, limits.max_guests_per_minute)
         self._games = TokenBucket(limits.max_games_per_minute / 60, limits.max_games_per_minute)
+        self._guesses = TokenBucket(limits.max_guesses_per_minute / 60, limits.max_guesses_per_minute)
+        rate = limits.max_registrations_per_hour
+        self._registrations = TokenBucket(rate / 3600, rate)
         rate = limits.max_requests_per_second
         self._requests = TokenBucket(rate, rate * _REQUEST_BURST_SECONDS)
 
     @property
     def idle(self) -> bool:
-        buckets = (self._guests, self._games, self._requests)
+        buckets = (self._guests, self._games, self._guesses, self._registrations, self._requests)
         unused = not self.sockets and not self.connections and self.budget.idle
         return unused and all(bucket.full for bucket in buckets)
 
@@ -48,6 +51,21 @@ class AddressLimits:
 
     def new_game(self) -> AbstractContextManager[None]:
         return _spending(self._games, "Too many new games from your address. Try again in a minute.")
+
+    def registration(self) -> AbstractContextManager[None]:
+        return _spending(self._registrations, "Too many registrations from your address. Try again later.")
+
+    @contextmanager
+    def guess(self) -> Iterator[None]:
+        """Only a wrong one counts, but it is counted first, so that many at once cannot all be tried."""
+        if not self._guesses.take():
+            raise Refusal(ErrorCode.RATE_LIMITED, "Too many wrong codes from your address. Wait a minute.")
+        try:
+            yield
+        except Refusal as refusal:
+            self._guesses.add(refusal.code != ErrorCode.BAD_TOKEN)
+            raise
+        self._guesses.add(1)
 
     def count_request(self, cost: int) -> None:
         if not self._requests.take(cost):

@@ -1,11 +1,12 @@
-#!lua
 -- Store a new guest. Returns 0 if somebody else has the id.
-local guest = KEYS[1]
-local digest, name, bot, life = unpack(ARGV)
+local digest, name, bot, device, unplayed = unpack(ARGV)
 
-if (redis.call('HGET', guest, 'token') or digest) ~= digest then
-  return 0
+if redis.call('EXISTS', guest) == 1 then
+  return redis.call('HGET', guest, 'token') == digest and 1 or 0
 end
-redis.call('HSET', guest, 'token', digest, 'name', name, 'bot', bot)
-redis.call('PEXPIRE', guest, life)
+redis.call('HSET', guest, 'token', digest, 'name', name, 'bot', bot, 'device:' .. device_of(digest), device)
+if unplayed == '1' then
+  redis.call('HSET', guest, 'unplayed', 1)
+end
+redis.call('PEXPIRE', guest, ARGV[#ARGV - (unplayed == '1' and 2 or 1)])
 return 1

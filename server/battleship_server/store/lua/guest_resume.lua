@@ -1,13 +1,12 @@
-#!lua flags=allow-oom
--- Check a token's hash, take a new name if one is given, and renew the guest's life. Returns {name, bot}.
-local guest = KEYS[1]
-local digest, name, life = unpack(ARGV)
+-- Check a token's hash, note that its device was seen, and renew the player's life. Returns all their fields.
+local digest, now, name = unpack(ARGV)
+local device = device_of(digest)
 
-if redis.call('HGET', guest, 'token') ~= digest then
+local field = token_field(device)
+if not field or redis.call('HGET', guest, field) ~= digest then
   return false
 end
-if name ~= '' then
-  redis.call('HSET', guest, 'name', name)
-end
-redis.call('PEXPIRE', guest, life)
-return redis.call('HMGET', guest, 'name', 'bot')
+local added, old_name = (redis.call('HGET', guest, 'device:' .. device) or '0 0 '):match('^(%d+) %d+ (.*)')
+redis.call('HSET', guest, 'device:' .. device, added .. ' ' .. now .. ' ' .. (name ~= '' and name or old_name))
+renew()
+return redis.call('HGETALL', guest)

@@ -105,5 +105,5 @@ async def test_a_message_that_a_node_cannot_read_does_not_deafen_it(guest, start
     channel = f"battleship:guest:{{{ada.welcome['player']['id']}}}"
     await eventually(lambda: redis.call("SPUBLISH", channel, "paired T0URNEY5"))
     redis.call("HSET", channel, "name", "Countess")
-    redis.call("SPUBLISH", channel, "renamed with more")
+    redis.call("SPUBLISH", channel, "changed with more")
     assert (await ada.expect("renamed"))["player"]["name"] == "Countess"

@@ -1,0 +1,105 @@
+"""The commands with which a player looks after their name, secrets and devices."""
+
+import segno
+from msgspec.structs import replace
+
+from battleship_server.hub.cpu_queue import CpuQueue
+from battleship_server.hub.games.log import Upgrading
+from battleship_server.hub.players.devices import Devices
+from battleship_server.hub.players.names import Names
+from battleship_server.hub.rooms.subscriber import Subscriber
+from battleship_server.hub.services import Services
+from battleship_server.store.guests import LINK_CODE_LIFE, Account
+from battleship_shared import ErrorCode, Refusal
+from battleship_shared.protocol import commands, messages
+
+_QR_MASK = 2
+"""Any mask can be scanned, and trying all eight takes four times as long."""
+
+
+class AccountCommands:
+    def __init__(self, services: Services, names: Names, devices: Devices, cpu: CpuQueue) -> None:
+        self._services = services
+        self._guests = services.store.guests
+        self._names = names
+        self._devices = devices
+        self._cpu = cpu
+
+    async def rename(self, subscriber: Subscriber, command: commands.Rename) -> None:
+        name = self._names.check(command.name)
+        if not await self._names.rename(subscriber.player_id, name, subscriber.device):
+            raise _unknown()
+        subscriber.take_name(name, command.ref)
+        self._devices.announce_change(subscriber.player_id)
+
+    async def yield_name(self, subscriber: Subscriber) -> None:
+        """Before a guest takes a seat: somebody may have registered their name since `hello`."""
+        player = subscriber.player
+        if (
+            subscriber.registered
+            or (name := await self._names.for_guest(player.name, player.id)) == player.name
+        ):
+            return
+        await self._guests.rename(player.id, name, ())
+        subscriber.take_name(name)
+        self._devices.announce_change(player.id)
+
+    async def register(self, subscriber: Subscriber, command: commands.Register) -> None:
+        self._check_format()
+        name = self._names.check(command.name)
+        key = await self._names.register(subscriber.player_id, name, subscriber.device)
+        if key is None:
+            raise _unknown()
+        subscriber.player, subscriber.registered = replace(subscriber.player, name=name), True
+        subscriber.send_message(messages.Registered(subscriber.player, key, ref=command.ref))
+        self._devices.announce_change(subscriber.player_id)
+
+    async def replace_recovery_key(
+        self, subscriber: Subscriber, command: commands.ReplaceRecoveryKey
+    ) -> None:
+        account = await self._guests.find(subscriber.player_id)
+        if account and not account.registered:
+            raise Refusal(ErrorCode.NOT_REGISTERED, "A guest has no recovery key: register first.")
+        key = await self._guests.new_recovery_key(subscriber.player_id, subscriber.device)
+        if key is None:
+            raise _unknown()
+        subscriber.send_message(messages.Registered(subscriber.player, key, ref=command.ref))
+
+    async def link(self, subscriber: Subscriber, command: commands.Link) -> None:
+        self._check_format()
+        expires = self._services.node.now() + LINK_CODE_LIFE
+        code = await self._guests.new_link_code(subscriber.player_id, subscriber.device)
+        if code is None:
+            raise _unknown()
+        base = self._services.settings.public_url or command.base_url
+        link = f"{base.rstrip('/')}/link#{code}" if base else None
+        rows: tuple[str, ...] = ()
+        if link and command.base_url:
+            async with self._cpu.turn(subscriber.budget):
+                matrix = segno.make_qr(link, error="m", mask=_QR_MASK).matrix
+                rows = tuple("".join(map(str, row)) for row in matrix)
+        subscriber.send_message(messages.LinkCode(code, expires, link, rows, ref=command.ref))
+
+    async def devices(self, subscriber: Subscriber, command: commands.Devices) -> None:
+        _send_devices(subscriber, await self._guests.find(subscriber.player_id), command.ref)
+
+    async def sign_out(self, subscriber: Subscriber, command: commands.SignOut) -> None:
+        self._check_format()
+        account = await self._guests.sign_out(subscriber.player_id, subscriber.device, command.device)
+        _send_devices(subscriber, account, command.ref)
+
+    def _check_format(self) -> None:
+        """A node of the first release knows one token for a player, and no reserved names."""
+        if self._services.node.format < 2:
+            raise Upgrading
+
+
+def _send_devices(subscriber: Subscriber, account: Account | None, ref: str | None) -> None:
+    if account is None:
+        raise _unknown()
+    devices = tuple(replace(each, current=each.id == subscriber.device) for each in account.devices)
+    subscriber.send_message(messages.DeviceList(devices, ref=ref))
+
+
+def _unknown() -> Refusal:
+    return Refusal(ErrorCode.BAD_TOKEN, "This server no longer knows you. Connect again.")

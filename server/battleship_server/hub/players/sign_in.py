@@ -1,0 +1,95 @@
+"""Who a `hello` comes from: a new guest, or the player whose token, link code or recovery key it has."""
+
+import hmac
+import unicodedata
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from battleship_server.hub.players.names import Names
+from battleship_server.hub.services import Services
+from battleship_server.store.guests import Account, NameTaken
+from battleship_shared import Cause, ErrorCode, Player, Refusal
+from battleship_shared.protocol.commands import Hello
+
+
+class Identity(NamedTuple):
+    player: Player
+    token: str
+    registered: bool = False
+    renamed: bool = False
+
+
+class SignIn:
+    def __init__(self, services: Services, names: Names) -> None:
+        self._services = services
+        self._guests = services.store.guests
+        self._names = names
+
+    async def identify(self, hello: Hello) -> Identity:
+        if (hello.token, hello.link_code, hello.recovery_key).count(None) < 2:
+            raise Refusal(ErrorCode.BAD_MESSAGE, "Give only one of `token`, `link_code` and `recovery_key`.")
+        device = (hello.device or "").strip()
+        if not device.isprintable():
+            raise Refusal(ErrorCode.BAD_MESSAGE, "A device's name cannot hold control characters.")
+        if hello.makes_a_guest:
+            return await self._new_guest(hello, device)
+        wanted = self._names.check(hello.name) if hello.name is not None and hello.token else None
+        token = await self._token(hello, device)
+        account = await self._guests.resume(token, device)
+        if account is None:
+            raise Refusal(ErrorCode.BAD_TOKEN, "This server does not know that token. Say hello without one.")
+        if account.banned:
+            raise Refusal(ErrorCode.NOT_A_PLAYER, "The host has banned you from this server.", Cause.BANNED)
+        name = await (self._owner_name if account.registered else self._guest_name)(account, wanted)
+        return Identity(
+            replace(account.player, name=name), token, account.registered, name != account.player.name
+        )
+
+    async def _new_guest(self, hello: Hello, device: str) -> Identity:
+        self._check_join_code(hello.join_code)
+        name = self._names.random() if hello.name is None else self._names.check(hello.name)
+        # A node of the first release would not lengthen the guest's life when they play.
+        briefly = self._services.node.format >= 2
+        name = await self._names.for_guest(name)
+        return Identity(*await self._guests.create(name, hello.bot, device, briefly=briefly))
+
+    def _check_join_code(self, given: str | None) -> None:
+        code = self._services.settings.join_code
+        if code and not hmac.compare_digest(_as_typed(given or ""), _as_typed(code)):
+            problem = "That is not this server's join code" if given else "This server needs a join code"
+            raise Refusal(ErrorCode.BAD_TOKEN, f"{problem}. Ask its host for it.", Cause.JOIN_CODE)
+
+    async def _token(self, hello: Hello, device: str) -> str:
+        if hello.link_code is not None:
+            token = await self._guests.token_for_link_code(hello.link_code, device)
+            problem = "That link code is wrong, used or out of date. Ask for a new one on your other device."
+        elif hello.recovery_key is not None:
+            token = await self._guests.token_for_recovery_key(hello.recovery_key, device)
+            problem = "That recovery key is wrong, or has been replaced."
+        else:
+            return hello.token or ""
+        if token is None:
+            raise Refusal(ErrorCode.BAD_TOKEN, problem)
+        return token
+
+    async def _guest_name(self, account: Account, wanted: str | None) -> str:
+        player = account.player
+        name = wanted or (self._names.random() if self._names.is_blocked(player.name) else player.name)
+        name = await self._names.for_guest(name, player.id)
+        changed = name != player.name and await self._guests.rename(player.id, name, ())
+        return name if changed else player.name
+
+    async def _owner_name(self, account: Account, wanted: str | None) -> str:
+        player = account.player
+        if wanted is None or wanted == player.name:
+            await self._services.store.reserved_names.reserve(player.id, account.reserved)
+            return player.name
+        try:
+            return wanted if await self._names.rename(player.id, wanted) else player.name
+        except NameTaken:
+            raise NameTaken(ErrorCode.BAD_NAME) from None
+
+
+def _as_typed(word: str) -> bytes:
+    return "".join(unicodedata.normalize("NFKC", word[:200]).casefold().split()).encode()

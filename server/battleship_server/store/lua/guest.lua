@@ -1,0 +1,43 @@
+-- The start of every script on a player's hash. Its fields:
+--   name, bot, started       who they are, and when their latest game began
+--   token, token:DEVICE      the hash of their first token, and of each later one. DEVICE is how that hash starts
+--   device:DEVICE            `added seen name`
+--   recovery, reserved       once registered: the recovery key's hash, and the keys that reserve the name
+--   link                     the hash of their one link code
+--   unplayed, banned         flags
+--   deleted                  for a few minutes, in place of all else but `reserved`
+local guest = KEYS[1]
+
+local function has(field)
+  return redis.call('HEXISTS', guest, field) == 1
+end
+
+local function device_of(digest)
+  return digest:sub(1, 12)
+end
+
+-- The field that holds a device's token, if it is signed in.
+local function token_field(device)
+  if device_of(redis.call('HGET', guest, 'token') or '') == device then
+    return 'token'
+  end
+  return has('token:' .. device) and 'token:' .. device
+end
+
+local function remove_device(device)
+  redis.call('HDEL', guest, token_field(device) or 'token:' .. device, 'device:' .. device)
+end
+
+-- The last three arguments are how long to keep a guest who has not played, a guest, and a registered player.
+local function renew()
+  if has('unplayed') then
+    -- A node of the first release may have given them the full life, and a game.
+    redis.call('PEXPIRE', guest, ARGV[#ARGV - 2], 'GT')
+  else
+    redis.call('PEXPIRE', guest, ARGV[has('recovery') and #ARGV or #ARGV - 1])
+  end
+end
+
+local function announce()
+  redis.call('SPUBLISH', guest, 'changed')
+end
