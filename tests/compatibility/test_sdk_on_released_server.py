@@ -95,3 +95,29 @@ async def test_renaming_is_refused_with_the_way_that_works(old, connect):
         await ada.rename("Adele")
     assert (refused.value.code, ada.player.name) == ("bad_message", "Ada")
     assert (await connect(old.url, token=ada.token, name="Adele")).player.name == "Adele"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda ada: ada.register("Ada"),
+        lambda ada: ada.link_device(),
+        lambda ada: ada.sign_out(),
+        lambda ada: ada.forget_me(),
+        lambda ada: ada.profile(),
+        lambda ada: ada.player_games(ada.player),
+        lambda ada: ada.leaderboard(),
+        lambda ada: ada.invite(turn_seconds=30, rated=True),
+    ],
+)
+async def test_what_needs_lasting_players_says_that_the_server_is_too_old(old, connect, call):
+    ada = await connect(old.url)
+    with pytest.raises(Refusal, match="too old"):
+        await call(ada)
+    assert not ada.invites
+    assert not ada.closed
+
+
+async def test_a_link_code_never_passes_for_a_new_guest(old, connect):
+    with pytest.raises(Refusal, match="too old"):
+        await connect(old.url, link_code="ABCD-EFGH")

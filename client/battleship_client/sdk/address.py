@@ -1,9 +1,9 @@
-"""Servers and games as people name them: URLs, bare hosts, links and codes."""
+"""Servers, games and players as people name them: URLs, bare hosts, links and codes."""
 
 import ipaddress
 import re
-from dataclasses import dataclass
-from urllib.parse import quote, urlsplit
+from dataclasses import dataclass, field, replace
+from urllib.parse import quote, unquote_plus, urlsplit
 
 from battleship_shared.errors import ErrorCode, Refusal, quoted
 from battleship_shared.protocol.game_code import ALPHABET, LENGTH, check_game_code
@@ -21,6 +21,9 @@ _SERVER_WITH_SCHEME = re.compile(r"[A-Za-z]++://(?!\S*://)(?:[^\s<>|]++|[^\s/]++
 _BARE_SERVER = re.compile(r"(?:\[[\da-fA-F:.]++\]|(?<![^\W_])[^\W_])[\w.:@-]*+(?:/[^\s<>|\]]*+)?\Z")
 _NOISE = re.compile(r"%[0-9A-Fa-f]{2}|[?&#][\w-]++=[^\s&]*")
 _WORD = re.compile(r"[A-Za-z0-9]+")
+_JOIN_CODE = re.compile(r"#(?:[^\s#]*&)?join=([^\s&#<>|\]\"]+)")
+_PLAYER_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
+_PROFILE_LINK = re.compile(r"(\S+)/p/([^\s/?#]+)/?(?:[?#]\S*)?")
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class Address:
     port: int
     secure: bool = False
     prefix: str = ""
+    join_code: str | None = field(default=None, kw_only=True, compare=False, repr=False)
+    """The word that this server asks of new guests, as a URL gives it in `#join=WORD`."""
 
     @classmethod
     def parse(cls, server: "str | Address") -> "Address":
@@ -65,7 +70,7 @@ class Address:
         if not port:
             raise ValueError("a port is a number from 1 to 65535")
         prefix = quote(url.path.rstrip("/").removesuffix("/ws"), safe="/%:@+,=")
-        return cls(host, port, secure, prefix)
+        return cls(host, port, secure, prefix, join_code=_join_code_in(text))
 
     @property
     def url(self) -> str:
@@ -87,7 +92,13 @@ class Address:
         return address.is_loopback or address.is_unspecified
 
     def link(self, game: str) -> str:
-        return f"{self.url}/g/{game}"
+        return self.with_join_code(f"{self.url}/g/{game}")
+
+    def with_join_code(self, link: str) -> str:
+        if self.join_code is None or "#" in link:
+            return link
+        # A full stop at the end would be taken for the sentence's.
+        return f"{link}#join={quote(self.join_code, safe='').replace('.', '%2E')}"
 
     def __str__(self) -> str:
         return self.url
@@ -118,7 +129,30 @@ def parse_game(text: str) -> tuple[Address | None, str]:
     addresses = list(dict.fromkeys(map(Address.parse, named)))
     if len(addresses) > 1:
         raise _no_game(text, f"names more than one game, on {addresses[0]} and {addresses[1]}: give just one")
-    return addresses[0] if addresses else None, codes[0]
+    if not addresses:
+        return None, codes[0]
+    return replace(addresses[0], join_code=_join_code_in(text, punctuation=".,;)'")), codes[0]
+
+
+def parse_player(text: str) -> tuple[Address | None, str]:
+    """Read a player's id or profile link: the server, which only a link names, and the id."""
+    if link := _PROFILE_LINK.fullmatch(text.strip()[:_MAX_GAME_TEXT]):
+        return Address.parse(link[1]), check_player_id(link[2])
+    return None, check_player_id(text.strip())
+
+
+def check_player_id(text: str) -> str:
+    if not _PLAYER_ID.fullmatch(text):
+        raise Refusal(
+            ErrorCode.NO_SUCH_PLAYER,
+            f"{quoted(text, 60)} is not a player's id or a profile's link.",
+        )
+    return text
+
+
+def _join_code_in(text: str, punctuation: str = "") -> str | None:
+    found = _JOIN_CODE.search(text)
+    return (unquote_plus(found[1].rstrip(punctuation)) or None) if found else None
 
 
 def _server_ending(text: str) -> str:

@@ -1,6 +1,7 @@
 """What the SDK raises besides `Refusal`, and the refusals that end the following of a game."""
 
 from battleship_shared import ErrorCode, Refusal
+from battleship_shared.protocol.messages import Error
 
 GAME_GONE = (ErrorCode.NO_SUCH_GAME, ErrorCode.GAME_OVER)
 """There is nothing left to follow: the game is lost or expired, or its invite was withdrawn."""
@@ -13,8 +14,27 @@ class ConnectionFailed(ConnectionError):
     """Whether nothing is listening at the address."""
 
 
+class SignedOut(ConnectionFailed):
+    """The server has ended this client. Unless the player is `banned`, its token is of no more use."""
+
+    def __init__(self, *, banned: bool = False, forgotten: bool = False) -> None:
+        super().__init__(
+            "The server's host has banned this player."
+            if banned
+            else "This player has been deleted."
+            if forgotten
+            else "This device has been signed out."
+        )
+        self.banned = banned
+        self.forgotten = forgotten
+
+
 class SeekCancelled(Exception):
     """`cancel` withdrew the seek that this call was waiting on."""
+
+
+def refusal_of(error: Error) -> Refusal:
+    return Refusal(error.code, error.message, error.cause)
 
 
 def not_followed(code: str) -> Refusal:

@@ -7,7 +7,8 @@ import msgspec
 from msgspec.structs import force_setattr
 
 from battleship_shared.protocol.commands import Phrase
-from battleship_shared.protocol.messages import Ended, PastGames, Snapshot
+from battleship_shared.protocol.listings import LiveGames
+from battleship_shared.protocol.messages import Ended, Exported, PastGames, Snapshot
 from battleship_shared.record.entries import Reason
 from battleship_shared.record.record import Record
 
@@ -28,16 +29,20 @@ def decode_leniently(frame: str | bytes, decode: Callable[[str | bytes], _Read])
                 return None
             case {"outcome": outcome}:
                 reasons = [_take_new_reason(outcome)]
-            case {"type": "past_games", "games": list(games)}:
+            case {"games": list(games)}:
                 reasons = [_take_new_reason(game) for game in games]
+            case {"records": list(records)} if all(isinstance(record, dict) for record in records):
+                reasons = [_take_new_reason(record.get("outcome")) for record in records]
             case _:
                 raise
     message = decode(msgspec.json.encode(fields))
     endings: list[msgspec.Struct | None] = []
     if isinstance(message, Ended | Snapshot | Record):
         endings.append(message.outcome)
-    elif isinstance(message, PastGames):
+    elif isinstance(message, PastGames | LiveGames):
         endings.extend(message.games)
+    elif isinstance(message, Exported):
+        endings.extend(record.outcome for record in message.records)
     for ending, reason in zip(endings, reasons, strict=False):
         if ending is not None and reason is not None:
             force_setattr(ending, "reason", reason)

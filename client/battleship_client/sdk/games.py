@@ -7,6 +7,10 @@ FINISHED_GAMES_KEPT = 4
 """A finished game is still followed for a while: its rematch and its last phrases come after the end."""
 
 
+def awaits_rating(game: Picture) -> bool:
+    return game.rated and not game.rating_changes
+
+
 class Games:
     def __init__(self) -> None:
         self.pictures: dict[str, Picture] = {}
@@ -19,7 +23,8 @@ class Games:
     @property
     def unsettled(self) -> list[str]:
         """Those of which there may be news."""
-        return [*self.invites, *(game for game, known in self.pictures.items() if known.next_game is None)]
+        games = (game for game in self.pictures.values() if game.next_game is None or awaits_rating(game))
+        return [*self.invites, *(game.game for game in games)]
 
     def is_unfinished_for(self, player: str, game: str) -> bool:
         """Whether it is that player's own, so that a welcome would list it."""

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from battleship_client.sdk.backoff import backoff
+from battleship_client.sdk.errors import refusal_of
 from battleship_shared import ErrorCode, Refusal
 from battleship_shared.protocol.commands import Command, Fire, Rematch, Say
 from battleship_shared.protocol.messages import Error, Message, Snapshot
@@ -121,7 +122,7 @@ class Requests:
         unknown = error.code == ErrorCode.UNAVAILABLE and not isinstance(request.command, Say)
         too_fast = error.code == ErrorCode.RATE_LIMITED and isinstance(request.command, Fire)
         if not (unknown or too_fast):
-            request.answer.set_exception(Refusal(error.code, error.message))
+            request.answer.set_exception(refusal_of(error))
         elif request.retry is None:
             pause = backoff(min(request.sends, _LONGEST_BACKOFF))
             request.retry = asyncio.get_running_loop().call_later(pause, self.send, request)

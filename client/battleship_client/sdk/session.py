@@ -11,14 +11,27 @@ from websockets.exceptions import ConnectionClosed
 from battleship_client.sdk import transport
 from battleship_client.sdk.address import Address
 from battleship_client.sdk.backoff import backoff
-from battleship_client.sdk.errors import ConnectionFailed
+from battleship_client.sdk.errors import ConnectionFailed, SignedOut, refusal_of, too_old
 from battleship_client.sdk.events import Disconnected, Reconnected
 from battleship_client.sdk.inbox import Inbox
 from battleship_client.sdk.legacy import LegacyRequests
 from battleship_shared import ErrorCode, Player, Refusal
+from battleship_shared.protocol import messages
 from battleship_shared.protocol.commands import VERSION, Command, Hello, Ping
-from battleship_shared.protocol.messages import Error, Fired, Message, Pong, Renamed, Snapshot, Welcome
+from battleship_shared.protocol.messages import (
+    Error,
+    Fired,
+    Forgotten,
+    Message,
+    Pong,
+    Registered,
+    Renamed,
+    Snapshot,
+    Welcome,
+)
 
+PLAYERS = "players"
+"""The feature of a node that has registration, devices and ratings."""
 _GREETING_SECONDS = 10
 _HELLO_TRIES = 3
 _STEADY_SECONDS = 1
@@ -40,6 +53,7 @@ class Session:
     ) -> None:
         self.inbox = Inbox(self._send, backlog)
         self.player: Player | None = None
+        self.registered = False
         self.token = hello.token
         self.features: tuple[str, ...] = ()
         self.clock_offset = 0
@@ -68,9 +82,13 @@ class Session:
         self._keeper = asyncio.create_task(self._keep(await self._connect_to_any()))
 
     async def close(self) -> None:
+        self.closed |= self.inbox.requests.failure is None
+        await self.end(ConnectionFailed("The client is closed."))
+
+    async def end(self, failure: ConnectionFailed) -> None:
+        """Every call raises `failure` from now on, unless another came first."""
         if self.inbox.requests.failure is None:
-            self.closed = True
-            self._stop(ConnectionFailed("The client is closed."))
+            self._stop(failure)
         if self._keeper is not None:
             self._keeper.cancel()
             await asyncio.wait([self._keeper])
@@ -165,13 +183,15 @@ class Session:
             if not isinstance(welcome, Error):
                 break
             if welcome.code != ErrorCode.UNAVAILABLE or tries == _HELLO_TRIES:
-                raise Refusal(welcome.code, welcome.message)
+                raise refusal_of(welcome)
             await asyncio.sleep(backoff(tries))
         if not isinstance(welcome, Welcome):
             raise transport.unreachable(self.server, transport.NOT_BATTLESHIP)
-        if self.player not in (None, welcome.player):
-            self.inbox.events.put(Renamed(welcome.player))
-        self.player, self.token, self.features = welcome.player, welcome.token, welcome.features
+        if (self._hello.link_code or self._hello.recovery_key) and PLAYERS not in welcome.features:
+            # It has passed over the field, and made a new guest.
+            raise too_old("sign in with a link code or a recovery key")
+        self._become(welcome.player, registered=welcome.registered)
+        self.token, self.features = welcome.token, welcome.features
         # Without the name, which would undo a renaming done elsewhere since.
         self._hello = Hello(VERSION, token=welcome.token, ref=self._hello.ref)
         self.set_clock(welcome.now, asked_at)
@@ -195,14 +215,25 @@ class Session:
         message = transport.read(frame)
         if message is not None:
             if isinstance(message, Renamed):
-                self.player = message.player
+                self.player, self.registered = message.player, message.registered
+            elif isinstance(message, Registered):
+                self._become(message.player, registered=True)
             self._check_clock(message)
             self._legacy.observe(message)
             if self._legacy.needs_a_new_socket(message):
                 self.inbox.requests.pause()
                 self._abort()
             self.inbox.receive(message)
+            if isinstance(message, Forgotten):
+                raise SignedOut(forgotten=True)
+            if isinstance(message, messages.SignedOut):
+                raise SignedOut(banned=message.banned)
         return message
+
+    def _become(self, player: Player, *, registered: bool) -> None:
+        if self.player is not None and (self.player, self.registered) != (player, registered):
+            self.inbox.events.put(Renamed(player, registered))
+        self.player, self.registered = player, registered
 
     def _check_clock(self, message: Message) -> None:
         """A deadline more than a turn away shows that one side's clock has been set."""
@@ -241,4 +272,6 @@ def _raise_if_final(fault: Exception) -> None:
 
 
 def _may_pass(fault: ConnectionFailed | Refusal) -> bool:
-    return fault.code in _PASSING if isinstance(fault, Refusal) else not isinstance(fault, _SentAway)
+    if isinstance(fault, Refusal):
+        return fault.code in _PASSING
+    return not isinstance(fault, _SentAway | SignedOut)

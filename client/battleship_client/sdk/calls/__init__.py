@@ -1,0 +1,1 @@
+"""What a `Client` can do, by subject."""

@@ -1,0 +1,170 @@
+"""Connecting, the state of the link, and what every call is built on."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Self, cast
+
+from battleship_client.sdk.address import DEFAULT_SERVER, Address
+from battleship_client.sdk.errors import too_old
+from battleship_client.sdk.events import Event
+from battleship_client.sdk.offers import Offers
+from battleship_client.sdk.requests import Test
+from battleship_client.sdk.seeker import Seeker
+from battleship_client.sdk.session import Session
+from battleship_shared import ErrorCode, Picture, Player, Refusal
+from battleship_shared.protocol.commands import VERSION, Command, Hello, Ping
+from battleship_shared.protocol.messages import Invited, Message, Pong
+
+
+class Connection:
+    def __init__(
+        self,
+        server: str | Address | Sequence[str | Address] = DEFAULT_SERVER,
+        *,
+        name: str | None = None,
+        token: str | None = None,
+        bot: bool = False,
+        link_code: str | None = None,
+        recovery_key: str | None = None,
+        join_code: str | None = None,
+        device: str | None = None,
+        heartbeat: float = 5,
+        give_up_after: float | None = None,
+        backlog: int = 256,
+        on_frame: Callable[[str | bytes], None] | None = None,
+        on_disconnect: Callable[[str], None] | None = None,
+    ) -> None:
+        servers = [server] if isinstance(server, str | Address) else server
+        if not servers:
+            raise ValueError("A client needs at least one server's address.")
+        if sum(secret is not None for secret in (token, link_code, recovery_key)) > 1:
+            raise ValueError("Give only one of token, link_code and recovery_key.")
+        addresses = [Address.parse(each) for each in servers]
+        join_code = join_code or next((each.join_code for each in addresses if each.join_code), None)
+        self._session = Session(
+            [replace(each, join_code=join_code) for each in addresses],
+            Hello(VERSION, name, token, bot, link_code, recovery_key, join_code, device, ref="hello"),
+            heartbeat=heartbeat,
+            give_up_after=give_up_after,
+            backlog=backlog,
+            on_frame=on_frame,
+            on_disconnect=on_disconnect,
+        )
+        self._requests = self._session.inbox.requests
+        self._games = self._session.inbox.games
+        self._seeker = Seeker(self._requests)
+        self._offers = Offers(self._requests, self._games)
+        self._opening = asyncio.Lock()
+        """One at a time, so that on a 1.0 server a game that turns up can belong to one request only."""
+
+    async def connect(self) -> Self:
+        """Try each address once. On return, `games` and `invites` hold what this player left unfinished."""
+        await self._session.open()
+        return self
+
+    async def close(self) -> None:
+        """Leave. A seek ends; games and invites stay on the server, for this token to resume."""
+        await self._session.close()
+
+    async def wait_closed(self) -> None:
+        """Return once the client is closed, or raise what made it give up."""
+        self._require_welcome()
+        await self._session.wait_closed()
+
+    async def __aenter__(self) -> Self:
+        return await self.connect()
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    def drop(self) -> None:
+        """Cut the socket without a goodbye, as a failing network would. The client then resumes."""
+        self._session.drop()
+
+    @property
+    def player(self) -> Player:
+        self._require_welcome()
+        return cast(Player, self._session.player)
+
+    @property
+    def registered(self) -> bool:
+        self._require_welcome()
+        return self._session.registered
+
+    @property
+    def token(self) -> str:
+        """The secret that makes a later client this player again."""
+        self._require_welcome()
+        return cast(str, self._session.token)
+
+    @property
+    def server(self) -> Address:
+        return self._session.server
+
+    @property
+    def connected(self) -> bool:
+        return self._requests.flowing
+
+    @property
+    def closed(self) -> bool:
+        """Whether it is closed or has given up, so that every call raises."""
+        return self._requests.failure is not None
+
+    @property
+    def games(self) -> Mapping[str, Picture]:
+        """The games followed, by code: all that are in progress, and the last few that finished."""
+        return self._games.pictures
+
+    @property
+    def invites(self) -> Mapping[str, Invited]:
+        return self._games.invites
+
+    @property
+    def clock_offset(self) -> int:
+        """Milliseconds by which the server's clock is ahead of this computer's."""
+        return self._session.clock_offset
+
+    async def events(self) -> AsyncIterator[Event]:
+        """Everything that happens, in order, until `close`. Each event goes to one reader."""
+        self._require_welcome()
+        while (event := await self._session.inbox.events.get()) is not None:
+            yield event
+        if self._requests.failure is not None and not self._session.closed:
+            raise self._requests.failure
+
+    async def ping(self) -> float:
+        """The round trip in seconds. It also sets `clock_offset` afresh."""
+        self._require_welcome()
+        asked_at = time.time()
+        request = self._requests.open(Ping())
+        direct = request.sends == 1
+        pong = cast(Pong, await request.answer)
+        if direct and request.sends == 1:
+            self._session.set_clock(pong.now, asked_at)
+        return time.time() - asked_at
+
+    async def wait_until(self, condition: Callable[[], object]) -> None:
+        """Return once the condition holds. It is tried now, and after each message."""
+        while not condition():
+            await self._ask(None, lambda _: bool(condition()))
+
+    async def _ask(self, command: Command | None, until: Test | None = None) -> Message:
+        self._require_welcome()
+        return await self._requests.open(command, until).answer
+
+    @contextlib.contextmanager
+    def _needing(self, feature: str, purpose: str) -> Iterator[None]:
+        """Judged by the node that answers, since a request may be sent again to another."""
+        try:
+            yield
+        except Refusal as refusal:
+            if refusal.code == ErrorCode.BAD_MESSAGE and feature not in self._session.features:
+                raise too_old(purpose) from None
+            raise
+
+    def _require_welcome(self) -> None:
+        if self._session.player is None:
+            raise RuntimeError("The client has not connected: use `async with`, or `await client.connect()`.")

@@ -1,0 +1,241 @@
+"""Starting, playing and watching games."""
+
+import secrets
+import time
+from collections.abc import Iterable
+from typing import cast
+
+from battleship_client.sdk import http
+from battleship_client.sdk.address import parse_game
+from battleship_client.sdk.calls.connection import Connection
+from battleship_client.sdk.errors import not_followed, too_old
+from battleship_client.sdk.games import awaits_rating
+from battleship_client.sdk.session import PLAYERS
+from battleship_shared import ErrorCode, Picture, Placement, Refusal, Shot, Square, parse_square
+from battleship_shared.game.rules import DEFAULT_RULE_SET
+from battleship_shared.protocol import commands
+from battleship_shared.protocol.commands import Level, Opponent, Phrase
+from battleship_shared.protocol.listings import LiveGames, Lobby
+from battleship_shared.protocol.messages import Invited, Message, PastGames, Said, Snapshot
+from battleship_shared.protocol.review import Review
+from battleship_shared.record.entries import RatingChange
+from battleship_shared.record.record import Outcome, Record
+
+GameLike = str | Picture | Invited
+Ships = Iterable[Placement] | None
+
+# What a server says to a move that was legal by our picture, when that picture has fallen behind.
+_OVERTAKEN = (ErrorCode.STALE, ErrorCode.GAME_OVER, ErrorCode.NOT_YOUR_TURN, ErrorCode.ALREADY_FIRED)
+
+
+class GameCalls(Connection):
+    def seconds_left(self, game: Picture) -> float | None:
+        """What remains of the current turn; None while no clock runs."""
+        return self._seconds_until(game.deadline)
+
+    def seconds_to_claim(self, game: Picture) -> float | None:
+        """How long until `claim` is allowed; None unless the opponent is away."""
+        claim_at = None if game.seat is None else game.claim_at[1 - game.seat]
+        return self._seconds_until(claim_at and claim_at + self._session.clock_error)
+
+    def link(self, invite: Invited) -> str:
+        return self.server.with_join_code(invite.link) if invite.link else self.server.link(invite.game)
+
+    async def seek(
+        self,
+        rules: str = DEFAULT_RULE_SET,
+        *,
+        fleet: Ships = None,
+        opponent: Opponent | None = None,
+        pool: str | None = None,
+    ) -> Picture:
+        """Wait to be matched. Cancelling the call withdraws the seek."""
+        self._require_welcome()
+        return self._picture_of(await self._seeker.seek(commands.Seek(rules, _fleet(fleet), opponent, pool)))
+
+    async def cancel(self) -> bool:
+        """Withdraw the seek, so that `seek` raises `SeekCancelled`. False if none, or a game came first."""
+        return await self._seeker.cancel()
+
+    async def invite(
+        self,
+        rules: str = DEFAULT_RULE_SET,
+        *,
+        fleet: Ships = None,
+        turn_seconds: int | None = None,
+        listed: bool = False,
+        rated: bool = False,
+    ) -> Invited:
+        """Open a game for whoever is given its code; `wait_for_start` gives the game."""
+        self._require_welcome()
+        if rated and PLAYERS not in self._session.features:
+            # It would pass over the field, and open an invite that is not rated.
+            raise too_old("rate a game")
+        command = commands.Invite(rules, _fleet(fleet), turn_seconds, listed, _request_id(), rated)
+        async with self._opening:
+            answer = await self._ask(command)
+        if isinstance(answer, Snapshot):
+            # The first reply was lost, and somebody has joined since.
+            return Invited(answer.game, answer.players[0], answer.rules, answer.turn_seconds, None, rated)
+        return cast(Invited, answer)
+
+    async def computer(
+        self, level: Level | str, rules: str = DEFAULT_RULE_SET, *, fleet: Ships = None
+    ) -> Picture:
+        """Start a game against the server's own player, who answers each move at once."""
+        if level not in list(Level):
+            raise Refusal(ErrorCode.BAD_LEVEL, f"The computer's levels are {', '.join(Level)}.")
+        command = commands.Computer(Level(level), rules, _fleet(fleet), _request_id())
+        async with self._opening:
+            return self._picture_of(await self._ask(command))
+
+    async def join(self, game: GameLike, *, fleet: Ships = None) -> Picture:
+        return self._picture_of(await self._ask(commands.Join(_code(game), _fleet(fleet))))
+
+    async def watch(self, game: GameLike) -> Picture | Invited:
+        """Follow a game, or an invite that is still open. A player gets their own seat's view."""
+        answer = await self._ask(commands.Watch(_code(game)))
+        return answer if isinstance(answer, Invited) else self._picture_of(answer)
+
+    async def unwatch(self, game: GameLike) -> None:
+        """Stop following a game. One's own unfinished games are followed again after a reconnect."""
+        await self._ask(commands.Unwatch(_code(game)))
+
+    async def fire(self, game: GameLike, *squares: Square | str) -> tuple[Shot, ...]:
+        """Make a move, and return its results. If the clock or the ending came first, it is refused."""
+        aim = tuple(each if isinstance(each, Square) else parse_square(each) for each in squares)
+        picture = await self._started(game)
+        picture.check(aim)
+        seq = picture.seq
+        try:
+            await self._ask(commands.Fire(picture.game, aim, seq), lambda _: picture.seq > seq)
+        except Refusal as refusal:
+            if refusal.code not in _OVERTAKEN:
+                raise
+            # What overtook it may be this very move, sent on an earlier socket.
+            await self.watch(picture)
+        for turn in picture.turns[seq : seq + 1]:
+            if turn.by == picture.seat and tuple(shot.square for shot in turn.shots) == aim:
+                return turn.shots
+        if picture.outcome is not None:
+            raise Refusal(ErrorCode.GAME_OVER, "The game ended before that shot arrived.")
+        raise Refusal(ErrorCode.STALE, "The game moved on before that shot arrived, so it was not fired.")
+
+    async def resign(self, game: GameLike) -> None:
+        """Give up a game, or an invite even if it was just joined. If it is over, nothing changes."""
+        code = _code(game)
+
+        def is_over(_: object) -> bool:
+            return code not in self.invites and (code not in self.games or bool(self.games[code].outcome))
+
+        try:
+            if code not in self._games:
+                await self.watch(code)
+            await self._ask(commands.Resign(code), is_over)
+        except Refusal as refusal:
+            if refusal.code != ErrorCode.GAME_OVER:
+                raise
+            await self.wait_until(lambda: is_over(None))
+
+    async def claim(self, game: GameLike, *, win: bool = True) -> Outcome:
+        """End a game that the opponent has left: a win if `win` and a clock runs, otherwise no result."""
+        picture = await self._started(game)
+        try:
+            with self._needing("claim", "end a game that the opponent has left"):
+                await self._ask(commands.Claim(picture.game, win), lambda _: picture.outcome is not None)
+        except Refusal as refusal:
+            if refusal.code != ErrorCode.GAME_OVER:
+                raise
+            await self.watch(picture)
+        return cast(Outcome, picture.outcome)
+
+    async def withdraw(self, game: GameLike) -> None:
+        """Take back an invite or a rematch offer, never resigning: once begun, it raises `game_full`."""
+        self._require_welcome()
+        with self._needing("withdraw", "withdraw an invite or a rematch offer safely"):
+            await self._offers.withdraw(_code(game))
+
+    async def rematch(self, game: GameLike, *, fleet: Ships = None, renew: bool = True) -> Picture:
+        """Ask, and wait until the opponent asks too. The offer stands if the call is cancelled.
+
+        One that is withdrawn raises `stale`. One that lapses is made again, or without `renew` raises too.
+        """
+        code = _code(game)
+        if code not in self._games:
+            await self.watch(code)
+        return self._picture_of(
+            await self._offers.rematch(commands.Rematch(code, _fleet(fleet)), renew=renew)
+        )
+
+    async def say(self, game: GameLike, phrase: Phrase) -> None:
+        """Unlike other calls it is never repeated: a connection lost on the way raises `unavailable`."""
+        picture = await self._started(game)
+        said = None if picture.seat is None else Said(picture.game, picture.seat, phrase)
+        await self._ask(commands.Say(picture.game, phrase), lambda message: message == said)
+
+    async def history(self, cursor: str | None = None) -> PastGames:
+        """A page of this player's finished games, newest first."""
+        return cast(PastGames, await self._ask(commands.History(cursor)))
+
+    async def live_games(self, cursor: str | None = None) -> LiveGames:
+        return await http.live_games(self.server, cursor)
+
+    async def lobby(self) -> Lobby:
+        return await http.lobby(self.server)
+
+    async def record(self, game: GameLike) -> Record:
+        return await http.game_record(_code(game), self.server)
+
+    async def review(self, game: GameLike) -> Review:
+        return await http.game_review(_code(game), self.server)
+
+    async def wait_for_start(self, game: GameLike) -> Picture:
+        """The game that an invite becomes. Raises `game_over` if the invite is withdrawn."""
+        code = _code(game)
+        await self.wait_until(lambda: code not in self.invites)
+        known = self.games.get(code) or await self.watch(code)
+        return known if isinstance(known, Picture) else await self.wait_for_start(code)
+
+    async def wait_for_turn(self, game: Picture) -> bool:
+        """True when it is this player's turn; False when the game is over, which is all a spectator gets."""
+        await self.wait_until(lambda: game.my_turn or game.outcome or self.games.get(game.game) is not game)
+        if game.outcome is None and self.games.get(game.game) is not game:
+            raise not_followed(game.game)
+        return game.my_turn
+
+    async def wait_for_rating(self, game: Picture) -> tuple[RatingChange, ...]:
+        """What the game did to each seat's rating, once it is over: nothing, if it did not count."""
+
+        def is_settled() -> bool:
+            return game.outcome is not None and not awaits_rating(game)
+
+        await self.wait_until(lambda: is_settled() or self.games.get(game.game) is not game)
+        if not is_settled():
+            raise not_followed(game.game)
+        return game.rating_changes
+
+    async def _started(self, game: GameLike) -> Picture:
+        code = _code(game)
+        known = self.games.get(code) or await self.watch(code)
+        if isinstance(known, Invited):
+            raise Refusal(ErrorCode.NOT_YOUR_TURN, "The game has not started: nobody has joined yet.")
+        return known
+
+    def _seconds_until(self, moment: int | None) -> float | None:
+        return None if moment is None else max(0.0, (moment - self.clock_offset) / 1000 - time.time())
+
+    def _picture_of(self, answer: Message) -> Picture:
+        snapshot = cast(Snapshot, answer)
+        return self.games.get(snapshot.game) or Picture(snapshot)
+
+
+def _code(game: GameLike) -> str:
+    return parse_game(game)[1] if isinstance(game, str) else game.game
+
+
+def _request_id() -> str:
+    return secrets.token_urlsafe(12)
+
+
+def _fleet(ships: Ships) -> tuple[Placement, ...] | None:
+    return None if ships is None else tuple(ships)

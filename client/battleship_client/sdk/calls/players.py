@@ -1,0 +1,115 @@
+"""A player's name, devices and data, and anyone's profile."""
+
+from typing import cast
+
+from msgspec.structs import replace
+
+from battleship_client.sdk import http
+from battleship_client.sdk.address import parse_player
+from battleship_client.sdk.calls.connection import Connection
+from battleship_client.sdk.errors import SignedOut
+from battleship_client.sdk.session import PLAYERS
+from battleship_shared import ErrorCode, Player, Refusal
+from battleship_shared.game.rules import DEFAULT_RULE_SET
+from battleship_shared.protocol import commands
+from battleship_shared.protocol.commands import Command
+from battleship_shared.protocol.messages import (
+    DeviceList,
+    Exported,
+    LinkCode,
+    Message,
+    PastGames,
+    ProfileView,
+    Registered,
+)
+from battleship_shared.protocol.profiles import Device, Leaderboard
+
+PlayerLike = str | Player
+
+
+class PlayerCalls(Connection):
+    async def rename(self, name: str) -> Player:
+        """Change this player's name, for the games to come."""
+        try:
+            with self._needing("rename", "rename you now: connect with your token and the new name"):
+                await self._ask(commands.Rename(name))
+        except Refusal as refusal:
+            if refusal.code != ErrorCode.BAD_MESSAGE or self.player.name != name:
+                raise
+        return self.player
+
+    async def register(self, name: str) -> Registered:
+        """Reserve the name. The answer holds the recovery key, which the server cannot show again."""
+        return cast(Registered, await self._ask_to("register players", commands.Register(name)))
+
+    async def replace_recovery_key(self) -> Registered:
+        return cast(Registered, await self._ask_to("give recovery keys", commands.ReplaceRecoveryKey()))
+
+    async def link_device(self) -> LinkCode:
+        """A code with which one other device signs in as this player, and a link that carries it."""
+        answer = cast(LinkCode, await self._ask_to("link devices", commands.Link()))
+        return replace(answer, link=answer.link or f"{self.server.url}/link#{answer.code}")
+
+    async def devices(self) -> tuple[Device, ...]:
+        return cast(DeviceList, await self._ask_to("list devices", commands.Devices())).devices
+
+    async def sign_out(self, device: str | Device | None = None) -> None:
+        """End a device's token. By default it is this client's own, which ends the client too."""
+        own = next((each.id for each in await self.devices() if each.current), "")
+        chosen = own if device is None else device if isinstance(device, str) else device.id
+        try:
+            await self._ask_to("sign devices out", commands.SignOut(chosen))
+        except (SignedOut, Refusal) as fault:
+            if chosen != own or not _token_ended(fault):
+                raise
+        if chosen == own:
+            await self._session.end(SignedOut())
+
+    async def export(self, cursor: str | None = None) -> Exported:
+        """A page of the records of this player's finished games, newest first."""
+        return cast(Exported, await self._ask_to("export games", commands.Export(cursor)))
+
+    async def forget_me(self) -> None:
+        """Delete this player for good, which ends the client."""
+        try:
+            await self._ask_to("delete players", commands.ForgetMe())
+        except (SignedOut, Refusal) as fault:
+            told = isinstance(fault, SignedOut) and fault.forgotten
+            # The answer was lost, or else another device signed this one out before the request arrived.
+            if not told and (not _token_ended(fault) or await self._still_exists()):
+                raise
+        await self._session.end(SignedOut(forgotten=True))
+
+    async def profile(self, player: PlayerLike | None = None) -> ProfileView:
+        """By default one's own, which alone has `hiding`. Another's has one's `score` against them."""
+        command = commands.ViewProfile(None if player is None else _id(player))
+        return cast(ProfileView, await self._ask_to("show profiles", command))
+
+    async def player_games(self, player: PlayerLike, cursor: str | None = None) -> PastGames:
+        return await http.player_games(_id(player), self.server, cursor)
+
+    async def leaderboard(
+        self, rules: str = DEFAULT_RULE_SET, *, bots: bool = False, cursor: str | None = None
+    ) -> Leaderboard:
+        return await http.leaderboard(self.server, rules, bots=bots, cursor=cursor)
+
+    async def _ask_to(self, purpose: str, command: Command) -> Message:
+        with self._needing(PLAYERS, purpose):
+            return await self._ask(command)
+
+    async def _still_exists(self) -> bool:
+        try:
+            await http.player_profile(self.player.id, self.server)
+        except Refusal as refusal:
+            if refusal.code != ErrorCode.NO_SUCH_PLAYER:
+                raise
+            return False
+        return True
+
+
+def _id(player: PlayerLike) -> str:
+    return parse_player(player)[1] if isinstance(player, str) else player.id
+
+
+def _token_ended(fault: SignedOut | Refusal) -> bool:
+    return not fault.banned if isinstance(fault, SignedOut) else fault.code == ErrorCode.BAD_TOKEN
