@@ -147,7 +147,9 @@ interface Question {
   act(): void;
 }
 
-type Requested = Exclude<Wire.Command, { type: "hello" | "watch" | "unwatch" | "history" | "ping" }>;
+/** These change nothing, so a page just asks again. */
+type Reading = "watch" | "unwatch" | "history" | "devices" | "export" | "view_profile" | "ping";
+type Requested = Exclude<Wire.Command, { type: "hello" | Reading }>;
 type RequestKind = Requested["type"] | "withdrawOffer";
 
 /** A request, kept until it is answered. */
