@@ -8,8 +8,8 @@ class Problem(Exception):
 class ServerForgot(Problem):
     def __init__(self) -> None:
         super().__init__(
-            "The server came back without its data, so it no longer knows you or your game. "
-            "Run the command again to start afresh."
+            "The server no longer knows you: this device was signed out, "
+            "or the server came back without its data. Run the command again to go on."
         )
 
 

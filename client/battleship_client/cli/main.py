@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from battleship_client import ConnectionFailed, Refusal
+from battleship_client import Cause, ConnectionFailed, Refusal
 from battleship_client.cli.commands import arena, bot, games, loadtest, menu, play, replay, verify, watch
 from battleship_client.cli.errors import Problem
 from battleship_client.cli.text.layout import printable
@@ -38,6 +38,8 @@ def main() -> None:
         app(prog_name="battleship")
     except (Problem, Refusal, ConnectionFailed) as fault:
         print(printable(str(fault)), file=sys.stderr)
+        if isinstance(fault, Refusal) and fault.cause == Cause.JOIN_CODE:
+            print("Give it with --join-code WORD, or in BATTLESHIP_JOIN_CODE.", file=sys.stderr)
         sys.exit(fault.exit_code if isinstance(fault, Problem) else 1)
     except KeyboardInterrupt:
         sys.exit(130)

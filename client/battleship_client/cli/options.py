@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,8 +14,10 @@ from battleship_client import DEFAULT_SERVER, Address, parse_game
 from battleship_client.cli.errors import BadOption
 from battleship_shared import RULE_SETS, Fleet, Rules, parse_fleet, rules_named
 from battleship_shared.game.rules import DEFAULT_RULE_SET
+from battleship_shared.protocol.commands import MAX_LABEL_LENGTH
 
 RANDOM = "random"
+RATED_TURN_SECONDS = 30
 _MAX_FLEET_BYTES = 2**16
 
 ServerOption = Annotated[
@@ -23,6 +26,19 @@ ServerOption = Annotated[
         "--server", envvar="BATTLESHIP_SERVER", metavar="URL", help="The server: a URL, or host:port."
     ),
 ]
+JoinCodeOption = Annotated[
+    str | None,
+    typer.Option(
+        "--join-code",
+        envvar="BATTLESHIP_JOIN_CODE",
+        metavar="WORD",
+        help="The word that some servers ask of new guests.",
+    ),
+]
+BotOption = Annotated[
+    str | None, typer.Option("--bot", metavar="BOT", help="Act for this bot's player, and not for yours.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 PlainOption = Annotated[
     bool, typer.Option("--plain", help="Go line by line, as suits pipes and screen readers.")
 ]
@@ -38,6 +54,10 @@ TurnSecondsOption = Annotated[
     int | None, typer.Option("--turn-seconds", metavar="10..600", help="Give the invite's game a clock.")
 ]
 ListedOption = Annotated[bool, typer.Option("--listed", help="Show the invite's game among the live games.")]
+RatedOption = Annotated[
+    bool,
+    typer.Option("--rated", help=f"Rate the invite's game. Its clock is {RATED_TURN_SECONDS} s by default."),
+]
 PoolOption = Annotated[
     str | None,
     typer.Option("--pool", metavar="NAME", help="Be matched only with those who name the same pool."),
@@ -61,9 +81,26 @@ def blame(source: str) -> Iterator[None]:
         raise BadOption(f"{source}: {fault}") from None
 
 
-def read_server(server: str) -> Address:
+def read_server(server: str, join_code: str | None = None) -> Address:
     with blame("--server"):
-        return Address.parse(server or DEFAULT_SERVER)
+        return _with_join_code(Address.parse(server or DEFAULT_SERVER), join_code)
+
+
+def _with_join_code(server: Address, join_code: str | None) -> Address:
+    """A link's own word wins, as its server does."""
+    word = server.join_code or join_code or None
+    if word is not None and not (len(word) <= MAX_LABEL_LENGTH and word.isprintable()):
+        raise BadOption(f"A join code has 1 to {MAX_LABEL_LENGTH} printable characters.")
+    return replace(server, join_code=word)
+
+
+def read_bot(bot: str | None) -> str | None:
+    """A misspelt file would be a player of its own. The file is not run."""
+    from battleship_client.bots import BUILT_IN
+
+    if bot is not None and bot not in BUILT_IN and not os.path.isfile(bot):  # noqa: PTH113 - Path's raises on a long name
+        raise BadOption(f"--bot: {bot} is neither a file nor one of {', '.join(BUILT_IN)}.")
+    return bot
 
 
 def read_rules(rules: str | None) -> Rules:
@@ -77,11 +114,21 @@ def server_named(context: typer.Context) -> bool:
     return source is not None and source.name != "DEFAULT"
 
 
-def read_game(game: str, server: str, source: str) -> tuple[Address, str]:
+def refuse_early_options(context: typer.Context, command: str) -> None:
+    """An option before a subcommand would be passed over, and the command would act on another server."""
+    for option in context.command.params:
+        source = context.get_parameter_source(option.name or "")
+        if source is not None and source.name == "COMMANDLINE":
+            flag = option.opts[0]
+            example = f"{context.command_path} {command} {flag} {option.metavar}"
+            raise BadOption(f"Put {flag} after the command: {example}")
+
+
+def read_game(game: str, server: str, source: str, join_code: str | None = None) -> tuple[Address, str]:
     """A link names its own server, which wins over `--server`."""
     with blame(source):
         linked, code = parse_game(game)
-    return linked or read_server(server), code
+    return _with_join_code(linked or read_server(server), join_code), code
 
 
 class FleetFile:

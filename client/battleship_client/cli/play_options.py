@@ -4,7 +4,15 @@ from dataclasses import dataclass
 
 from battleship_client import Address
 from battleship_client.cli.errors import BadOption
-from battleship_client.cli.options import RANDOM, FleetFile, blame, read_game, read_rules, read_server
+from battleship_client.cli.options import (
+    RANDOM,
+    RATED_TURN_SECONDS,
+    FleetFile,
+    blame,
+    read_game,
+    read_rules,
+    read_server,
+)
 from battleship_shared import Rules, rules_named
 from battleship_shared.game.player import check_name
 from battleship_shared.game.rules import DEFAULT_RULE_SET
@@ -29,6 +37,7 @@ class PlayOptions:
     pool: str | None
     opponent: Opponent | None
     computer: Level | None = None
+    rated: bool = False
 
     @property
     def has_fleet(self) -> bool:
@@ -53,6 +62,8 @@ def read_play_options(
     pool: str | None = None,
     opponent: Opponent | None = None,
     computer: Level | None = None,
+    rated: bool = False,
+    join_code: str | None = None,
 ) -> PlayOptions:
     if computer is not None and (invite or join is not None or pool is not None or opponent is not None):
         raise BadOption(
@@ -60,8 +71,10 @@ def read_play_options(
         )
     if invite and join is not None:
         raise BadOption("Give --invite to open a game or --join to enter one, not both.")
-    if not invite and (turn_seconds is not None or listed):
-        raise BadOption("--turn-seconds and --listed describe an invite, so they need --invite.")
+    if not invite and (turn_seconds is not None or listed or rated):
+        raise BadOption("--turn-seconds, --listed and --rated describe an invite, so they need --invite.")
+    if rated and turn_seconds is None:
+        turn_seconds = RATED_TURN_SECONDS
     if (invite or join is not None) and (pool is not None or opponent is not None):
         raise BadOption("--pool and --opponent are for being matched, so not for --invite or --join.")
     if turn_seconds is not None and turn_seconds not in _TURN_SECONDS:
@@ -69,7 +82,11 @@ def read_play_options(
         raise BadOption(f"--turn-seconds: a turn takes {shortest} to {longest} seconds, not {turn_seconds}.")
     if pool is not None and not (0 < len(pool) <= MAX_LABEL_LENGTH and pool.isprintable()):
         raise BadOption(f"--pool: a pool's name has 1 to {MAX_LABEL_LENGTH} printable characters.")
-    address, code = (read_server(server), None) if join is None else read_game(join, server, "--join")
+    address, code = (
+        (read_server(server, join_code), None)
+        if join is None
+        else read_game(join, server, "--join", join_code)
+    )
     with blame("--name"):
         name = None if name is None else check_name(name)
     asked_rules = None if rules is None else read_rules(rules)
@@ -88,4 +105,5 @@ def read_play_options(
         pool,
         opponent,
         computer,
+        rated,
     )

@@ -36,7 +36,8 @@ async def test_two_plays_on_one_computer_are_matched_and_a_third_watches(battles
     for player in (first, second):
         player.type(*Square)
     assert await asyncio.gather(first.finish(), second.finish()) == [0, 0]
-    ending = re.compile(r"\n(You \w+): .*\nFair play checked: .*\nTo review it:\n.* replay .*\n\Z")
+    ways_on = r"To see .*'s profile:\n.* profile \w{16} .*\nTo review it:\n.* replay .*\n"
+    ending = re.compile(rf"\n(You \w+): .*\nFair play checked: .*\n{ways_on}\Z")
     assert sorted(ending.search(run.output)[1] for run in (first, second)) == ["You lose", "You win"]
     assert "another guest" not in first.output
     await watcher.expect(r"wins: .* whole fleet is sunk")

@@ -8,9 +8,11 @@ from battleship_client import DEFAULT_SERVER
 from battleship_client.cli.errors import BadOption
 from battleship_client.cli.options import (
     InviteOption,
+    JoinCodeOption,
     JoinOption,
     ListedOption,
     PoolOption,
+    RatedOption,
     RulesOption,
     ServerOption,
     TurnSecondsOption,
@@ -36,7 +38,9 @@ def bot(
     opponent: Annotated[Opponent | None, Option(help="Whom to be matched with.  [default: anyone]")] = None,
     turn_seconds: TurnSecondsOption = None,
     listed: ListedOption = False,
+    rated: RatedOption = False,
     server: ServerOption = DEFAULT_SERVER,
+    join_code: JoinCodeOption = None,
 ) -> None:
     """Let a bot play on a server, under its own name."""
     if not 0 <= think <= _LONGEST_THINK:
@@ -49,6 +53,8 @@ def bot(
         join=join,
         turn_seconds=turn_seconds,
         listed=listed,
+        rated=rated,
+        join_code=join_code,
         pool=pool,
         opponent=opponent,
     )

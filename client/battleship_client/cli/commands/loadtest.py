@@ -7,7 +7,7 @@ from typer import Option
 
 from battleship_client import DEFAULT_SERVER
 from battleship_client.cli.errors import BadOption
-from battleship_client.cli.options import RulesOption, read_rules, read_server
+from battleship_client.cli.options import JoinCodeOption, RulesOption, read_rules, read_server
 from battleship_client.loadtest.plan import Plan
 
 
@@ -20,6 +20,7 @@ def loadtest(
             help=f"The server; repeat it for each node.  [default: {DEFAULT_SERVER}]",
         ),
     ] = None,
+    join_code: JoinCodeOption = None,
     games: Annotated[int, Option(min=1, metavar="N", help="How many games are in play at once.")] = 10,
     duration: Annotated[
         float, Option(min=0, metavar="S", help="How long to play once all games are in play.")
@@ -54,7 +55,7 @@ def loadtest(
 ) -> None:
     """Load a server with bots, and referee every shot."""
     plan = Plan(
-        servers=tuple(map(read_server, server or [DEFAULT_SERVER])),
+        servers=tuple(read_server(each, join_code) for each in server or [DEFAULT_SERVER]),
         games=games,
         duration=duration,
         spectators=spectators,

@@ -7,10 +7,12 @@ from typer import Context, Option
 from battleship_client import DEFAULT_SERVER
 from battleship_client.cli.options import (
     InviteOption,
+    JoinCodeOption,
     JoinOption,
     ListedOption,
     PlainOption,
     PoolOption,
+    RatedOption,
     RulesOption,
     ServerOption,
     TurnSecondsOption,
@@ -36,9 +38,11 @@ def play(
     name: Annotated[str | None, Option("--name", metavar="NAME", help="What others see; it is kept.")] = None,
     turn_seconds: TurnSecondsOption = None,
     listed: ListedOption = False,
+    rated: RatedOption = False,
     pool: PoolOption = None,
     opponent: Annotated[Opponent | None, Option(help="Whom to be matched with.  [default: human]")] = None,
     server: ServerOption = DEFAULT_SERVER,
+    join_code: JoinCodeOption = None,
     plain: PlainOption = False,
 ) -> None:
     """Play a game, or resume your unfinished one."""
@@ -51,6 +55,8 @@ def play(
         join=join,
         turn_seconds=turn_seconds,
         listed=listed,
+        rated=rated,
+        join_code=join_code,
         pool=pool,
         opponent=opponent,
         computer=computer,

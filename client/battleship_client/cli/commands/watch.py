@@ -5,7 +5,14 @@ from typing import Annotated
 from typer import Argument
 
 from battleship_client import DEFAULT_SERVER
-from battleship_client.cli.options import PlainOption, ServerOption, has_full_screen, read_game, read_server
+from battleship_client.cli.options import (
+    JoinCodeOption,
+    PlainOption,
+    ServerOption,
+    has_full_screen,
+    read_game,
+    read_server,
+)
 
 
 def watch(
@@ -14,10 +21,16 @@ def watch(
         Argument(metavar="[GAME]", help="A code or a link. Without it, one live game after another."),
     ] = None,
     server: ServerOption = DEFAULT_SERVER,
+    join_code: JoinCodeOption = None,
     plain: PlainOption = False,
 ) -> None:
     """Watch a game as a spectator."""
-    address, code = (read_server(server), None) if game is None else read_game(game, server, "GAME")
+    address, code = (
+        (read_server(server, join_code), None) if game is None else read_game(game, server, "GAME", join_code)
+    )
+    from battleship_client.cli.identity.guest_files import with_join_code
+
+    address = with_join_code(address)
     if plain or not has_full_screen():
         from battleship_client.cli.plain import watch as mode
 

@@ -11,12 +11,14 @@ from battleship_client.cli.concurrency import first, holds_for
 from battleship_client.cli.errors import Problem
 from battleship_client.cli.flows.own_games import unfinished_games
 from battleship_client.cli.flows.ui import Quit, SwitchGame
-from battleship_client.cli.text import sentences
+from battleship_client.cli.text import ratings, sentences
 from battleship_client.cli.text.typed_input import Keyword, TypedInput
 from battleship_shared import Square
 
 ABSENCE_SECONDS = 3
 """After a game, someone who is away for longer has left, and is not just reconnecting."""
+RATING_SECONDS = 5
+"""How long an ending waits for the new ratings, which usually follow it within milliseconds."""
 
 
 async def perform(client: Client, game: Picture, action: TypedInput) -> None:
@@ -116,6 +118,16 @@ async def next_move(client: Client, game: Picture, seq: int) -> None:
 async def until_over(client: Client, game: Picture) -> None:
     while game.outcome is None:
         await next_move(client, game, game.seq)
+
+
+async def rating_news(client: Client, game: Picture, *, was_rated: bool) -> list[str]:
+    """What a finished game did to the ratings. `was_rated` is `game.rated` from before its ending."""
+    if not (was_rated or game.rated):
+        return []
+    with contextlib.suppress(TimeoutError, Refusal):
+        async with asyncio.timeout(RATING_SECONDS):
+            await client.wait_for_rating(game)
+    return ratings.changes(game)
 
 
 async def someone_leaves(client: Client, game: Picture) -> None:

@@ -6,8 +6,11 @@ import time
 from battleship_client import Client, ErrorCode, Invited, Picture, Refusal, look_up
 from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.identity.guest import Guest
+from battleship_client.cli.identity.terminal import Terminal
 from battleship_client.cli.play_options import PlayOptions
-from battleship_client.cli.text import fairness, hints, sentences
+from battleship_client.cli.text import fairness, hints, ratings, sentences
+from battleship_client.sdk.errors import too_old
+from battleship_client.sdk.session import PLAYERS
 from battleship_shared import Fleet, Rules
 
 # A seek whose node died lapses within this time, and until then it is in the way of a new one.
@@ -53,7 +56,8 @@ async def missed_ending(guest: Guest) -> list[str]:
     if game.outcome is None:
         return []
     guest.recall(game)
-    return [sentences.missed_ending(game, game.outcome), fairness.verdict(game)]
+    changes = ratings.changes(game) if game.rated else []
+    return [sentences.missed_ending(game, game.outcome), fairness.verdict(game), *changes]
 
 
 def own_invites(client: Client) -> list[Invited]:
@@ -62,13 +66,30 @@ def own_invites(client: Client) -> list[Invited]:
 
 def reusable_invite(client: Client, options: PlayOptions) -> Invited | None:
     """An open invite on the terms asked for, whose link a friend may hold already."""
-    terms = (options.rules.name, options.turn_seconds)
-    return next((each for each in own_invites(client) if (each.rules.name, each.turn_seconds) == terms), None)
+    terms = (options.rules.name, options.turn_seconds, options.rated)
+    return next(
+        (each for each in own_invites(client) if (each.rules.name, each.turn_seconds, each.rated) == terms),
+        None,
+    )
+
+
+def check_may_rate(client: Client, options: PlayOptions, bot: str | None = None) -> None:
+    """Before any ships are placed for an invite that the server would refuse."""
+    if not options.rated or client.registered:
+        return
+    if PLAYERS not in client.features:
+        raise too_old("rate a game")
+    register = Terminal(client.server, bot).command("register", "NAME")
+    raise Problem(f"Only a registered player can open a rated game. To register:\n  {register}")
 
 
 async def open_invite(client: Client, options: PlayOptions, fleet: Fleet | None) -> Invited:
     return await client.invite(
-        options.rules.name, fleet=fleet, turn_seconds=options.turn_seconds, listed=options.listed
+        options.rules.name,
+        fleet=fleet,
+        turn_seconds=options.turn_seconds,
+        listed=options.listed,
+        rated=options.rated,
     )
 
 

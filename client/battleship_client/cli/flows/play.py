@@ -85,6 +85,7 @@ class PlayFlow:
             self._ui.notify("Your earlier invite is still open, with the fleet that you gave then.")
             return await self._offers.host(invite)
         if options.invite:
+            own_games.check_may_rate(client, options)
             await self._prepare_fleet(options.rules, FleetPurpose.INVITE)
             return await self.invite()
         if options.computer is None:
@@ -129,7 +130,7 @@ class PlayFlow:
         """The command's, with what was changed in the menu since."""
         options, setup = self._options, self._setup
         asked = options.asked_rules if setup.rules == options.rules else setup.rules
-        return replace(options, asked_rules=asked, turn_seconds=setup.turn_seconds)
+        return replace(options, asked_rules=asked, turn_seconds=setup.turn_seconds, rated=setup.rated)
 
     async def _prepare_fleet(self, rules: Rules, purpose: FleetPurpose) -> None:
         if self._options.fleet_file is not None:

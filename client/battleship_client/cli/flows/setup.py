@@ -17,6 +17,8 @@ class GameSetup:
     rules: Rules
     turn_seconds: int | None = None
     level: Level = Level.MEDIUM
+    rated: bool = False
+    """Whether an invite is to be rated."""
     typed_name: str | None = None
     """What stands in the menu's name field, until the server has taken it."""
     arranged: dict[_Ships, Fleet] = field(default_factory=dict)
@@ -24,7 +26,7 @@ class GameSetup:
 
     @classmethod
     def of(cls, options: PlayOptions) -> Self:
-        return cls(options.rules, options.turn_seconds, options.computer or cls.level)
+        return cls(options.rules, options.turn_seconds, options.computer or cls.level, options.rated)
 
     def fleet(self, rules: Rules) -> Fleet:
         """A fleet is always ready, so that playing takes one key."""

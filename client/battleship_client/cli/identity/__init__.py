@@ -1,1 +1,1 @@
-"""The guests that this computer plays as."""
+"""The guests and registered players that this computer plays as."""

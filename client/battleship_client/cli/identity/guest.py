@@ -1,22 +1,20 @@
-"""Who this computer plays as: for each server, a few guests, each used by one `play` at a time."""
+"""Who this computer plays as: for each server, a few players, each used by one `play` at a time."""
 
 import contextlib
-import hashlib
-import os
 from collections.abc import AsyncIterator, Callable
-from functools import partial
 from pathlib import Path
 
 from battleship_client import Address, Client, ErrorCode, Picture, Refusal
 from battleship_client.cli.identity import guest_files
 from battleship_client.cli.identity.guest_files import Saved
+from battleship_client.cli.identity.terminal import Terminal, is_unknown_token
 from battleship_shared.game.player import check_name
 
 Tell = Callable[[str], None]
 
 
 class Guest:
-    """A connected guest, whose token is on disk. `last_game` is the one that it last left unfinished."""
+    """A connected player, whose token is on disk. `last_game` is the one that it last left unfinished."""
 
     def __init__(self, client: Client, file: Path | None, saved: Saved | None, tell: Tell) -> None:
         self.client = client
@@ -47,11 +45,8 @@ class Guest:
         if self._file is None:
             return
         known = self.client.games.get(game or "")
-        commitments = known.commitments if known else ()
         try:
-            guest_files.write(
-                self._file, Saved(self.client.token, self.client.player.name, game, commitments)
-            )
+            guest_files.write(self._file, Saved.of(self.client, game, known.commitments if known else ()))
         except OSError as fault:
             self._tell(_cannot_save(self._file.parent, fault))
             self._file = None
@@ -66,35 +61,34 @@ async def sign_in(
     join: str | None = None,
     give_up_after: float | None = None,
     bot: str | None = None,
+    default_name: str | None = None,
 ) -> AsyncIterator[Guest]:
-    """Connect as a guest that no other `play` is using. `tell` gets what the player should know of that.
+    """Connect as a player that no other `play` is using. `tell` gets what the player should know of that.
 
-    Each `bot`, named by its file, has guests of its own, so that none ever plays as its author.
+    A guest is given `name`, or else `default_name`. A registered player keeps the name that they reserved.
     """
-    folder = guest_files.folder_for(server)
-    if bot is not None:
-        folder /= f"bot-{hashlib.sha256(os.fsencode(bot)).hexdigest()[:12]}"
-    connect = partial(Client, server, give_up_after=give_up_after, bot=bot is not None)
+    terminal, wanted = Terminal(server, bot, give_up_after), name or default_name
+    owner = first if (first := terminal.first) and first.registered else None
     with contextlib.ExitStack() as held:
         try:
-            file, second = held.enter_context(guest_files.claim(folder, name, join))
+            file, second = held.enter_context(
+                guest_files.claim(terminal.folder, name if owner else wanted, join)
+            )
         except OSError as fault:
-            tell(_cannot_save(folder, fault))
+            tell(_cannot_save(terminal.folder, fault))
             file, second = None, False
         saved = guest_files.read(file) if file else None
         if file is not None and saved is None and file.exists():
             tell(f"The guest saved in {file} cannot be read, so you are a new guest.")
-        client = connect(name=name, token=saved.token if saved else None)
-        try:
-            await client.connect()
-        except Refusal as refusal:
-            if saved is None or refusal.code != ErrorCode.BAD_TOKEN:
-                raise
-            tell("The server no longer knows your token, so you are a new guest.")
-            client = await connect(name=name or saved.name).connect()
+        client = await (_resume(terminal, saved, wanted, tell) if saved else terminal.new_guest(wanted))
         try:
             if second and bot is None:
                 tell("`play` is already running on this computer, so this one is another guest.")
+            elif second and owner:
+                tell(f"{owner.name} is already running, so this copy is a guest, whose games are not rated.")
+            if client.registered and name not in (None, client.player.name):
+                rename = terminal.command("rename", name or "")
+                tell(f"You keep your registered name, {client.player.name}. To change it:\n  {rename}")
             guest = Guest(client, file, saved if saved and saved.token == client.token else None, tell)
             for game in client.games.values():
                 guest.recall(game)
@@ -102,6 +96,24 @@ async def sign_in(
             yield guest
         finally:
             await client.close()
+
+
+async def _resume(terminal: Terminal, saved: Saved, name: str | None, tell: Tell) -> Client:
+    try:
+        client = await terminal.client(token=saved.token).connect()
+    except Refusal as refusal:
+        if not is_unknown_token(refusal):
+            raise
+        if saved.registered:
+            raise terminal.signed_out(saved) from None
+        client = await terminal.new_guest(name or saved.name)
+        tell("The server no longer knows your token, so you are a new guest.")
+        return client
+    if client.registered or name in (None, client.player.name):
+        return client
+    # Not sooner: another device may have registered this player, and a new name would free the reserved one.
+    await client.close()
+    return await terminal.client(token=saved.token, name=name).connect()
 
 
 def _cannot_save(folder: Path, fault: OSError) -> str:

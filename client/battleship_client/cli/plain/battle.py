@@ -28,6 +28,7 @@ from battleship_client.cli.text.typed_input import (
     parse_input,
     parse_keyword,
 )
+from battleship_client.sdk.session import PLAYERS
 
 _HELP = f"""\
 F7       fire at row F, column 7 (the column labelled 0 is 10)
@@ -64,7 +65,10 @@ class Battle:
         await first(
             self._take_turns(), self._countdowns.announce(self._warn, self._console.ring, _HOW_TO_CLAIM)
         )
-        commentary.show_ending(game)
+        await commentary.show_ending(game)
+        if PLAYERS in self._client.features and not sentences.against_computer(game):
+            profile = hints.command("profile", game.players[self._enemy].id, server=self._client.server)
+            self._console.say(f"To see {sentences.whose(game, self._enemy)} profile:\n  {profile}")
         self._console.say(
             f"To review it:\n  {hints.command('replay', game.game, server=self._client.server)}"
         )

@@ -1,14 +1,13 @@
 """`battleship bot`: a bot's games on a server, a few lines for each."""
 
 import asyncio
-from pathlib import Path
 
 from battleship_client import Client, ErrorCode, Invited, Picture, Refusal
-from battleship_client.bots import BUILT_IN, Bot, BotError, load_bot, play_game
+from battleship_client.bots import Bot, BotError, load_bot, play_game
 from battleship_client.cli.concurrency import first
 from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.flows import own_games
-from battleship_client.cli.flows.game import claim_when_allowed, someone_leaves
+from battleship_client.cli.flows.game import claim_when_allowed, rating_news, someone_leaves
 from battleship_client.cli.identity.guest import Guest, sign_in
 from battleship_client.cli.plain.commentary import SUGGEST_AFTER_SECONDS, Commentary
 from battleship_client.cli.plain.console import Console
@@ -24,21 +23,27 @@ def run(spec: str, options: PlayOptions, games: int, think: float) -> None:
         bot = load_bot(spec)
     except BotError as fault:
         raise BadOption(str(fault)) from None
-    identity = spec if spec in BUILT_IN else str(Path(spec).resolve())
     try:
-        run_command(_play(bot, identity, options, games, think), options.server)
+        run_command(_play(bot, spec, options, games, think), options.server)
     except BotError as fault:
         raise Problem(str(fault)) from None
 
 
-async def _play(bot: Bot, identity: str, options: PlayOptions, games: int, think: float) -> None:
+async def _play(bot: Bot, spec: str, options: PlayOptions, games: int, think: float) -> None:
     console = Console()
     patience = None if console.interactive or not games else SCRIPT_RECONNECT_SECONDS
-    name = options.name or _fit(bot.name)
     async with sign_in(
-        options.server, console.say, name=name, join=options.join, give_up_after=patience, bot=identity
+        options.server,
+        console.say,
+        name=options.name,
+        join=options.join,
+        give_up_after=patience,
+        bot=spec,
+        default_name=_fit(bot.name),
     ) as guest:
-        console.say(f"{guest.client.player.name} (bot) is on {options.server}.")
+        name = guest.client.player.name
+        console.say(f"{name} (bot) is on {options.server}.")
+        own_games.check_may_rate(guest.client, options, spec)
         commentary = Commentary(guest.client, console)
         series = Series(bot, options, guest, commentary)
         try:
@@ -86,11 +91,10 @@ class Series:
             game = rematch or await self._enter()
 
     async def _play_one(self, game: Picture, think: float) -> None:
-        client, seat = self._client, game.seat or 0
+        client, seat, rated = self._client, game.seat or 0, game.rated
         self._guest.remember(game.game)
-        self._say(
-            f"Playing {names.label(game.players[1 - seat], client.player)}: {client.server.link(game.game)}"
-        )
+        opponent = names.label(game.players[1 - seat], client.player)
+        self._say(f"Playing {opponent}{', rated' * rated}: {client.server.link(game.game)}")
         try:
             await first(play_game(client, self._bot, game, think=think), claim_when_allowed(client, game))
         except BotError:
@@ -103,6 +107,7 @@ class Series:
         result = {seat: "Won", None: "No winner in"}.get(game.outcome.winner, "Lost")
         shots = count(len(game.target.shots), "shot")
         self._say(f"{result} game {game.game} ({game.outcome.reason}) after {shots}.", fairness.verdict(game))
+        self._say(*await rating_news(client, game, was_rated=rated))
         if late := sum(turn.auto and turn.by == seat for turn in game.turns):
             self._say(f"The clock fired {count(late, 'turn')} for the bot, which was too slow or away.")
 

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from battleship_client import Client, ErrorCode, Picture, Refusal
 from battleship_client.cli.concurrency import first
 from battleship_client.cli.errors import ServerForgot
-from battleship_client.cli.flows.game import next_move
+from battleship_client.cli.flows.game import next_move, rating_news
 from battleship_client.cli.flows.narrator import SETTLING_SECONDS, Narrator
 from battleship_client.cli.plain.boards import boards
 from battleship_client.cli.plain.console import Console
@@ -25,6 +25,7 @@ class Commentary:
         self.notice: list[str] = []
         """What is said again at every turn, since lines scroll away."""
         self._seen_live = False
+        self._was_rated = False
 
     async def narrate(self, action: Awaitable[None]) -> None:
         """Tell all that happens for as long as the action runs."""
@@ -39,7 +40,7 @@ class Commentary:
         news = self.narrator.begin(game, paced=self.console.interactive)
         clocked = game.seat is not None and game.turn_seconds is not None and game.outcome is None
         self.console.say("", sentences.opening(game), *[sentences.CLOCK_RULE] * clocked, *news)
-        self._seen_live = game.outcome is None
+        self._seen_live, self._was_rated = game.outcome is None, game.rated
         self.say_later(SETTLING_SECONDS, self.narrator.settle)
 
     def say_later(self, seconds: float, lines: Callable[[], list[str]]) -> asyncio.TimerHandle:
@@ -56,12 +57,13 @@ class Commentary:
     def show_boards(self, game: Picture) -> None:
         self.console.say(*self.narrator.news(), boards(game))
 
-    def show_ending(self, game: Picture) -> None:
+    async def show_ending(self, game: Picture) -> None:
         if game.outcome is not None:
             self.show_boards(game)
             self.console.say(
                 sentences.ending(game, game.outcome), fairness.verdict(game, seen_live=self._seen_live)
             )
+            self.console.say(*await rating_news(self.client, game, was_rated=self._was_rated))
 
     async def await_computer(self, game: Picture) -> None:
         """It answers at once, so on a terminal its moves are told at a pace that a person can follow."""

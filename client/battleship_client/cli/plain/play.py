@@ -24,7 +24,7 @@ from battleship_client.cli.plain.placing import place_fleet
 from battleship_client.cli.plain.runner import SCRIPT_RECONNECT_SECONDS, run_command
 from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.private_address import PrivateAddress
-from battleship_client.cli.text import hints, names, rule_text, sentences
+from battleship_client.cli.text import hints, names, ratings, rule_text, sentences
 from battleship_client.cli.text.typed_input import Keyword, parse_keyword
 from battleship_shared import Fleet, Rules
 
@@ -119,8 +119,10 @@ class PlainPlayUI:
         )
 
     async def accept_invite(self, invite: Invited, *, needs_fleet: bool) -> None:
-        terms = rule_text.inline(invite.rules, invite.turn_seconds)
+        terms = rule_text.inline(invite.rules, invite.turn_seconds, invite.rated)
         self.notify(f"{names.label(invite.host, self._client.player)} invites you to a game by {terms}.")
+        if invite.rated and not self._client.registered:
+            self.notify(ratings.GUEST_JOINS)
         if needs_fleet:
             await self.place_fleet(invite.rules, FleetPurpose.JOIN)
 
@@ -141,8 +143,9 @@ class PlainPlayUI:
 
     async def hosting(self, invite: Invited) -> None:
         link = self._client.link(invite)
+        terms = rule_text.inline(invite.rules, invite.turn_seconds, invite.rated)
         self.notify(
-            f"Invite {invite.game} is open, for {rule_text.inline(invite.rules, invite.turn_seconds)}.",
+            f"Invite {invite.game} is open, for {terms}.",
             f"Link: {link}",
             f"Your friend runs:\n  battleship play --join {link}",
         )

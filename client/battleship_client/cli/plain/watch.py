@@ -55,7 +55,7 @@ class PlainWatchUI:
                 self._commentary.show_boards(game)
                 self.notify(f"It is {sentences.whose(game, game.turn)} turn.")
             await next_move(self._client, game, seq)
-        self._commentary.show_ending(game)
+        await self._commentary.show_ending(game)
 
     async def pause_on_ending(self) -> None:
         if self._commentary.console.interactive:

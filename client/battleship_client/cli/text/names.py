@@ -1,4 +1,4 @@
-"""A player's name as others read it. The server reserves none, so one may be chosen to mislead."""
+"""A player's name as others read it. A guest may take almost any, so one may be chosen to mislead."""
 
 # ruff: noqa: RUF001
 

@@ -4,10 +4,10 @@ from battleship_client.cli.text.layout import count
 from battleship_shared import Rules
 
 
-def inline(rules: Rules, turn_seconds: int | None) -> str:
+def inline(rules: Rules, turn_seconds: int | None, rated: bool = False) -> str:
     """For the middle of a sentence."""
     clock = "no clock" if turn_seconds is None else f"a {turn_seconds}-second clock"
-    return f"{rules.name} rules: {_how_to_play(rules)}; {clock}"
+    return f"{rules.name} rules: {_how_to_play(rules)}; {clock}{'; rated' * rated}"
 
 
 def summary(rules: Rules) -> str:
@@ -18,8 +18,10 @@ def clock_label(turn_seconds: int | None) -> str:
     return "no clock" if turn_seconds is None else f"{turn_seconds} s a turn"
 
 
-def terms(rules: Rules, turn_seconds: int | None) -> str:
-    return f"{rules.name.capitalize()} rules, {clock_label(turn_seconds)}. {summary(rules)}"
+def terms(rules: Rules, turn_seconds: int | None, rated: bool = False) -> str:
+    return (
+        f"{rules.name.capitalize()} rules, {clock_label(turn_seconds)}{', rated' * rated}. {summary(rules)}"
+    )
 
 
 def _how_to_play(rules: Rules) -> str:

@@ -58,7 +58,7 @@ def pairing(game: Picture) -> str:
 
 
 def opening(game: Picture) -> str:
-    return f"{pairing(game)}\nIt has {rule_text.inline(game.rules, game.turn_seconds)}."
+    return f"{pairing(game)}\nIt has {rule_text.inline(game.rules, game.turn_seconds, game.rated)}."
 
 
 def turn(game: Picture, turn: Turn) -> Marked:

@@ -5,7 +5,7 @@ import contextlib
 import itertools
 from abc import abstractmethod
 
-from battleship_client import Address, Client, Refusal
+from battleship_client import Address, Cause, Client, Refusal
 from battleship_client.loadtest.checks.observer import FrameObserver
 from battleship_client.loadtest.checks.tracked_game import TrackedGame
 from battleship_client.loadtest.checks.tracker import GameTracker
@@ -109,6 +109,9 @@ class Actor(FrameObserver):
                 self.stats.trouble = str(fault)
                 if not isinstance(fault, Refusal):
                     count_name(self.stats.errors, "connection_failed")
+                elif fault.cause in (Cause.JOIN_CODE, Cause.NAME_BLOCKED):
+                    # Trying again cannot help.
+                    self.stats.own_fault = f"The server turns the load tester's guests away. {fault}"
                 elif fault.code == ErrorCode.BAD_TOKEN:
                     self.replace_guest()
             await asyncio.sleep(backoff(min(tries, _LONGEST_BACKOFF)))

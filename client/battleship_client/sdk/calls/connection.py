@@ -105,6 +105,11 @@ class Connection:
         return self._session.server
 
     @property
+    def features(self) -> tuple[str, ...]:
+        """What the node in use understands beyond the first release's protocol."""
+        return self._session.features
+
+    @property
     def connected(self) -> bool:
         return self._requests.flowing
 

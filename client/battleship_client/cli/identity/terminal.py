@@ -1,0 +1,125 @@
+"""This computer as a device of one server's players: a person's, or those of one bot."""
+
+import contextlib
+import hashlib
+import os
+import platform
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+
+from battleship_client import Address, Cause, Client, ErrorCode, Refusal
+from battleship_client.bots import BUILT_IN
+from battleship_client.cli.errors import Problem
+from battleship_client.cli.identity import guest_files
+from battleship_client.cli.identity.guest_files import Saved
+from battleship_client.cli.text import hints
+
+
+class NoPlayer(Problem):
+    """This computer has no token that the server knows."""
+
+
+def is_unknown_token(refusal: Refusal) -> bool:
+    return refusal.code == ErrorCode.BAD_TOKEN and refusal.cause != Cause.JOIN_CODE
+
+
+class Terminal:
+    """Each `bot`, named by its file, has players of its own, so that none ever plays as its author."""
+
+    def __init__(self, server: Address, bot: str | None = None, give_up_after: float | None = None) -> None:
+        self.server = guest_files.with_join_code(server)
+        self.bot = bot
+        self.folder = guest_files.folder_for(server)
+        if bot is not None:
+            identity = bot if bot in BUILT_IN else str(Path(bot).resolve())
+            self.folder /= f"bot-{hashlib.sha256(os.fsencode(identity)).hexdigest()[:12]}"
+        self.file = self.folder / guest_files.FIRST
+        self._give_up_after = give_up_after
+
+    @property
+    def first(self) -> Saved | None:
+        """The player whom commands act as, unless a `play` has reason to take another."""
+        return guest_files.read(self.file)
+
+    @property
+    def others(self) -> dict[Path, Saved]:
+        return {file: saved for file, saved in guest_files.read_all(self.folder).items() if file != self.file}
+
+    def client(
+        self,
+        *,
+        name: str | None = None,
+        token: str | None = None,
+        link_code: str | None = None,
+        recovery_key: str | None = None,
+    ) -> Client:
+        system = {"Darwin": "macOS", "": "an unknown system"}.get(platform.system(), platform.system())
+        return Client(
+            self.server,
+            name=name,
+            token=token,
+            link_code=link_code,
+            recovery_key=recovery_key,
+            bot=self.bot is not None,
+            device=f"{'Terminal' if self.bot is None else 'Bot'} on {system}",
+            give_up_after=self._give_up_after,
+        )
+
+    async def new_guest(self, name: str | None = None) -> Client:
+        client = await self.client(name=name).connect()
+        # Only now is it known to be right.
+        guest_files.keep_join_code(self.server)
+        return client
+
+    @contextlib.asynccontextmanager
+    async def connected(self) -> AsyncIterator[Client]:
+        """As the first player, whether or not a `play` is using it. It never makes a guest."""
+        saved = self.first
+        if saved is None:
+            raise NoPlayer(
+                f"This terminal has no player on {self.server} yet. Play a game, or run one of:\n"
+                f"  {self.command('register', 'NAME')}\n  {self.command('sign-in')}"
+            )
+        try:
+            client = await self.client(token=saved.token).connect()
+        except Refusal as refusal:
+            if not is_unknown_token(refusal):
+                raise
+            raise self.signed_out(saved) from None
+        try:
+            yield client
+        finally:
+            await client.close()
+            # A `play` that holds the file keeps it up to date itself.
+            with contextlib.suppress(OSError), guest_files.locked(self.file):
+                if (latest := self.first) and latest.token == client.token:
+                    guest_files.write(self.file, Saved.of(client, latest.game, latest.commitments))
+
+    @contextlib.contextmanager
+    def changing(self, file: Path | None = None) -> Iterator[None]:
+        """Keep `play` away from a file, by default the first player's, which it would write over."""
+        with contextlib.ExitStack() as held:
+            try:
+                held.enter_context(guest_files.locked(file or self.file))
+            except guest_files.InUse:
+                running = "play" if self.bot is None else "bot"
+                raise Problem(f"`{running}` is running on this computer. Close it first.") from None
+            except OSError as fault:
+                raise Problem(
+                    f"Cannot save a player in {self.folder}: {fault.strerror}. "
+                    "BATTLESHIP_HOME chooses another folder."
+                ) from None
+            yield
+
+    def command(self, *words: str) -> str:
+        """An `account` command that acts on the same players."""
+        bot = [] if self.bot is None else ["--bot", self.bot]
+        return hints.command("account", *words, *bot, server=self.server)
+
+    def signed_out(self, saved: Saved) -> NoPlayer:
+        return NoPlayer(
+            f"This terminal is no longer signed in as {saved.name}: "
+            "it was signed out, or the server no longer has that player.\n"
+            f"To sign in with a link code or a recovery key:\n  {self.command('sign-in')}\n"
+            f"To start afresh as a guest:\n  {self.command('sign-out')}"
+        )
