@@ -5,7 +5,7 @@ import msgspec
 import pytest
 
 from battleship_client import Review
-from battleship_client.cli.plain.plot import plot
+from battleship_client.cli.text.plot import plot
 
 
 @pytest.fixture

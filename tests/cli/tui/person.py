@@ -29,7 +29,7 @@ class Person:
     async def until(self, condition, what=""):
         try:
             async with asyncio.timeout(20):
-                while not (found := self.app.page is self.app.screen and condition()):
+                while not (found := self.app.front is self.app.screen and condition()):
                     assert self.app.fault is None, repr(self.app.fault)
                     await asyncio.sleep(0.02)
         except TimeoutError:

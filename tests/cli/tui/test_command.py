@@ -79,3 +79,14 @@ async def test_off_a_terminal_the_bare_command_prints_its_help(battleship):
 def test_textual_is_imported_only_when_a_screen_opens():
     check = "import sys, battleship_client.cli.main; sys.exit('textual' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+async def test_replay_opens_the_review_on_the_full_screen(battleship, bob):
+    game = await bob.computer("easy")
+    await bob.wait_for_turn(game)
+    await bob.fire(game, "A1")
+    await bob.resign(game)
+    run = await battleship("replay", bob.server.link(game.game))
+    await run.expect(FULL_SCREEN + "(?s:.*)Estimated accuracy")
+    run.type(b"q")
+    assert await run.finish() == 0

@@ -6,7 +6,7 @@ from typer import Argument, Context, Option
 
 from battleship_client import DEFAULT_SERVER
 from battleship_client.cli.errors import BadOption
-from battleship_client.cli.options import PlainOption, ServerOption, read_game, server_named
+from battleship_client.cli.options import PlainOption, ServerOption, has_full_screen, read_game, server_named
 
 
 def replay(
@@ -34,5 +34,10 @@ def replay(
         record = records.fetch(code, address, server_named=server_named(context) or "/" in source)
     if save is not None:
         mode.save(record, save)
-    else:
+    elif plain or move is not None or summary or json or not has_full_screen():
         mode.run(record, move=move, summary=summary, as_json=json, colour=not plain)
+    else:
+        from battleship_client.cli.tui import launch
+
+        mode.check(record)
+        launch.replay(record)

@@ -15,6 +15,7 @@ from battleship_client.cli.plain import review_text
 from battleship_client.cli.plain.verify import failure
 from battleship_client.cli.text import hints, sentences
 from battleship_client.cli.text.layout import count, printable
+from battleship_client.cli.text.review import NOTHING_BETTER, worst_moves
 from battleship_client.cli.text.typed_input import normalise
 from battleship_shared.record.verify import verify
 from battleship_shared.strategy.review import review as review_of
@@ -28,9 +29,13 @@ def save(record: Record, file: str) -> None:
         print(printable(f"Saved to {file}. To check it:\n  {hints.command('verify', file)}"))
 
 
-def run(record: Record, *, move: int | None, summary: bool, as_json: bool, colour: bool) -> None:
+def check(record: Record) -> None:
     if faults := verify(record):
         raise Problem(failure(record, faults))
+
+
+def run(record: Record, *, move: int | None, summary: bool, as_json: bool, colour: bool) -> None:
+    check(record)
     if move is not None and move > len(record.turns):
         raise BadOption(f"--move: this game has {count(len(record.turns), 'move')}.")
     # Worked out here and not fetched, so that a file gets the same review as the game that it came from.
@@ -56,7 +61,7 @@ def run(record: Record, *, move: int | None, summary: bool, as_json: bool, colou
 
 def _step_through(record: Record, review: Review, colour: bool) -> None:
     """The summary stands one place after the last move."""
-    end, worst = len(record.turns), itertools.cycle(review_text.worst_moves(review))
+    end, worst = len(record.turns), itertools.cycle(worst_moves(review))
     at: int | None = 0
     while at is not None and at <= end:
         if at == end:
@@ -84,7 +89,7 @@ def _ask(at: int, end: int, worst: Iterator[int]) -> int | None:
             case "w" | "worst":
                 if (found := next(worst, None)) is not None:
                     return found
-                print("No move could have been bettered.")
+                print(NOTHING_BETTER)
             case "q" | "quit" | "exit":
                 return None
             case _ if typed.isdecimal() and len(typed) < 5 and 1 <= int(typed) <= end:

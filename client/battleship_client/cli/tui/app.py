@@ -41,6 +41,11 @@ class BattleshipApp(App[None]):
         self.farewell: list[str] = []
         """What to print once the terminal is back to normal."""
         self.page: Page | None = None
+        """The one that the flow has shown."""
+        self.overlay: Page | None = None
+        """One that lies over it. The flow goes on meanwhile, and its next page replaces both."""
+        self._uncovered = asyncio.Event()
+        self._uncovered.set()
         self._flow = flow
         self._flow_task: asyncio.Task[None] | None = None
         self._switching = asyncio.Lock()
@@ -48,6 +53,10 @@ class BattleshipApp(App[None]):
         self._notice_is_fault = False
         self._place = self._link_fault = self._pending = self._elsewhere = ""
         self._presses = DoublePresses()
+
+    @property
+    def front(self) -> Page | None:
+        return self.page if self.overlay is None else self.overlay
 
     def on_mount(self) -> None:
         self._write(_SAVE_TITLE)
@@ -61,16 +70,20 @@ class BattleshipApp(App[None]):
         self._write(_RESTORE_TITLE)
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.InputEvent) and not event.is_forwarded and self.page is not None:
-            focused = self.page.focused
+        page = self.front
+        if isinstance(event, events.InputEvent) and not event.is_forwarded and page is not None:
+            focused = page.focused
             if not isinstance(event, events.Key):
-                target: object = self.page
+                target: object = page
             else:
                 # A button's effect comes a moment later, so two presses may arrive before it shows.
-                target = None if isinstance(focused, Action) and not focused.repeats else (self.page, focused)
+                target = None if isinstance(focused, Action) and not focused.repeats else (page, focused)
             if self._presses.is_stray(event, target):
                 return
         await super().on_event(event)
+
+    def on_page_cover(self, asked: Page.Cover) -> None:
+        self.run_worker(self._cover(asked.below, asked.overlay))
 
     async def action_quit(self) -> None:
         """The flow goes first, so that it can say goodbye to the server."""
@@ -95,7 +108,8 @@ class BattleshipApp(App[None]):
         if self.page is None or self._switching.locked():
             self.tell(notice, fault=fault)
         else:
-            self.page.say(notice, fault=fault)
+            for page in self._pages:
+                page.say(notice, fault=fault)
 
     def show_pending(self, requests: list[str]) -> None:
         self._pending = sentences.pending(requests) if requests else ""
@@ -115,6 +129,9 @@ class BattleshipApp(App[None]):
         assert self.page is not None
         return await self.page.choice()
 
+    async def until_uncovered(self) -> None:
+        await self._uncovered.wait()
+
     async def until_left(self) -> NoReturn:
         """Pass over every choice but going back and quitting, which are raised."""
         while True:
@@ -126,9 +143,13 @@ class BattleshipApp(App[None]):
         self._place = sentences.PRIVATE_SERVER if private else client.server.url.split("//")[1]
         await first(action, self._forward_events(client))
 
+    @property
+    def _pages(self) -> list[Page]:
+        return [page for page in (self.page, self.overlay) if page is not None]
+
     def _show_alerts(self) -> None:
-        if self.page is not None:
-            self.page.show_alerts(self._pending, self._elsewhere)
+        for page in self._pages:
+            page.show_alerts(self._pending, self._elsewhere)
 
     def _write(self, sequence: str) -> None:
         if self._driver is not None:
@@ -144,6 +165,7 @@ class BattleshipApp(App[None]):
 
     async def _switch(self, page: Page) -> None:
         async with self._switching:
+            await self._uncover()
             self.title = self.TITLE
             page.show_link(self._place, self._link_fault)
             await (self.push_screen(page) if self.page is None else self.switch_screen(page))
@@ -155,11 +177,33 @@ class BattleshipApp(App[None]):
                 page.say(" ".join(self._notices), fault=self._notice_is_fault)
                 self._notices, self._notice_is_fault = [], False
 
+    async def _cover(self, below: Page, overlay: Page) -> None:
+        async with self._switching:
+            if self.front is not below:
+                return
+            self._uncovered.clear()
+            overlay.show_link(self._place, self._link_fault)
+            await self.push_screen(overlay)
+            self.overlay = overlay
+            self._show_alerts()
+        choice = await first(overlay.any_choice(), self.until_uncovered())
+        async with self._switching:
+            if self.overlay is overlay:
+                await self._uncover()
+                if choice is not None and choice is not Choice.BACK:
+                    below.ask_for(choice)
+
+    async def _uncover(self) -> None:
+        if self.overlay is not None:
+            self.overlay = None
+            await self.pop_screen()
+            self._uncovered.set()
+
     async def _forward_events(self, client: Client) -> None:
         async for event in client.events():
             if isinstance(event, Disconnected | Reconnected):
                 self._link_fault = "Reconnecting..." if isinstance(event, Disconnected) else ""
             async with self._switching:
-                if self.page is not None:
-                    self.page.show_link(self._place, self._link_fault)
-                    self.page.hear(event)
+                for page in self._pages:
+                    page.show_link(self._place, self._link_fault)
+                    page.hear(event)

@@ -5,11 +5,23 @@ from rich.text import Text
 from battleship_client import Picture
 from battleship_client.cli.text import sentences
 from battleship_client.cli.text.layout import printable
+from battleship_client.cli.tui.palette import FIRE, GOLD
 
 
 def plain(text: str, style: str = "") -> Text:
     """All words reach the screen through here, so a name is never markup or an escape sequence."""
     return Text(printable(text), style)
+
+
+def told(sentence: str, style: str = "") -> Text:
+    """With its hits and quotes picked out."""
+    line = plain(sentence, style)
+    if isinstance(sentence, sentences.Marked):
+        for hit in sentence.hits:
+            line.highlight_words([hit], f"bold {FIRE}")
+        for quote in sentence.quotes:
+            line.highlight_words([quote], GOLD)
+    return line
 
 
 def fitted(text: str, columns: int, style: str = "") -> Text:

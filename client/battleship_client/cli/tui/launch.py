@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import typer
 
-from battleship_client import Address, Client, ConnectionFailed, ErrorCode, Refusal, live_games
+from battleship_client import Address, Client, ConnectionFailed, ErrorCode, Record, Refusal, live_games
 from battleship_client.cli.concurrency import first
 from battleship_client.cli.errors import ServerForgot
 from battleship_client.cli.flows.setup import GameSetup
@@ -23,6 +23,7 @@ from battleship_client.cli.text import hints
 from battleship_client.cli.text.layout import printable
 from battleship_client.cli.tui.app import BattleshipApp
 from battleship_client.cli.tui.pages.page import Choice
+from battleship_client.cli.tui.pages.review import ReviewPage
 from battleship_client.cli.tui.pages.waiting import Message
 from battleship_client.cli.tui.session import PlaySession, SwitchServer
 from battleship_client.cli.tui.watch import ScreenWatchUI
@@ -51,6 +52,10 @@ def watch(server: Address, game: str | None) -> None:
     _run(watching(server, game))
 
 
+def replay(record: Record) -> None:
+    _run(replaying(record))
+
+
 def playing(options: PlayOptions, *, menu: bool = False, earlier: GameSetup | None = None) -> BattleshipApp:
     async def flow(app: BattleshipApp) -> None:
         async with contextlib.AsyncExitStack() as stack:
@@ -72,6 +77,18 @@ def watching(server: Address, game: str | None) -> BattleshipApp:
             client = await _connect(app, server, lambda: stack.enter_async_context(Client(server)), None)
             with contextlib.suppress(Back):
                 await app.with_events(client, WatchFlow(client, ScreenWatchUI(app, client, "Quit")).run(game))
+
+    return _app(flow)
+
+
+def replaying(record: Record) -> BattleshipApp:
+    async def load() -> Record:
+        return record
+
+    async def flow(app: BattleshipApp) -> None:
+        await app.show(ReviewPage(load, leave="Quit"))
+        with contextlib.suppress(Back):
+            await app.until_left()
 
     return _app(flow)
 

@@ -15,6 +15,7 @@ FIRE = "#ff6b57"
 WRECK = "#96505a"
 GOLD = "#ffd166"
 GREEN = "#5fd39a"
+HEAT = (DEEP, SEA[0], "#1c6a8c", "#1f7f86", "#45a97c", "#86c56c", "#c6d25f", GOLD)
 
 THEME = Theme(
     name="battleship",

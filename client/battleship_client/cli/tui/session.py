@@ -30,6 +30,23 @@ class SwitchServer(Exception):
         self.options, self.setup = options, setup
 
 
+class _ScreenPlayFlow(PlayFlow):
+    """Someone who is reading a review is not idle, so another game gives them a notice and waits."""
+
+    def __init__(
+        self, app: BattleshipApp, guest: Guest, options: PlayOptions, setup: GameSetup, ui: ScreenPlayUI
+    ) -> None:
+        super().__init__(guest, options, setup, ui.requests, ui)
+        self._app = app
+
+    async def called_away(self) -> Picture:
+        while True:
+            game = await super().called_away()
+            if self._app.overlay is None:
+                return game
+            await self._app.until_uncovered()
+
+
 class PlaySession:
     def __init__(
         self, app: BattleshipApp, guest: Guest, options: PlayOptions, earlier: GameSetup | None
@@ -42,7 +59,7 @@ class PlaySession:
         self._setup = GameSetup.of(options)
         self._setup.arranged |= earlier.arranged if earlier else {}
         self._ui = ScreenPlayUI(app, guest.client, self._setup)
-        self._flow = PlayFlow(guest, options, self._setup, self._ui.requests, self._ui)
+        self._flow = _ScreenPlayFlow(app, guest, options, self._setup, self._ui)
         self._unsettled: list[str] = []
 
     async def run(self, *, menu: bool) -> None:

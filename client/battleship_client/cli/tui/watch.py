@@ -11,7 +11,7 @@ from battleship_client.cli.flows.watch import LINGER_SECONDS
 from battleship_client.cli.text import names, rule_text, sentences
 from battleship_client.cli.tui.app import BattleshipApp
 from battleship_client.cli.tui.pages.game import Watching
-from battleship_client.cli.tui.pages.page import Choice
+from battleship_client.cli.tui.pages.page import Choice, Page
 from battleship_client.cli.tui.pages.waiting import Message
 
 
@@ -36,19 +36,31 @@ class ScreenWatchUI:
         await self._wait(title, rule_text.terms(invite.rules, invite.turn_seconds))
 
     async def watch(self, game: Picture) -> None:
-        await self._app.show(Watching(self._client, game, self._leave))
+        await self._show(Watching(self._client, game, self._leave))
         await first(self._until_skipped(), until_over(self._client, game))
 
     async def pause_on_ending(self) -> None:
-        await first(self._until_skipped(), asyncio.sleep(LINGER_SECONDS))
+        await first(self._until_skipped(), self._linger())
 
     async def stay_on_ending(self, game: Picture, *, for_rematch: bool) -> None:
         await self._until_skipped()
+
+    async def _linger(self) -> None:
+        """Someone who comes back from the review has the ending to read again."""
+        await asyncio.sleep(LINGER_SECONDS)
+        while self._app.overlay is not None:
+            await self._app.until_uncovered()
+            await asyncio.sleep(LINGER_SECONDS)
+
+    async def _show(self, page: Page) -> None:
+        """A rematch may begin at any time, and does not cut a review short."""
+        await self._app.until_uncovered()
+        await self._app.show(page)
 
     async def _until_skipped(self) -> None:
         await self._app.choice()
         raise SkipGame
 
     async def _wait(self, title: str, text: str) -> NoReturn:
-        await self._app.show(Message(title, text, back=(self._leave, Choice.BACK)))
+        await self._show(Message(title, text, back=(self._leave, Choice.BACK)))
         await self._app.until_left()

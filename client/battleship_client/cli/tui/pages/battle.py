@@ -16,7 +16,7 @@ from battleship_client.cli.flows.requests import Requests
 from battleship_client.cli.flows.ui import SwitchGame
 from battleship_client.cli.text import sentences
 from battleship_client.cli.text.layout import count
-from battleship_client.cli.text.typed_input import Keyword, TypedInput, parse_input
+from battleship_client.cli.text.typed_input import Keyword, TypedInput, normalise, parse_input
 from battleship_client.cli.tui.aim import Aim
 from battleship_client.cli.tui.pages.game import GamePage
 from battleship_client.cli.tui.pages.page import Choice, TypingPage
@@ -33,7 +33,7 @@ _LAST_MOMENT_SECONDS = 2
 _PHRASES = [phrase.name.lower() for phrase in Phrase]
 _HELP = (
     "Fire by typing a square and Enter, by arrows and Enter, or by a click.",
-    "Tab reaches the buttons. You can also type resign, claim, gg, switch or quit.",
+    "Tab reaches the buttons. Or type resign, claim, gg, review, switch or quit.",
     "PgUp and PgDn go through the moves. Esc or Ctrl-C leaves the game open.",
 )
 
@@ -50,6 +50,7 @@ class Battle(GamePage, TypingPage):
             Action("rematch", "Rematch", self.asking(Choice.REMATCH)),
             Action("arrange", "Place ships, then rematch", self.asking(Choice.ARRANGE)),
             Action("withdraw", "Withdraw the offer", self.asking(Choice.WITHDRAW)),
+            Action("review", "Review", self.review),
             Action("claim", "Claim the win", partial(self._perform, Keyword.CLAIM)),
             Action("call-off", "Call it off", partial(self._perform, Keyword.CALL_OFF)),
             Action("say", "Say...", partial(self._ask, "What do you say?", *_PHRASES, "cancel")),
@@ -110,7 +111,16 @@ class Battle(GamePage, TypingPage):
             self.app.title = "Your turn - Battleship" if self.shown.my_turn else "Battleship"
         offered = self.game.rematch_asked[self._enemy] and not sentences.against_computer(self.game)
         self.bar.actions["rematch"].relabel("Accept the rematch" if offered else "Rematch")
+        self.bar.actions["arrange"].relabel("Place ships first" if offered else "Place ships, then rematch")
         self._draw_choices()
+
+    def rematch_news(self) -> str:
+        game = self.game
+        if game.next_game is not None or sentences.against_computer(game):
+            return ""
+        if game.rematch_asked[self._enemy]:
+            return sentences.rematch(game, self._enemy)
+        return "Your rematch offer is open. If it is accepted, the game opens." * any(game.rematch_asked)
 
     def moved(self) -> None:
         self._aim.picked.clear()
@@ -195,13 +205,10 @@ class Battle(GamePage, TypingPage):
             claims = ["call-off"] if game.deadline is None else ["claim", "call-off"]
             others = claims if self._countdowns.to_claim == 0 else ["say", "help"]
             return [*(["fire"] if self._salvo_is_ready else []), *others, "resign", "back"]
+        always = [*["review"] * self.can_review, "say", "back"]
         if game.next_game is not None:
-            return ["say", "back"]
-        return [
-            *(["withdraw"] if game.rematch_asked[1 - self._enemy] else ["rematch", "arrange"]),
-            "say",
-            "back",
-        ]
+            return always
+        return [*(["withdraw"] if game.rematch_asked[1 - self._enemy] else ["rematch", "arrange"]), *always]
 
     def _advice(self) -> str:
         game = self.shown
@@ -228,6 +235,9 @@ class Battle(GamePage, TypingPage):
         # A square typed a moment too early stays, so that Enter alone fires it.
         early = self.shown.turn == self._enemy
         self.typed = ""
+        if normalise(line) in ("review", "replay"):
+            self.review()
+            return
         match action := parse_input(line):
             case list():
                 self.typed = line if early else ""

@@ -1,9 +1,11 @@
 """A game as anyone sees it: whose turn, both fields, and the moves so far."""
 
 import math
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
@@ -13,7 +15,9 @@ from battleship_client.cli.flows.countdowns import TICK_SECONDS
 from battleship_client.cli.flows.narrator import SETTLING_SECONDS, Narrator
 from battleship_client.cli.text import fairness, rule_text, sentences
 from battleship_client.cli.tui import labels
+from battleship_client.cli.tui.keys import shortcut_of
 from battleship_client.cli.tui.pages.page import Choice, Page
+from battleship_client.cli.tui.pages.review import ReviewPage
 from battleship_client.cli.tui.palette import FIRE, GREEN, MUTED
 from battleship_client.cli.tui.scene import Scene, game_scene, legend, roster
 from battleship_client.cli.tui.widgets.board import BoardPanel
@@ -104,6 +108,21 @@ class GamePage(Page):
     def ended(self) -> None:
         """Called once, when the screen reaches the ending."""
 
+    @property
+    def can_review(self) -> bool:
+        return self.shown.outcome is not None and bool(self.shown.turns)
+
+    def review(self) -> None:
+        if self.can_review:
+            load = partial(self.client.record, self.game)
+            self.cover(ReviewPage(load, reader=self.client.player.id, news=self.rematch_news))
+        else:
+            self.say("Nobody fired in this game." if self.shown.outcome else "This game is not over yet.")
+
+    def rematch_news(self) -> str:
+        """For someone who is reading the review."""
+        return ""
+
     def action_scroll_moves(self, pages: int) -> None:
         rows = pages * max(self.moves.size.height - 1, 1)
         self.moves.scroll_relative(y=rows, animate=False, force=True, immediate=True)
@@ -169,16 +188,27 @@ class GamePage(Page):
 class Watching(GamePage):
     """`leave` is what going back means here."""
 
-    hint = "PgUp and PgDn go through the moves."
-
     def __init__(self, client: Client, game: Picture, leave: str) -> None:
         super().__init__(
             client,
             game,
             Action("next", "Another game", self.asking(Choice.GO_ON)),
+            Action("review", "Review", self.review),
             Action("back", leave, self.action_back),
             seen_live=game.outcome is None,
         )
+
+    def redraw(self) -> None:
+        self.hint = "R opens the review. " * self.can_review + "PgUp and PgDn go through the moves."
+        self.bar.offer("next", *["review"] * self.can_review, "back")
+        super().redraw()
+
+    def on_key(self, event: events.Key) -> None:
+        if shortcut_of(event) == "r" and self.can_review:
+            self.review()
+
+    def rematch_news(self) -> str:
+        return "" if self.game.next_game is None else "They have agreed to a rematch."
 
     def ended(self) -> None:
         self.bar.actions["next"].relabel("Keep watching")

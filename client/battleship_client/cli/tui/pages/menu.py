@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from functools import partial
 
 from textual import events
 from textual.app import ComposeResult
@@ -18,10 +19,11 @@ from battleship_client.cli.text import rule_text, sentences
 from battleship_client.cli.tui import labels
 from battleship_client.cli.tui.keys import shortcut_of
 from battleship_client.cli.tui.pages.page import Choice, Page
+from battleship_client.cli.tui.pages.review import ReviewPage
 from battleship_client.cli.tui.scene import fleet_scene
 from battleship_client.cli.tui.widgets.board import BoardPanel
 from battleship_client.cli.tui.widgets.controls import Action, Chooser, Line, Row
-from battleship_client.cli.tui.widgets.games import GameList, live_rows, own_rows
+from battleship_client.cli.tui.widgets.games import OLDER, GameList, live_rows, own_rows
 from battleship_shared import RULE_SETS, Rules
 from battleship_shared.protocol.commands import Level
 
@@ -42,6 +44,7 @@ class Menu(Page):
         self._setup = setup
         self._online = not isinstance(client.server, PrivateAddress)
         self._finished: list[GameSummary] = []
+        self._older: str | None = None
         self._counts: Lobby | None = None
         self._known_name = client.player.name
         self._name_field = Input(setup.typed_name or client.player.name, id="name", compact=True)
@@ -120,7 +123,7 @@ class Menu(Page):
         rules = self._setup.rules
         self._about.show(rule_text.summary(rules))
         self._fleet.board.show(fleet_scene(rules, self._setup.fleet(rules)))
-        self._own.show(own_rows(self._client, self._finished))
+        self._own.show(own_rows(self._client, self._finished, more=self._older is not None))
 
     def action_back(self) -> None:
         """There is nowhere further back, and one Esc too many should not quit."""
@@ -146,7 +149,15 @@ class Menu(Page):
             self._open(event.value)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self._open(event.option_id or "")
+        code = event.option_id or ""
+        if code == OLDER:
+            self.start(self._list_older_games)
+        elif any(past.game == code for past in self._finished):
+            self.game = code
+            load = partial(self._client.record, code)
+            self.cover(ReviewPage(load, reader=self._client.player.id, leave="Menu", can_open=True))
+        else:
+            self._open(code)
 
     def _follow_renaming(self) -> None:
         """Another device may change the name, and a field that was left alone must not change it back."""
@@ -177,5 +188,21 @@ class Menu(Page):
 
     async def _list_own_games(self) -> None:
         with contextlib.suppress(ConnectionFailed, Refusal):
-            self._finished = list((await self._client.history()).games)
+            await self._list_page()
+
+    async def _list_older_games(self) -> None:
+        place = self._own.option_count - 1
+        try:
+            await self._list_page()
+        except (ConnectionFailed, Refusal) as fault:
+            self.say(str(fault), fault=True)
+        self._own.highlighted = place
+
+    async def _list_page(self) -> None:
+        cursor = self._older
+        page = await self._client.history(cursor)
+        # A second press may have asked for the same page.
+        if cursor == self._older:
+            self._finished += page.games
+            self._older = page.next
             self.redraw()

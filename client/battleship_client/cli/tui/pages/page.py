@@ -10,6 +10,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
+from textual.message import Message
 from textual.screen import Screen
 
 from battleship_client import Event
@@ -54,6 +55,13 @@ class Page(Screen[None]):
     comes_unasked = False
     """Whether it can replace another page while the player is pressing something there."""
 
+    class Cover(Message):
+        """A page asks for another to be laid over it, and goes on underneath."""
+
+        def __init__(self, below: "Page", overlay: "Page") -> None:
+            super().__init__()
+            self.below, self.overlay = below, overlay
+
     def __init__(self, *actions: Action) -> None:
         super().__init__()
         self.bar = Bar(*actions)
@@ -87,9 +95,16 @@ class Page(Screen[None]):
         self.set_class(columns < 80, "narrow")
         self.set_class(rows < 24, "short")
 
+    def cover(self, overlay: "Page") -> None:
+        """Any choice there closes it, and all but going back then count as made here."""
+        self.post_message(self.Cover(self, overlay))
+
+    async def any_choice(self) -> Choice:
+        return await self._choices.get()
+
     async def choice(self) -> Choice:
         """The next one. The ways of leaving are raised, since they end whatever was waiting for it."""
-        choice = await self._choices.get()
+        choice = await self.any_choice()
         if choice is Choice.BACK:
             raise Back
         if choice is Choice.QUIT:

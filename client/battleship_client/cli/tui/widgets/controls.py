@@ -111,6 +111,15 @@ class Action(Widget, can_focus=True):
             self.action_press()
 
 
+class Stepper(Action):
+    """A button that is meant to be pressed again and again."""
+
+    repeats = True
+
+    def clicked(self, click: events.Click) -> None:
+        self.action_press()
+
+
 class Chooser(Action, Generic[_T]):
     """A row with a setting at its end, which left and right change. So does pressing, with no `press`."""
 

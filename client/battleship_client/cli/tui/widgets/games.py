@@ -10,6 +10,8 @@ from battleship_client.cli.text import names, sentences
 from battleship_client.cli.tui.labels import fitted, plain
 
 _LIVE_COLUMNS, _OWN_COLUMNS = 43, 29
+OLDER = "older"
+"""In place of a code, the row that lists more of one's games."""
 
 
 class GameList(OptionList):
@@ -64,7 +66,7 @@ def live_rows(games: list[GameSummary]) -> dict[str, Text]:
     return rows
 
 
-def own_rows(client: Client, finished: list[GameSummary]) -> dict[str, Text]:
+def own_rows(client: Client, finished: list[GameSummary], *, more: bool) -> dict[str, Text]:
     """What is still open comes first."""
     rows = {}
     for game in client.games.values():
@@ -78,6 +80,8 @@ def own_rows(client: Client, finished: list[GameSummary]) -> dict[str, Text]:
         verdict = " no winner" if past.winner is None else " won" if past.winner == seat else " lost"
         rival = names.shown(past.players[1 - seat], client.player)
         rows[past.game] = _row(plain(f"v {rival}"), verdict, _OWN_COLUMNS)
+    if more:
+        rows[OLDER] = plain("Older games...")
     return rows
 
 

@@ -4,9 +4,7 @@ from rich.text import Text
 from textual.events import Resize
 from textual.widgets import RichLog
 
-from battleship_client.cli.text.sentences import Marked
-from battleship_client.cli.tui.labels import plain
-from battleship_client.cli.tui.palette import FIRE, GOLD
+from battleship_client.cli.tui.labels import told
 
 
 class Moves(RichLog, can_focus=False):
@@ -18,12 +16,7 @@ class Moves(RichLog, can_focus=False):
     def tell(self, *sentences: str, style: str = "") -> None:
         following = self.is_vertical_scroll_end
         for sentence in sentences:
-            line = plain(sentence, style)
-            if isinstance(sentence, Marked):
-                for hit in sentence.hits:
-                    line.highlight_words([hit], f"bold {FIRE}")
-                for quote in sentence.quotes:
-                    line.highlight_words([quote], GOLD)
+            line = told(sentence, style)
             self._told.append(line)
             if self._columns:
                 self.write(line, width=self._columns)

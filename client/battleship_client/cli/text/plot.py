@@ -4,17 +4,19 @@ import math
 from collections.abc import Sequence
 
 _HEIGHT = 6
-_WIDTH = 64
+WIDTH = 64
 _OVERLAP = "#"
 
 
-def plot(series: Sequence[Sequence[float | None]], marks: str, style: str, *, including: float) -> str:
+def plot(
+    series: Sequence[Sequence[float | None]], marks: str, style: str, *, including: float, width: int = WIDTH
+) -> str:
     """Values by shot number, each series with its mark, on a scale that reaches at least to `including`."""
     values = [including, *(value for each in series for value in each if value is not None)]
     low, high = min(values), max(values)
     step = (high - low) / (_HEIGHT - 1)
     longest = max(map(len, series))
-    stride = math.ceil(longest / _WIDTH)
+    stride = math.ceil(longest / width)
     rows = [[" "] * math.ceil(longest / stride) for _ in range(_HEIGHT if step else 1)]
     for mark, each in zip(marks, series, strict=True):
         # Where a column stands for several shots it shows the last, so each line ends on its final value.
