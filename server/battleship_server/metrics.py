@@ -14,6 +14,11 @@ SEEKS = Gauge("battleship_seeks", "Players who wait here to be matched", multipr
 TASKS = Gauge(
     "battleship_tasks", "Tasks on the scraped worker's event loop", multiprocess_mode="livemostrecent"
 )
+REDIS_MEMORY = Gauge(
+    "battleship_redis_memory_ratio",
+    "The share of its cap that the fullest primary uses; 0 with no cap",
+    multiprocess_mode="livemostrecent",
+)
 REFUSALS = Counter("battleship_refusals", "Refused commands, sockets and requests", ["code"])
 COMMIT = Histogram("battleship_commit_seconds", "Time for Redis to store and answer a batch", buckets=_QUICK)
 LOOP_LAG = Histogram("battleship_event_loop_lag_seconds", "How late a timer fires", buckets=_QUICK)

@@ -25,6 +25,7 @@ class Retention:
 
     keep_games_days: float = _flag(90.0, "How long a finished game is kept.")
     keep_bot_games_days: float = _flag(1.0, "The same, for a game between two bots.")
+    keep_unplayed_games_days: float = _flag(1.0, "The same, for a game in which no player fired.")
     keep_guests_days: float = _flag(365.0, "How long a guest who does not come back is kept.")
     keep_unplayed_guests_days: float = _flag(7.0, "The same, for a guest who has never played.")
     keep_players_days: float = _flag(1825.0, "The same, for a registered player.")
@@ -38,6 +39,10 @@ class Retention:
     @property
     def bot_games(self) -> int:
         return _milliseconds(self.keep_bot_games_days, DAY)
+
+    @property
+    def unplayed_games(self) -> int:
+        return _milliseconds(self.keep_unplayed_games_days, DAY)
 
     @property
     def guests(self) -> int:

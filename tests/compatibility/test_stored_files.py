@@ -10,8 +10,9 @@ import pytest
 from tests.compatibility.answers import as_released, describe
 from tests.conftest import running
 from tests.sdk.table import FLEET, SHIP_SQUARES, begin, moves_by
-from tests.support.processes import RedisProcess, ServerProcess
+from tests.support.processes import RedisProcess, ServerProcess, wait_until
 from tests.support.release import FIXTURES, run_python
+from tests.support.stored import log_key
 
 DATA = json.loads((FIXTURES / "data.json").read_text(encoding="utf-8"))
 GAMES, TOKENS = DATA["games"], DATA["tokens"]
@@ -62,6 +63,16 @@ def test_the_data_set_has_every_kind_of_entry_ending_and_rule_set():
 def test_every_game_and_record_is_shown_as_the_release_showed_it(restored):
     for path, body in DATA["shown"].items():
         assert as_released(restored.get(path)[1], body) == body, path
+
+
+def test_finished_games_are_packed_unasked_and_are_shown_as_before(start_redis, start_server):
+    redis = start_redis()
+    server = start_server(redis_url=restore(redis))
+    finished = [body["game"] for path, body in DATA["shown"].items() if path.endswith("/record")]
+    wait_until(lambda: all(redis.call("LLEN", log_key(game)) == 2 for game in finished), "they are packed")
+    assert max(redis.call("MEMORY USAGE", log_key(game)) for game in finished) <= 2048
+    for path, body in DATA["shown"].items():
+        assert as_released(server.get(path)[1], body) == body, path
 
 
 def test_every_route_still_answers(restored):

@@ -46,6 +46,10 @@ class Wire:
     def token(self):
         return self.welcome["token"]
 
+    @property
+    def id(self):
+        return self.welcome["player"]["id"]
+
     async def hello(self, **fields):
         self.welcome = await self.ask("hello", "welcome", version=1, **fields)
         return self

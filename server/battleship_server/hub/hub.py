@@ -25,12 +25,14 @@ from battleship_server.hub.lobby.reviews import Reviews
 from battleship_server.hub.node import Node
 from battleship_server.hub.players.account import AccountCommands
 from battleship_server.hub.players.devices import Devices
+from battleship_server.hub.players.erase import Eraser
 from battleship_server.hub.players.hello import Greeter
 from battleship_server.hub.players.names import Names
 from battleship_server.hub.players.sign_in import SignIn
 from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.hub.scheduler.auto_moves import AutoMoves
+from battleship_server.hub.scheduler.packer import Packer
 from battleship_server.hub.scheduler.rollback import keep_restoring_endings
 from battleship_server.hub.scheduler.sweep import Sweep
 from battleship_server.hub.scheduler.ticker import Ticker
@@ -38,6 +40,7 @@ from battleship_server.hub.services import Services
 from battleship_server.hub.sockets.dispatch import Handlers
 from battleship_server.hub.sockets.limits import Limiter
 from battleship_server.settings import Settings
+from battleship_server.store.memory import keep_checking_memory
 from battleship_server.store.redis.router import Unavailable
 from battleship_server.store.store import open_store
 from battleship_shared.protocol import commands, messages
@@ -59,7 +62,8 @@ class Hub:
         self.reviews = Reviews(self.listings, cpu)
         names = Names(services.store, services.settings.blocked_words)
         greeter = Greeter(services, SignIn(services, names), rooms, finisher, self._devices)
-        account = AccountCommands(services, names, self._devices, cpu)
+        eraser, packer = Eraser(services.store), Packer(services, cpu)
+        account = AccountCommands(services, names, self._devices, eraser, cpu)
         new_games = NewGameCommands(services, rooms, games, finisher)
         in_game = InGameCommands(services)
         offers = OfferCommands(services, rooms, games)
@@ -73,6 +77,8 @@ class Hub:
                 commands.Link: account.link,
                 commands.Devices: account.devices,
                 commands.SignOut: account.sign_out,
+                commands.ForgetMe: account.forget_me,
+                commands.Export: self._export,
                 commands.Seek: matchmaker.seek,
                 commands.Cancel: matchmaker.cancel,
                 commands.Invite: new_games.invite,
@@ -98,6 +104,12 @@ class Hub:
             "turn clock": Ticker(services, rooms, auto_moves).keep_ticking,
             "sweep": Sweep(services, rooms, games, finisher).keep_sweeping,
             "failover check": partial(keep_restoring_endings, services, rooms, finisher.shown),
+            "packing": packer.keep_packing,
+            "search for games to pack": packer.keep_searching,
+            "erasure": eraser.keep_erasing,
+            "memory check": partial(
+                keep_checking_memory, services.store.router, services.settings.embedded_redis
+            ),
             "rate limit": self.limiter.keep_pruning,
             "metrics": self._keep_measuring,
         }
@@ -135,6 +147,10 @@ class Hub:
 
     async def _history(self, subscriber: Subscriber, command: commands.History) -> None:
         page = await self.listings.past(subscriber.player, command.cursor, subscriber.budget)
+        subscriber.send_message(replace(page, ref=command.ref))
+
+    async def _export(self, subscriber: Subscriber, command: commands.Export) -> None:
+        page = await self.listings.export(subscriber.player, command.cursor, subscriber.budget)
         subscriber.send_message(replace(page, ref=command.ref))
 
     async def _ping(self, subscriber: Subscriber, command: commands.Ping) -> None:

@@ -43,6 +43,12 @@ _CONTEXT = {"auto_envvar_prefix": "BATTLESHIP", "help_option_names": ["-h", "--h
     help="Announce nothing until this many of Redis's replicas have it.",
 )
 @click.option("--data-dir", type=Path, metavar="FOLDER", help="Where the embedded Redis keeps its data.")
+@click.option(
+    "--max-memory-mb",
+    type=click.IntRange(0, 2**31),
+    metavar="N",
+    help="The most that the embedded Redis may use; 0 for no cap.  [default: half of this machine's]",
+)
 @click.option("--workers", type=click.IntRange(1, 256), default=1, metavar="N", help="Processes that serve.")
 @click.option(
     "--turn-seconds",
@@ -99,6 +105,7 @@ def serve(
     redis_url: str | None,
     wait_replicas: int,
     data_dir: Path | None,
+    max_memory_mb: int | None,
     workers: int,
     turn_seconds: int,
     claim_seconds: int,
@@ -118,6 +125,8 @@ def serve(
     set_up_logging(log_format)
     if wait_replicas and not redis_url:
         raise StartupError("The embedded Redis has no replicas: --wait-replicas needs a --redis-url.")
+    if redis_url and max_memory_mb is not None:
+        raise StartupError("--max-memory-mb is for the embedded Redis. Set `maxmemory` in your own.")
     if stop_with_stdin:
         stop_when_stdin_closes()
     reach, root_path = address.choose_reach(host, lan), root_path or ""
@@ -129,7 +138,7 @@ def serve(
             storage = f"Redis {Endpoint(redis_url)}"
         else:
             folder = data_dir or default_data_dir()
-            storage, redis_url = str(folder), stack.enter_context(EmbeddedRedis(folder)).url
+            storage, redis_url = str(folder), stack.enter_context(EmbeddedRedis(folder, max_memory_mb)).url
         local_url, lan_url = reach.local_url(port) + root_path, reach.lan_url(port)
         settings = Settings(
             turn_seconds=turn_seconds,

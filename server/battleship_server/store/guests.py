@@ -1,6 +1,6 @@
 """Players, registered or not, with their devices and secrets. `lua/guest.lua` lists the fields."""
 
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -75,6 +75,10 @@ class Guests:
             return None
         return _account(player, await self._router.call("HGETALL", keys.guest(player)))
 
+    async def all_ids(self) -> AsyncIterator[list[str]]:
+        async for found in self._router.scan(keys.guest("*")):
+            yield list(map(keys.id_in, found))
+
     async def was_deleted(self, player: str) -> bool:
         """In the last few minutes."""
         return bool(await self._router.call("HEXISTS", keys.guest(player), "deleted"))
@@ -124,10 +128,11 @@ class Guests:
     async def set_banned(self, player: str, banned: bool) -> bool:
         return bool(await self._run(_BAN, player, int(banned)))
 
-    async def delete(self, player: str) -> None:
+    async def delete(self, player: str, asker: str = "") -> bool:
         """End their tokens, free their name, and have their sockets closed. Safe to repeat."""
-        reserved = await self._run(_DELETE, player, _DELETION_MEMORY)
-        await self._names.release(player, reserved.decode().split())
+        reserved = await self._run(_DELETE, player, asker, _DELETION_MEMORY)
+        await self._names.release(player, (reserved or b"").decode().split())
+        return reserved is not None
 
     async def note_start(self, player: str, at: int) -> None:
         await self._run(_START, player, at)

@@ -58,6 +58,9 @@ class Indexes:
         await self.close_for_player(player, game)
         await self._router.call("ZREM", keys.all_games(player), game)
 
+    async def forget_player(self, player: str) -> None:
+        await self._router.call("DEL", keys.open_games(player), keys.all_games(player))
+
     async def open_games(self, player: str) -> dict[str, int]:
         """Each with the time at which it was added."""
         rows = await self._router.call("ZRANGE", keys.open_games(player), 0, -1, "WITHSCORES")
@@ -92,6 +95,9 @@ class Indexes:
         """Games due for a visit. They come up again after a while, in case this node dies first."""
         games = await self._router.run(_CLAIM, [keys.UNFINISHED], now, now + retry_after, count)
         return [game.decode() for game in games]
+
+    async def is_unfinished(self, game: str) -> bool:
+        return await self._router.call("ZSCORE", keys.UNFINISHED, game) is not None
 
     async def remove_live(self, game: str) -> None:
         await self._router.call("ZREM", keys.LIVE, game)

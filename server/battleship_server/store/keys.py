@@ -9,6 +9,9 @@ FORMAT = "battleship:format"
 NODES = "battleship:nodes"
 LIVE = "battleship:{index}:live"
 UNFINISHED = "battleship:{index}:unfinished"
+GAMES_TO_PACK = "battleship:{index}:pack"
+PACKING_SEARCH = "battleship:{index}:searched"
+NAMES_TO_ERASE = "battleship:{index}:erase"
 SEEKS = "battleship:{match}:seeks"
 QUEUE = "battleship:{match}:queue"
 LEASES = "battleship:{match}:leases"
@@ -17,6 +20,11 @@ LEASES = "battleship:{match}:leases"
 def log(game: str) -> str:
     """Also the name of the game's channel."""
     return f"battleship:game:{{{game}}}"
+
+
+def id_in(key: bytes) -> str:
+    """The game's code, or the player's id."""
+    return key.partition(b"{")[2].partition(b"}")[0].decode()
 
 
 def holders(game: str) -> str:

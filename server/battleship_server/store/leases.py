@@ -10,6 +10,7 @@ from battleship_server.store.redis.script import Script
 from battleship_shared.record.entries import FORMAT
 
 _BEAT = Script("beat")
+_TIME = Script("time")
 _RAISE_FORMAT = Script("format_raise")
 
 
@@ -45,6 +46,13 @@ class Leases:
         leases = {node.decode(): _read(*lease.split()) for node, lease in rows}
         self._clock.set(leases[self._node].beat, leases[self._node].lead, asked_at)
         return leases
+
+    async def read_clock(self) -> None:
+        """Set the clock without taking a lease, for a program that is not a node."""
+        asked_at = time.monotonic()
+        now = await self._router.run(_TIME, [keys.NODES])
+        beats = [_read(*lease.split()).beat for lease in await self._router.call("HVALS", keys.NODES)]
+        self._clock.set(max([now, *beats]), 0, asked_at)
 
     async def raise_format(self, at_least: int) -> int:
         """Returns the stored format, which is never lowered."""

@@ -1,12 +1,12 @@
 """Each game's log, who holds it, and the channel on which its holders tell each other of changes."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
 from battleship_server.settings import MAX_TURN_SECONDS, SECOND
-from battleship_server.store import keys
+from battleship_server.store import keys, packing
 from battleship_server.store.clock import Clock
 from battleship_server.store.redis.pubsub import PubSub
 from battleship_server.store.redis.router import Router
@@ -14,6 +14,8 @@ from battleship_server.store.redis.script import Script
 from battleship_shared.protocol.views import Attendance
 
 _APPEND = Script("append")
+_REPLACE = Script("log_replace")
+_HOLD = Script("hold")
 _ATTEND = Script("attend")
 _DEPARTURES_LIFE = MAX_TURN_SECONDS * SECOND
 """No `--claim-seconds` is longer."""
@@ -54,12 +56,34 @@ class Logs:
         arguments = tail.length, tail.entry, entry, life, self._node
         return self._router.run_shared(_APPEND, (keys.log(game), keys.holders(game)), arguments)
 
+    async def append_unannounced(self, game: str, tail: Tail, entry: bytes) -> bool:
+        """The same for a caller that tells no sockets: this node's room, too, hears of it by the channel."""
+        arguments = tail.length, tail.entry, entry, 0, b"-"
+        return bool(await self._router.run_shared(_APPEND, (keys.log(game), keys.holders(game)), arguments))
+
+    async def replace(self, game: str, old: list[bytes], new: list[bytes]) -> bool:
+        """False if the log has changed since `old` was read."""
+        return bool(await self._router.run(_REPLACE, [keys.log(game)], len(old), old[-1], *new))
+
+    async def all_games(self) -> AsyncIterator[list[str]]:
+        async for found in self._router.scan(keys.log("*")):
+            yield list(map(keys.id_in, found))
+
+    async def hold_search(self, life: int, *, done: bool = False) -> bool:
+        """Be the one node that looks for games to pack. Once it is done, none does for that long."""
+        value = b"done" if done else self._node
+        return bool(await self._router.run(_HOLD, [keys.PACKING_SEARCH], self._node, value, life))
+
+    async def is_packed(self, game: str) -> bool:
+        return packing.is_packed(await self._router.call("LRANGE", keys.log(game), 0, 0))
+
     async def read(self, game: str, start: int = 0) -> list[bytes]:
         entries: list[bytes] = await self._router.call("LRANGE", keys.log(game), start, -1)
         return entries
 
     async def still_has(self, game: str, tail: Tail) -> bool:
-        return bool(await self._router.call("LINDEX", keys.log(game), tail.length - 1) == tail.entry)
+        in_its_place = await self._router.call("LINDEX", keys.log(game), tail.length - 1) == tail.entry
+        return in_its_place or await self.is_packed(game)
 
     async def expire(self, game: str, at: int) -> None:
         await self._router.call("PEXPIREAT", keys.log(game), at)

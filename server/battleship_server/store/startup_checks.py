@@ -7,7 +7,15 @@ from redis.exceptions import AuthenticationError, BusyLoadingError, NoPermission
 
 from battleship_server.errors import StartupError
 from battleship_server.store import keys
-from battleship_server.store.redis.endpoint import FAILURES, TIMEOUT, Endpoint, Words, ask_once, describe
+from battleship_server.store.redis.endpoint import (
+    FAILURES,
+    TIMEOUT,
+    Endpoint,
+    Words,
+    ask_once,
+    describe,
+    read_info,
+)
 from battleship_server.store.redis.replicas import PROBE
 from battleship_server.store.redis.sentinel import SentinelTopology
 from battleship_server.store.redis.topology import ClusterTopology, Topology
@@ -88,8 +96,7 @@ async def _loaded_info(endpoint: Endpoint, address: Address) -> dict[str, str]:
 
 
 async def _info(endpoint: Endpoint, address: Address) -> dict[str, str]:
-    lines = (await endpoint.ask(address, "INFO")).decode(errors="replace").splitlines()
-    return dict(line.split(":", 1) for line in lines if ":" in line)
+    return read_info(await endpoint.ask(address, "INFO"))
 
 
 async def _check_format(endpoint: Endpoint, address: Address) -> None:

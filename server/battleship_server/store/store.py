@@ -6,9 +6,11 @@ from contextlib import asynccontextmanager
 
 from battleship_server.background import Background
 from battleship_server.settings import Retention, Settings
+from battleship_server.store import keys
 from battleship_server.store.clock import Clock
 from battleship_server.store.guests import Guests
 from battleship_server.store.indexes import Indexes
+from battleship_server.store.job_queue import JobQueue
 from battleship_server.store.leases import Leases
 from battleship_server.store.logs import Logs
 from battleship_server.store.player_channels import PlayerChannels
@@ -29,6 +31,8 @@ class Store:
         self.reserved_names = ReservedNames(router, retention.players)
         self.guests = Guests(router, clock, self.reserved_names, retention)
         self.indexes = Indexes(router, clock)
+        self.games_to_pack = JobQueue(router, clock, keys.GAMES_TO_PACK, retention.unfinished)
+        self.names_to_erase = JobQueue(router, clock, keys.NAMES_TO_ERASE, retention.unfinished)
         self.leases = Leases(router, clock, self.node)
         self.logs = Logs(router, pubsub, clock, self.node)
         self.player_channels = PlayerChannels(router, pubsub)

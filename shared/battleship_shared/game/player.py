@@ -8,6 +8,8 @@ from msgspec import Struct
 from battleship_shared.errors import ErrorCode, Refusal
 
 MAX_NAME_LENGTH = 24
+DELETED_NAME = "Deleted player"
+"""What a deleted player is called in the games that they played."""
 _CONTROL_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
 # Other format characters stay legal: Persian, Indic scripts and emoji need the zero-width joiners.
 _DIRECTION_CONTROLS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"

@@ -15,6 +15,8 @@ from battleship_server.store.redis.router import Unavailable
 from battleship_shared.record.state import GameState
 
 _RETRY_AFTER = 3 * SECOND
+_PACK_AFTER = 60 * SECOND
+"""By then most rematches have been agreed, and most players have left."""
 
 
 class Finisher:
@@ -35,6 +37,11 @@ class Finisher:
         await asyncio.gather(self._start_retention(state), self._unlist(state), self._note_no_show(state))
         await self._store.indexes.remove_unfinished(state.id)
 
+    def note_late_entry(self, state: GameState, at: int) -> None:
+        """After an entry in a finished game's log, which may have been packed already."""
+        if at > state.active_at + _PACK_AFTER // 2:
+            self._services.background.spawn(self._pack_later(state))
+
     async def _try_to_finish(self, state: GameState) -> None:
         with contextlib.suppress(Unavailable):
             await self.finish(state)
@@ -42,7 +49,15 @@ class Finisher:
     async def _start_retention(self, state: GameState) -> None:
         brief = state.game is None or all(side.player.bot for side in state.sides)
         keep = self._retention.bot_games if brief else self._retention.games
-        await self._store.logs.expire(state.id, state.active_at + keep)
+        if all(state.sides[move.by].level for move in state.moves):
+            keep = min(keep, self._retention.unplayed_games)
+        await asyncio.gather(
+            self._store.logs.expire(state.id, state.active_at + keep), self._pack_later(state)
+        )
+
+    async def _pack_later(self, state: GameState) -> None:
+        with contextlib.suppress(Unavailable):
+            await self._store.games_to_pack.add(state.id, after=_PACK_AFTER)
 
     async def _note_no_show(self, state: GameState) -> None:
         if state.no_show is None or state.terms.invited:

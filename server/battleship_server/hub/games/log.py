@@ -6,6 +6,7 @@ from battleship_server.hub.games.endings import ShownEnding
 from battleship_server.hub.services import Services
 from battleship_server.settings import HOUR
 from battleship_server.store.logs import Tail
+from battleship_server.store.packing import unpack
 from battleship_server.store.redis.router import Unavailable
 from battleship_shared import ErrorCode, Refusal
 from battleship_shared.record.entries import Entry, decode_entry, encode_entry, format_of
@@ -38,7 +39,7 @@ class Upgrading(Refusal):
 
 def fold_stored(game: str, entries: list[bytes]) -> GameState:
     try:
-        return fold(map(decode_entry, entries))
+        return fold(map(decode_entry, unpack(entries)))
     except ValueError as fault:
         raise Unreadable(game, fault) from None
 
@@ -92,10 +93,13 @@ class GameLog:
         entries = await self._logs.read(self.game, self.tail.length - 1) if self.loaded else []
         if entries[:1] == [self.tail.entry]:
             return entries[1:]
-        # The first reading; or a failover has taken back entries that this node saw.
+        # The first reading; or the log was packed, or rewritten, or a failover took back some of it.
         entries = await self._logs.read(self.game)
         if not entries:
             raise no_such_game(self.game)
+        if self.tail.entry in entries:
+            self.tail = Tail(entries.index(self.tail.entry) + 1, self.tail.entry)
+            return entries[self.tail.length :]
         if self.loaded and self.state.over and self.state.game:
             self.lost_ending = ShownEnding.of(self.state)
         self.state = fold_stored(self.game, entries)

@@ -1,6 +1,7 @@
 """Looking games up without following them."""
 
 import asyncio
+import contextlib
 from collections.abc import Callable
 
 from battleship_server.hub.cpu_queue import CpuQueue
@@ -13,11 +14,12 @@ from battleship_shared import ErrorCode, Player, Refusal
 from battleship_shared.protocol import views
 from battleship_shared.protocol.game_code import check_game_code
 from battleship_shared.protocol.listings import GameSummary
-from battleship_shared.protocol.messages import Invited, PastGames, Snapshot
+from battleship_shared.protocol.messages import Exported, Invited, PastGames, Snapshot
 from battleship_shared.record.record import Record
 from battleship_shared.record.state import GameState
 
 PAGE_SIZE = 20
+_RECORDS_ON_A_PAGE = 10
 
 
 class Listings:
@@ -38,6 +40,17 @@ class Listings:
         await budget.turn(len(page.games) * Cost.COMMAND)
         games = await self.summaries(page, lambda state: state.over and state.seat_of(player.id) is not None)
         return PastGames(games, page.next)
+
+    async def export(self, player: Player, cursor: str | None, budget: WorkBudget) -> Exported:
+        page = await self._store.indexes.games_of(player.id, position_of(cursor), _RECORDS_ON_A_PAGE)
+        records = []
+        for game in page.games:
+            await budget.turn(Cost.COMMAND)
+            with contextlib.suppress(Unreadable):
+                state = await self._read(game)
+                if state and state.game and state.over and state.seat_of(player.id) is not None:
+                    records.append(views.record(state))
+        return Exported(tuple(records), page.next)
 
     async def summaries(self, page: Page, belongs: Callable[[GameState], bool]) -> tuple[GameSummary, ...]:
         """A list may name games that do not belong on it, so a page can be short without being the last."""

@@ -1,15 +1,20 @@
 """The commands with which a player looks after their name, secrets and devices."""
 
+import asyncio
+import contextlib
+
 import segno
 from msgspec.structs import replace
 
 from battleship_server.hub.cpu_queue import CpuQueue
 from battleship_server.hub.games.log import Upgrading
 from battleship_server.hub.players.devices import Devices
+from battleship_server.hub.players.erase import Eraser
 from battleship_server.hub.players.names import Names
 from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.hub.services import Services
 from battleship_server.store.guests import LINK_CODE_LIFE, Account
+from battleship_server.store.redis.router import Unavailable
 from battleship_shared import ErrorCode, Refusal
 from battleship_shared.protocol import commands, messages
 
@@ -18,11 +23,14 @@ _QR_MASK = 2
 
 
 class AccountCommands:
-    def __init__(self, services: Services, names: Names, devices: Devices, cpu: CpuQueue) -> None:
+    def __init__(
+        self, services: Services, names: Names, devices: Devices, eraser: Eraser, cpu: CpuQueue
+    ) -> None:
         self._services = services
         self._guests = services.store.guests
         self._names = names
         self._devices = devices
+        self._eraser = eraser
         self._cpu = cpu
 
     async def rename(self, subscriber: Subscriber, command: commands.Rename) -> None:
@@ -87,6 +95,23 @@ class AccountCommands:
         self._check_format()
         account = await self._guests.sign_out(subscriber.player_id, subscriber.device, command.device)
         _send_devices(subscriber, account, command.ref)
+
+    async def forget_me(self, subscriber: Subscriber, command: commands.ForgetMe) -> None:
+        self._check_format()
+        await self._eraser.prepare(subscriber.player_id)
+        subscriber.leaving = True
+        try:
+            if not await self._guests.delete(subscriber.player_id, subscriber.device):
+                raise _unknown()
+            # With few games, their name is gone by the time that they are told.
+            await asyncio.wait([self._services.background.spawn(self._erase(subscriber))], timeout=1)
+        finally:
+            subscriber.leaving = False
+        subscriber.dismiss(messages.Forgotten(ref=command.ref))
+
+    async def _erase(self, subscriber: Subscriber) -> None:
+        with contextlib.suppress(Unavailable):
+            await self._eraser.erase(subscriber.player_id, subscriber.budget)
 
     def _check_format(self) -> None:
         """A node of the first release knows one token for a player, and no reserved names."""

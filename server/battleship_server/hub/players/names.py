@@ -8,7 +8,7 @@ from battleship_server.store import credentials
 from battleship_server.store.guests import NameTaken
 from battleship_server.store.store import Store
 from battleship_shared import Cause, ErrorCode, Refusal
-from battleship_shared.game.player import MAX_NAME_LENGTH, check_name
+from battleship_shared.game.player import DELETED_NAME, MAX_NAME_LENGTH, check_name
 from battleship_shared.protocol.commands import Level
 
 _TRAITS = "Bold Brave Brisk Calm Daring Eager Jolly Keen Lucky Merry Nimble Quiet Salty Sly Steady Swift"
@@ -17,7 +17,7 @@ _CREATURES = (
 )
 _GUEST = " (guest)"
 _GUEST_READINGS = tuple(readings(_GUEST))
-_NOBODYS = set[str]().union(*map(readings, ["You", "Computer", "Server", "Deleted player", *Level]))
+_NOBODYS = set[str]().union(*map(readings, ["You", "Computer", "Server", DELETED_NAME, *Level]))
 
 
 class Names:

@@ -131,6 +131,8 @@ class Room:
         if is_ending:
             self._finisher.shown.remember(self.log.state, self.log.tail)
             self._finisher.finish_soon(self.log.state)
+        elif self.log.state.over:
+            self._finisher.note_late_entry(self.log.state, entry.at)
         return True
 
     async def _read_on(self) -> None:

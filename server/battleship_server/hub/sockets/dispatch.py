@@ -30,6 +30,7 @@ _MOVES = (commands.Fire, commands.Resign)
 _NEW_GAMES = (commands.Seek, commands.Invite, commands.Computer, commands.Rematch)
 _COSTLY = (
     commands.History,
+    commands.Export,
     commands.Rename,
     commands.Register,
     commands.ReplaceRecoveryKey,

@@ -29,6 +29,19 @@ class DataFolder:
         self.log = self.files / "redis.log"
         self.redis_lock = self.files / "redis.lock"
         self._maker_file = self.files / "made-by.json"
+        self._server_lock = self.files / "server.lock"
+        self.socket = self.files / "redis.sock"
+        """Or a link to it."""
+
+    @property
+    def has_data(self) -> bool:
+        return (self.files / "appendonlydir").exists()
+
+    @property
+    def in_use(self) -> bool:
+        if lock := try_lock(self._server_lock):
+            lock.close()
+        return lock is None
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
@@ -40,7 +53,7 @@ class DataFolder:
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.files.mkdir(mode=0o700, exist_ok=True)
             self.files.chmod(0o700)
-            lock = try_lock(self.files / "server.lock")
+            lock = try_lock(self._server_lock)
         if lock is None:
             raise StartupError(
                 f"Another Battleship server is using the data folder {self.root}. "
@@ -62,16 +75,21 @@ class DataFolder:
     @contextmanager
     def socket_path(self) -> Iterator[Path]:
         """Beside the data where that path is short enough for a socket, else in a private temporary place."""
-        if _fits(beside := self.files / "redis.sock"):
+        if _fits(beside := self.socket):
             yield beside
             return
         roomy = _fits(Path(tempfile.gettempdir(), "battleship-12345678", beside.name))
         with tempfile.TemporaryDirectory(prefix="battleship-", dir=None if roomy else "/tmp") as folder:
-            yield Path(folder, beside.name)
+            beside.unlink(missing_ok=True)
+            beside.symlink_to(Path(folder, beside.name))
+            try:
+                yield Path(folder, beside.name)
+            finally:
+                beside.unlink(missing_ok=True)
 
     def maker(self) -> RedisBinary | None:
         """The program that last wrote the data. With no note of it, Redis itself refuses unreadable files."""
-        if not (self.files / "appendonlydir").exists():
+        if not self.has_data:
             return None
         try:
             return msgspec.json.decode(self._maker_file.read_bytes(), type=RedisBinary)

@@ -1,6 +1,7 @@
 """A real Redis of the server's own, for hosts who give no `--redis-url`."""
 
 import logging
+import os
 import sys
 import time
 from contextlib import ExitStack
@@ -27,6 +28,15 @@ def default_data_dir() -> Path:
     return platformdirs.user_data_path("battleship", appauthor=False)
 
 
+def socket_url(path: Path) -> str:
+    return f"unix://{quote(str(path))}"
+
+
+def _half_of_the_memory_mb() -> int:
+    """Redis may need as much again while it rewrites its files."""
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2**21
+
+
 class EmbeddedRedis:
     """Inside the `with` block a Redis that saves every write answers at `url`, a private unix socket.
 
@@ -35,7 +45,8 @@ class EmbeddedRedis:
 
     url: str
 
-    def __init__(self, data_dir: Path) -> None:
+    def __init__(self, data_dir: Path, max_memory_mb: int | None = None) -> None:
+        self._max_memory_mb = max_memory_mb
         self._folder = DataFolder(data_dir)
 
     def __enter__(self) -> Self:
@@ -55,14 +66,15 @@ class EmbeddedRedis:
             stack.callback(keeper.join)
             stack.callback(self._stopping.set)
             self._cleanup = stack.pop_all()
-        self.url = f"unix://{quote(str(self._socket_path))}"
+        self.url = socket_url(self._socket_path)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
 
     def _start(self) -> None:
-        self._redis = RedisProcess(self._folder, self._socket_path, self._stopping)
+        cap = _half_of_the_memory_mb() if self._max_memory_mb is None else self._max_memory_mb
+        self._redis = RedisProcess(self._folder, self._socket_path, cap, self._stopping)
         self._started_at = time.monotonic()
 
     def _keep_running(self) -> None:

@@ -36,10 +36,11 @@ _RESTORE = "Check the disk, and restore the data folder from a backup"
 
 
 class RedisProcess:
-    def __init__(self, folder: DataFolder, socket_path: Path, cancelled: Event) -> None:
+    def __init__(self, folder: DataFolder, socket_path: Path, max_memory_mb: int, cancelled: Event) -> None:
         """Start Redis and wait until it has loaded its data, unless `cancelled` is set first."""
         self._folder = folder
         self._socket_path = socket_path
+        self._max_memory_mb = max_memory_mb
         self._cancelled = cancelled
         files = AppendOnlyFiles(folder.files)
         with folder.explaining_faults(), self._wait_for_the_files() as lock:
@@ -106,7 +107,11 @@ class RedisProcess:
             raise
 
     def _spawn(self, lock: BinaryIO) -> "subprocess.Popen[bytes]":
-        settings = {**_SETTINGS, "unixsocket": str(self._socket_path)}
+        settings = {
+            **_SETTINGS,
+            "unixsocket": str(self._socket_path),
+            "maxmemory": f"{self._max_memory_mb}mb",
+        }
         flags = [word for name, value in settings.items() for word in (f"--{name}", value)]
         tie = _TIE.format(spare=8 if lock.fileno() == 9 else 9)
         if self._folder.log.exists():

@@ -12,6 +12,6 @@ end
 if recovery ~= '' then
   redis.call('HSET', guest, 'recovery', recovery)
   redis.call('HDEL', guest, 'unplayed')
+  renew()
 end
-renew()
 return old

@@ -72,3 +72,7 @@ async def ask_once(connection: AbstractConnection, commands: list[Words], second
 
 def describe(fault: BaseException) -> str:
     return str(fault).rstrip(".") or f"no answer in {TIMEOUT} s"
+
+
+def read_info(reply: bytes) -> dict[str, str]:
+    return dict(line.split(":", 1) for line in reply.decode(errors="replace").splitlines() if ":" in line)

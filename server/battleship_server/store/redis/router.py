@@ -7,7 +7,7 @@ lets one dead shard hold up the others. Its connections, parser and key hashing 
 import asyncio
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
 from redis.exceptions import (
@@ -20,7 +20,7 @@ from redis.exceptions import (
 )
 
 from battleship_server.background import Background
-from battleship_server.store.redis.endpoint import TIMEOUT, Endpoint, Words, describe
+from battleship_server.store.redis.endpoint import TIMEOUT, Endpoint, Words, describe, read_info
 from battleship_server.store.redis.pipeline import Pipeline
 from battleship_server.store.redis.replicas import PROBE, ReplicaBarrier
 from battleship_server.store.redis.script import Script
@@ -88,10 +88,28 @@ class Router:
                 raise self._unavailable(reply)
         return (await self.run(script, keys, *arguments))[0]
 
+    async def scan(self, pattern: str) -> AsyncIterator[list[bytes]]:
+        """Every key that matches, in batches. One may come twice."""
+        for primary in sorted(self._topology.primaries):
+            cursor = None
+            while cursor != b"0":
+                cursor, found = await self._ask(primary, "SCAN", cursor or 0, "MATCH", pattern, "COUNT", 250)
+                yield found
+
+    async def info(self, section: str) -> dict[Address, dict[str, str]]:
+        """What each primary says of itself."""
+        return {each: read_info(await self._ask(each, "INFO", section)) for each in self._topology.primaries}
+
     async def all_take_writes(self) -> bool:
         probes = (self.run(PROBE, [self._topology.probe_key(each)]) for each in self._topology.primaries)
         replies = await asyncio.gather(*probes, return_exceptions=True)
         return not any(isinstance(reply, BaseException) for reply in replies)
+
+    async def _ask(self, primary: Address, *words: str | bytes | int) -> Any:
+        reply = await self._pipeline(primary).send(words)
+        if isinstance(reply, Exception):
+            raise self._unavailable(reply)
+        return reply
 
     async def _send(self, key: str, words: Words, script: Script | None) -> Any:
         """Send a command again only where Redis says that it did not run it."""

@@ -15,10 +15,21 @@ def days_left(redis, game):
 async def test_how_long_a_finished_game_is_kept(guest, server, redis, bots, days):
     table = await invite(*[await guest(server, bot=bot) for bot in bots])
     assert days_left(redis, table.game) > 97
+    await table.fire(table.first, "A1")
     await table.resign(table.first)
     await eventually(lambda: days_left(redis, table.game) == days)
     await table.first.ask("rematch", "rematch_offered", game=table.game)
     assert days_left(redis, table.game) == days
+
+
+async def test_a_game_in_which_only_the_computer_or_nobody_fired_is_kept_for_a_day(ada, bo, redis):
+    table = await invite(ada, bo)
+    await table.resign(ada)
+    snapshot = await ada.ask("computer", "snapshot", level="easy")
+    if snapshot["turn"] != snapshot["seat"]:
+        await ada.expect("fired")
+    await ada.send("resign", game=snapshot["game"])
+    await eventually(lambda: days_left(redis, table.game) == days_left(redis, snapshot["game"]) == 1)
 
 
 async def test_a_game_that_has_expired_is_gone(guest, start_server):

@@ -1,0 +1,1 @@
+"""`battleship-admin`: what a host can do to players and games while the server runs."""

@@ -1,0 +1,83 @@
+"""Finding players, and what the host can do to one."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from datetime import UTC, datetime
+
+import click
+
+from battleship_server.hub.players.erase import Eraser
+from battleship_server.hub.players.look_alikes import readings
+from battleship_server.hub.players.names import Names
+from battleship_server.hub.work_budget import WorkBudget
+from battleship_server.settings import SECOND
+from battleship_server.store.guests import Account
+from battleship_server.store.store import Store
+from battleship_shared.errors import quoted
+
+
+async def everybody(store: Store) -> AsyncIterator[Account]:
+    seen: set[str] = set()
+    async for ids in store.guests.all_ids():
+        new = set(ids) - seen
+        seen |= new
+        for account in filter(None, await asyncio.gather(*map(store.guests.find, new))):
+            yield account
+
+
+async def search(store: Store, text: str) -> list[Account]:
+    """By the start of an id, or by part of a name however it is disguised. Last seen first."""
+    wanted, start = readings(text), text.strip().lower()
+
+    def matches(account: Account) -> bool:
+        in_name = any(part in name for name in readings(account.player.name) for part in wanted)
+        return in_name or (len(start) >= 6 and account.player.id.startswith(start))
+
+    found = [account async for account in everybody(store) if matches(account)]
+    return sorted(found, key=lambda account: -(last_seen(account) or 0))
+
+
+def last_seen(account: Account) -> int | None:
+    return account.devices[0].seen if account.devices else None
+
+
+def table(accounts: list[Account]) -> list[str]:
+    """The name comes last, so that no width or direction of its letters can move the other columns."""
+    rows = [("ID", "LAST SEEN (UTC)", "KIND", "NAME")]
+    for account in accounts:
+        seen = last_seen(account)
+        when = f"{datetime.fromtimestamp(seen / SECOND, UTC):%Y-%m-%d %H:%M}" if seen else "unknown"
+        kind = "registered" if account.registered else "guest"
+        kind = "banned" if account.banned else kind
+        rows.append((account.player.id, when, kind + " bot" * account.player.bot, account.player.name))
+    return [f"{player:<16}  {when:<16}  {kind:<14}  {name}" for player, when, kind, name in rows]
+
+
+async def find(store: Store, typed: str) -> Account:
+    """By id, or by the address of their profile."""
+    account = await store.guests.find(typed.strip().rstrip("/").rpartition("/")[2].lower())
+    if account is None:
+        raise click.ClickException(f"No player has the id {quoted(typed)}. `players NAME` finds an id.")
+    return account
+
+
+async def rename(store: Store, player: str, name: str) -> str:
+    names, eraser = Names(store), Eraser(store)
+    name = names.check(name)
+    await eraser.prepare(player)
+    if not await names.rename(player, name):
+        raise click.ClickException("That player has just been deleted.")
+    await store.player_channels.changed(player)
+    await eraser.erase(player, WorkBudget())
+    return name
+
+
+async def set_banned(store: Store, player: str, *, banned: bool) -> None:
+    await store.guests.set_banned(player, banned)
+
+
+async def delete(store: Store, player: str) -> None:
+    eraser = Eraser(store)
+    await eraser.prepare(player)
+    await store.guests.delete(player)
+    await eraser.erase(player, WorkBudget())

@@ -1,0 +1,83 @@
+"""Taking a name out of all its owner's games: they are deleted, or the host has renamed them.
+
+It is done at once, and again as a job a little later. The job survives a crash, and also finds a game that
+was just beginning.
+"""
+
+import asyncio
+import contextlib
+from functools import partial
+
+from battleship_server.hub.games import endings
+from battleship_server.hub.games.edit import end_game, rename_in_game
+from battleship_server.hub.games.log import Unreadable
+from battleship_server.hub.work_budget import Cost, WorkBudget
+from battleship_server.settings import MINUTE, SECOND
+from battleship_server.store.indexes import GAMES_KEPT_PER_PLAYER
+from battleship_server.store.redis.router import Unavailable
+from battleship_server.store.store import Store
+from battleship_shared.game.player import DELETED_NAME
+from battleship_shared.record.entries import GameEnded
+from battleship_shared.record.state import GameState
+
+_AGAIN_AFTER = 10 * SECOND
+_RETRY_AFTER = MINUTE
+_SHARE_OF_TIME = 0.1
+
+
+class Eraser:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._budget = WorkBudget(_SHARE_OF_TIME)
+
+    async def prepare(self, player: str) -> None:
+        """Before the player is deleted or renamed."""
+        await self._store.names_to_erase.add(player, after=_AGAIN_AFTER)
+
+    async def erase(self, player: str, budget: WorkBudget) -> list[str]:
+        """Returns the games on the player's list."""
+        store = self._store
+        account = await store.guests.find(player)
+        open_games = await store.indexes.open_games(player)
+        games = (await store.indexes.games_of(player, None, GAMES_KEPT_PER_PLAYER)).games
+        for game in open_games | games:
+            await budget.turn(Cost.COMMAND)
+            with contextlib.suppress(Unreadable):
+                await rename_in_game(store, game, player, account.player.name if account else DELETED_NAME)
+                if account is None and game in open_games:
+                    await end_game(store, game, partial(self._resign, player))
+        return list(games)
+
+    async def keep_erasing(self) -> None:
+        while True:
+            await asyncio.sleep(1)
+            with contextlib.suppress(Unavailable):
+                while await self._finish_one():
+                    pass
+
+    async def _finish_one(self) -> bool:
+        async with self._store.names_to_erase.claim(1, _RETRY_AFTER) as players:
+            for player in players:
+                if len(await self.erase(player, self._budget)) >= GAMES_KEPT_PER_PLAYER:
+                    await self._search_all_games(player)
+                if await self._store.guests.find(player) is None:
+                    # Again, in case a crash left their name reserved.
+                    await self._store.guests.delete(player)
+                    await self._store.indexes.forget_player(player)
+        return bool(players)
+
+    async def _search_all_games(self, player: str) -> None:
+        """Their list is full, so there may be older games that it no longer names."""
+        account = await self._store.guests.find(player)
+        name = account.player.name if account else DELETED_NAME
+        async for games in self._store.logs.all_games():
+            for game in games:
+                await self._budget.turn(Cost.CHECK)
+                with contextlib.suppress(Unreadable):
+                    await rename_in_game(self._store, game, player, name)
+
+    def _resign(self, player: str, state: GameState) -> GameEnded | None:
+        seat = state.seat_of(player)
+        return (
+            None if seat is None else endings.resign(state, state.sides[seat].player, self._store.clock.now())
+        )

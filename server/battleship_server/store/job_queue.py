@@ -1,0 +1,32 @@
+"""Background work that any node may do. A job comes up again until a node has finished it."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from battleship_server.store.clock import Clock
+from battleship_server.store.redis.router import Router
+from battleship_server.store.redis.script import Script
+
+_ADD = Script("queue_add")
+_CLAIM = Script("index_claim")
+_DONE = Script("queue_done")
+
+
+class JobQueue:
+    def __init__(self, router: Router, clock: Clock, key: str, life: int) -> None:
+        self._router = router
+        self._clock = clock
+        self._key = key
+        self._life = life
+
+    async def add(self, *jobs: str, after: int = 0) -> None:
+        await self._router.run(_ADD, [self._key], self._clock.now() + after, self._life, *jobs)
+
+    @asynccontextmanager
+    async def claim(self, count: int, retry_after: int) -> AsyncIterator[list[str]]:
+        """The jobs that are due, if any. They are finished unless the block raises."""
+        now = self._clock.now()
+        jobs = await self._router.run(_CLAIM, [self._key], now, now + retry_after, count)
+        yield [job.decode() for job in jobs]
+        if jobs:
+            await self._router.run(_DONE, [self._key], now + retry_after, *jobs)

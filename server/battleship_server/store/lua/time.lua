@@ -1,0 +1,4 @@
+#!lua flags=no-writes
+-- Redis's time in milliseconds.
+local time = redis.call('TIME')
+return time[1] * 1000 + math.floor(time[2] / 1000)
