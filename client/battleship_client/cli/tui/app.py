@@ -111,6 +111,11 @@ class BattleshipApp(App[None]):
             for page in self._pages:
                 page.say(notice, fault=fault)
 
+    def forget_notices(self) -> None:
+        """Nothing that was to be said, or is still showing, holds any longer."""
+        self._notices, self._notice_is_fault = [], False
+        self._link_fault = self._pending = self._elsewhere = ""
+
     def show_pending(self, requests: list[str]) -> None:
         self._pending = sentences.pending(requests) if requests else ""
         self._show_alerts()

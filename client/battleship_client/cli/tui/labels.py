@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from battleship_client import Picture
-from battleship_client.cli.text import sentences
+from battleship_client.cli.text import ratings, sentences
 from battleship_client.cli.text.layout import printable
 from battleship_client.cli.tui.palette import FIRE, GOLD
 
@@ -41,3 +41,11 @@ def headline(game: Picture) -> str:
         return "The last ship is sunk"
     shots = f": {game.shots_due} shots" if game.shots_due > 1 else ""
     return f"Your turn{shots}" if game.my_turn else f"{sentences.whose(game, game.turn)} turn{shots}"
+
+
+def rating_change(game: Picture) -> str:
+    """The player's own, once a game has counted."""
+    if game.seat is None or not game.rating_changes:
+        return ""
+    change = game.rating_changes[game.seat]
+    return f"rating {ratings.figure(change.after, change.provisional)} ({change.after - change.before:+})"

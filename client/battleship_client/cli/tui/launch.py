@@ -1,36 +1,25 @@
 """Opening the full screen for a command, and what is left on the terminal when it closes."""
 
-import asyncio
 import contextlib
 import os
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
-from functools import partial
-from typing import TypeVar
 
 import typer
 
-from battleship_client import Address, Client, ConnectionFailed, ErrorCode, Record, Refusal, live_games
-from battleship_client.cli.concurrency import first
-from battleship_client.cli.errors import ServerForgot
+from battleship_client import Address, Client, Record
 from battleship_client.cli.flows.setup import GameSetup
 from battleship_client.cli.flows.ui import Back, Quit
 from battleship_client.cli.flows.watch import WatchFlow
-from battleship_client.cli.identity.guest import sign_in
+from battleship_client.cli.identity.guest import Guest, sign_in
+from battleship_client.cli.identity.guest_files import keep_join_code
 from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.private_server import launch as private_server
-from battleship_client.cli.text import hints
 from battleship_client.cli.text.layout import printable
 from battleship_client.cli.tui.app import BattleshipApp
-from battleship_client.cli.tui.pages.page import Choice
+from battleship_client.cli.tui.connecting import connect, stay
 from battleship_client.cli.tui.pages.review import ReviewPage
-from battleship_client.cli.tui.pages.waiting import Message
 from battleship_client.cli.tui.session import PlaySession, SwitchServer
 from battleship_client.cli.tui.watch import ScreenWatchUI
-
-_T = TypeVar("_T")
-_RETRY_SECONDS = 1.5
-_SLOW_SECONDS = 0.5
 
 
 def play(options: PlayOptions, *, menu: bool = False) -> None:
@@ -57,15 +46,22 @@ def replay(record: Record) -> None:
 
 
 def playing(options: PlayOptions, *, menu: bool = False, earlier: GameSetup | None = None) -> BattleshipApp:
+    async def run(app: BattleshipApp, guest: Guest) -> None:
+        session = PlaySession(app, guest, options, earlier)
+        try:
+            await session.run(menu=menu)
+        finally:
+            app.farewell = session.farewell()
+
     async def flow(app: BattleshipApp) -> None:
         async with contextlib.AsyncExitStack() as stack:
-            connect = partial(sign_in, options.server, app.tell, name=options.name, join=options.join)
-            guest = await _connect(app, options.server, lambda: stack.enter_async_context(connect()), options)
-            session = PlaySession(app, guest, options, earlier)
-            try:
-                await app.with_events(guest.client, session.run(menu=menu))
-            finally:
-                app.farewell = session.farewell()
+
+            async def enter(server: Address) -> Guest:
+                signing_in = sign_in(server, app.tell, name=options.name, join=options.join)
+                return await stack.enter_async_context(signing_in)
+
+            guest = await connect(app, options.server, enter, options)
+            await stay(app, guest.client, run(app, guest))
 
     return _app(flow)
 
@@ -74,9 +70,10 @@ def watching(server: Address, game: str | None) -> BattleshipApp:
     async def flow(app: BattleshipApp) -> None:
         async with contextlib.AsyncExitStack() as stack:
             # Always a new guest: a player's token would show their ships to whoever is at this screen.
-            client = await _connect(app, server, lambda: stack.enter_async_context(Client(server)), None)
+            client = await connect(app, server, lambda at: stack.enter_async_context(Client(at)), None)
+            keep_join_code(client.server)
             with contextlib.suppress(Back):
-                await app.with_events(client, WatchFlow(client, ScreenWatchUI(app, client, "Quit")).run(game))
+                await stay(app, client, WatchFlow(client, ScreenWatchUI(app, client, "Quit")).run(game))
 
     return _app(flow)
 
@@ -102,45 +99,9 @@ def _app(flow: Callable[[BattleshipApp], Awaitable[None]]) -> BattleshipApp:
 
 def _run(app: BattleshipApp) -> None:
     app.run()
-    if isinstance(app.fault, Refusal) and app.fault.code == ErrorCode.BAD_TOKEN:
-        raise ServerForgot
     for line in app.farewell:
         print(printable(line))
     if app.fault is not None and not isinstance(app.fault, Quit):
         raise app.fault
     if app.interrupted or app.return_code:
         raise typer.Exit(app.return_code or 130)
-
-
-async def _connect(
-    app: BattleshipApp, server: Address, connect: Callable[[], Awaitable[_T]], options: PlayOptions | None
-) -> _T:
-    """Connect. If the server is not there, say why and wait for it, offering the computer meanwhile."""
-    while True:
-        slow = app.set_timer(_SLOW_SECONDS, lambda: app.show(Message(f"Connecting to {server}...", "")))
-        try:
-            return await connect()
-        except ConnectionFailed as fault:
-            failure = fault
-        finally:
-            slow.stop()
-        advice = hints.START_A_SERVER if server.is_local else "Check the address and your network."
-        offers = {"computer": ("Play the computer instead", Choice.COMPUTER)} if options else {}
-        page = Message("No server", f"{failure}\n\n{advice}", **offers, quit=("Quit", Choice.QUIT))
-        page.hint = "This goes on by itself as soon as the server answers."
-        await app.show(page)
-        try:
-            choice = await first(page.choice(), _wait_for_server(server))
-        except (Back, Quit):
-            raise failure from None
-        if choice is Choice.COMPUTER and options is not None:
-            alone = replace(options, invite=False, join=None, turn_seconds=None)
-            raise SwitchServer(replace(alone, computer=options.computer or GameSetup.level))
-
-
-async def _wait_for_server(server: Address) -> None:
-    while True:
-        await asyncio.sleep(_RETRY_SECONDS)
-        with contextlib.suppress(ConnectionFailed, Refusal):
-            await live_games(server)
-            return

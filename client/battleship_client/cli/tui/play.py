@@ -11,6 +11,7 @@ from battleship_client.cli.flows.requests import Requests
 from battleship_client.cli.flows.setup import GameSetup
 from battleship_client.cli.flows.ui import Alternative, Back, Elsewhere, FleetPurpose
 from battleship_client.cli.play_options import PlayOptions
+from battleship_client.cli.text import ratings
 from battleship_client.cli.text.typed_input import Keyword
 from battleship_client.cli.tui.app import BattleshipApp
 from battleship_client.cli.tui.pages.battle import Battle
@@ -75,9 +76,12 @@ class ScreenPlayUI:
         return True
 
     async def accept_invite(self, invite: Invited, *, needs_fleet: bool) -> None:
+        if invite.rated and not (needs_fleet or self._client.registered):
+            self.notify(ratings.GUEST_JOINS)
         while needs_fleet:
+            client, fleet = self._client, self._setup.fleet(invite.rules)
             page = await self._app.show(
-                Invitation(invite, self._client.player, self._setup.fleet(invite.rules))
+                Invitation(invite, client.player, fleet, registered=client.registered)
             )
             choice = await page.choice()
             if choice is Choice.WATCH:

@@ -71,6 +71,9 @@ class PlaySession:
             await self._ui.requests.close(self._unsettled.append)
 
     async def _run(self, *, menu: bool) -> None:
+        asked, player = self._options.name, self._client.player
+        if asked not in (None, player.name) and not self._client.registered:
+            self._app.tell(f"Somebody has registered the name {asked}, so you are {player.name}.")
         await self._flow.report_missed_ending()
         start: Start = self._menu if menu else self._flow.start_as_asked
         while True:
@@ -107,7 +110,8 @@ class PlaySession:
             if isinstance(choice, Picture):
                 return choice
             try:
-                if page.new_name is not None:
+                # A slip in the field must not give away a reserved name.
+                if page.new_name is not None and (choice is Choice.GO_ON or not self._client.registered):
                     await self._ui.requests.send("your new name", self._rename(page.new_name))
                 if choice is Choice.OPEN:
                     return await self._flow.join(self._code_of(page.game))

@@ -12,13 +12,14 @@ from textual.containers import Horizontal
 
 from battleship_client import Client, Event, Picture
 from battleship_client.cli.flows.countdowns import TICK_SECONDS
+from battleship_client.cli.flows.game import RATING_SECONDS
 from battleship_client.cli.flows.narrator import SETTLING_SECONDS, Narrator
-from battleship_client.cli.text import fairness, rule_text, sentences
+from battleship_client.cli.text import fairness, ratings, rule_text, sentences
 from battleship_client.cli.tui import labels
 from battleship_client.cli.tui.keys import shortcut_of
 from battleship_client.cli.tui.pages.page import Choice, Page
 from battleship_client.cli.tui.pages.review import ReviewPage
-from battleship_client.cli.tui.palette import FIRE, GREEN, MUTED
+from battleship_client.cli.tui.palette import FIRE, GOLD, GREEN, MUTED
 from battleship_client.cli.tui.scene import Scene, game_scene, legend, roster
 from battleship_client.cli.tui.widgets.board import BoardPanel
 from battleship_client.cli.tui.widgets.controls import Action, Line, Row
@@ -48,6 +49,8 @@ class GamePage(Page):
         self.moves = Moves()
         self._banner, self._key = Row(id="banner"), Row(fill="─")
         self._pacing = self._splash = self._settled = self._ending_told = False
+        self._was_rated = game.rated
+        self._ratings_told: list[str] = []
         self.moves.tell(sentences.pairing(game), rule_text.summary(game.rules), style=MUTED)
         if game.seat is not None and game.turn_seconds is not None:
             self.moves.tell(sentences.CLOCK_RULE, style=MUTED)
@@ -71,7 +74,8 @@ class GamePage(Page):
 
     def heading(self) -> tuple[str, str]:
         game = self.game
-        subject = f"{game.rules.name} · {rule_text.clock_label(game.turn_seconds)} · {game.game}"
+        terms = [game.rules.name, rule_text.clock_label(game.turn_seconds), *["rated"] * game.rated]
+        subject = " · ".join([*terms, game.game])
         return subject, f"{game.watchers} watching" if game.watchers else ""
 
     def scene(self, seat: int) -> Scene:
@@ -153,8 +157,19 @@ class GamePage(Page):
             verdict = fairness.verdict(game, seen_live=self._seen_live)
             self.moves.tell(verdict, style=f"bold {FIRE}" if fairness.faults(game) else GREEN)
             self.moves.show_latest()
+            self.set_timer(RATING_SECONDS, self._tell_ratings)
             self.ended()
+        self._was_rated |= game.rated
+        if game.rating_changes is not None:
+            self._tell_ratings()
         self.redraw()
+
+    def _tell_ratings(self) -> None:
+        """They follow the ending, as a rule at once. If they are late, that is told first."""
+        news = ratings.changes(self.game) if self._was_rated and self.shown.outcome is not None else []
+        if news != self._ratings_told:
+            self._ratings_told = news
+            self.moves.tell(*news, style=GOLD)
 
     async def _pace(self) -> None:
         await self._narrator.pace(self._catch_up)
@@ -182,7 +197,7 @@ class GamePage(Page):
         won = winner is not None and winner == game.seat
         self._banner.set_class(won or (game.my_turn and not hurry), "good")
         self._banner.set_class(hurry or (winner is not None and not won), "bad")
-        self._banner.show(f" {labels.headline(game)}", f"{clock} ")
+        self._banner.show(f" {labels.headline(game)}", f"{clock or labels.rating_change(self.game)} ")
 
 
 class Watching(GamePage):

@@ -31,6 +31,9 @@ _REFRESH_SECONDS = 3
 _GAMES_LISTED = 20
 _CLOCKS = (None, 15, 30, 60, 120)
 
+_Terms = tuple[int | None, bool]
+"""An invite's clock, and whether it is rated."""
+
 
 class Menu(Page):
     """With the choice to open a game, `game` is its code or link."""
@@ -42,6 +45,7 @@ class Menu(Page):
         self.game = ""
         self._client = client
         self._setup = setup
+        setup.rated &= client.registered
         self._online = not isinstance(client.server, PrivateAddress)
         self._finished: list[GameSummary] = []
         self._older: str | None = None
@@ -88,9 +92,9 @@ class Menu(Page):
             yield Chooser(
                 "invite",
                 "Invite a friend",
-                {seconds: rule_text.clock_label(seconds) for seconds in (*_CLOCKS, setup.turn_seconds)},
-                setup.turn_seconds,
-                lambda seconds: setattr(setup, "turn_seconds", seconds),
+                self._invite_terms(),
+                (setup.turn_seconds, setup.rated),
+                self._set_invite_terms,
                 self.asking(Choice.INVITE),
             )
         yield Chooser(
@@ -140,7 +144,10 @@ class Menu(Page):
             self.ask_for(Choice.QUIT)
 
     def on_input_changed(self) -> None:
-        self._setup.typed_name = self.new_name
+        if not self._client.registered:
+            self._setup.typed_name = self.new_name
+        elif self.new_name is not None:
+            self.say("Enter changes your registered name, and frees the old one. Esc keeps it.")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if event.input is self._name_field:
@@ -174,6 +181,16 @@ class Menu(Page):
         self.game = game
         self.ask_for(Choice.OPEN)
 
+    def _invite_terms(self) -> dict[_Terms, str]:
+        clocks = (*_CLOCKS, self._setup.turn_seconds)
+        terms: dict[_Terms, str] = {(seconds, False): rule_text.clock_label(seconds) for seconds in clocks}
+        if self._client.registered:
+            terms |= {(seconds, True): f"{seconds} s, rated" for seconds in clocks if seconds is not None}
+        return terms
+
+    def _set_invite_terms(self, terms: _Terms) -> None:
+        self._setup.turn_seconds, self._setup.rated = terms
+
     def _set_rules(self, rules: Rules) -> None:
         self._setup.rules = rules
         self.redraw()
@@ -186,19 +203,15 @@ class Menu(Page):
                 self._live.show_in_place(live_rows(games))
             await asyncio.sleep(_REFRESH_SECONDS)
 
-    async def _list_own_games(self) -> None:
-        with contextlib.suppress(ConnectionFailed, Refusal):
-            await self._list_page()
-
     async def _list_older_games(self) -> None:
         place = self._own.option_count - 1
         try:
-            await self._list_page()
+            await self._list_own_games()
         except (ConnectionFailed, Refusal) as fault:
             self.say(str(fault), fault=True)
         self._own.highlighted = place
 
-    async def _list_page(self) -> None:
+    async def _list_own_games(self) -> None:
         cursor = self._older
         page = await self._client.history(cursor)
         # A second press may have asked for the same page.

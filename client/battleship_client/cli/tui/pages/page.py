@@ -1,6 +1,7 @@
 """What every screen has: a heading, a line for hints and faults, buttons, and an answer to give."""
 
 import asyncio
+import contextlib
 from collections.abc import Awaitable, Callable
 from enum import Enum, auto
 from typing import Any, ClassVar, cast
@@ -13,7 +14,7 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.screen import Screen
 
-from battleship_client import Event
+from battleship_client import ConnectionFailed, Event, Refusal
 from battleship_client.cli.flows.ui import Back, Quit, SwitchGame
 from battleship_client.cli.tui.keys import shortcut_of
 from battleship_client.cli.tui.labels import plain
@@ -117,7 +118,9 @@ class Page(Screen[None]):
         """Run it for as long as this page is open. A worker that never starts leaves no coroutine behind."""
 
         async def run() -> None:
-            await job()
+            # A client that has ended says so to the flow too, which tells the player.
+            with contextlib.suppress(ConnectionFailed, Refusal):
+                await job()
 
         self.run_worker(cast(Any, run))
 

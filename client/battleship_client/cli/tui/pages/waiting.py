@@ -10,7 +10,7 @@ from textual.containers import Horizontal, Vertical
 
 from battleship_client import Client, Invited, Lobby
 from battleship_client.cli.flows.lobby import follow_lobby
-from battleship_client.cli.text import names, rule_text, sentences
+from battleship_client.cli.text import names, ratings, rule_text, sentences
 from battleship_client.cli.tui import labels
 from battleship_client.cli.tui.pages.page import Choice, Page
 from battleship_client.cli.tui.scene import fleet_scene
@@ -122,7 +122,7 @@ class Hosting(Wait):
                     yield Line(
                         "It works on this computer only: see battleship-server --lan.", classes="spaced"
                     )
-                terms = rule_text.terms(self._invite.rules, self._invite.turn_seconds)
+                terms = rule_text.terms(self._invite.rules, self._invite.turn_seconds, self._invite.rated)
                 yield Line(terms, classes="spaced muted")
                 yield Line(" ")
                 yield Action("copy", "Copy the link", self._copy)
@@ -144,14 +144,17 @@ class Invitation(Page):
 
     AUTO_FOCUS: ClassVar[str | None] = "#join"
 
-    def __init__(self, invite: Invited, reader: Player, fleet: Fleet) -> None:
+    def __init__(self, invite: Invited, reader: Player, fleet: Fleet, *, registered: bool) -> None:
         super().__init__()
         self._invite, self._reader, self._fleet = invite, reader, fleet
+        self._registered = registered
 
     def body(self) -> ComposeResult:
         invite = self._invite
         yield Line(f"{names.label(invite.host, self._reader)} invites you to a game", classes="title")
-        yield Line(rule_text.terms(invite.rules, invite.turn_seconds), classes="muted")
+        yield Line(rule_text.terms(invite.rules, invite.turn_seconds, invite.rated), classes="muted")
+        if invite.rated and not self._registered:
+            yield Line(ratings.GUEST_JOINS)
         with Horizontal(classes="columns spaced"):
             with Vertical(classes="column"):
                 yield Action("join", "Join", self.asking(Choice.GO_ON))
