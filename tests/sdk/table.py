@@ -24,6 +24,21 @@ async def begin(first, second, **terms):
     return ours, theirs
 
 
+async def exchange_shots(first, ours, second, theirs):
+    """After `begin`: each fires once, so that the game can have a winner."""
+    await first.fire(ours, "A1")
+    await second.wait_for_turn(theirs)
+    await second.fire(theirs, "A1")
+
+
+async def until(fetch, condition):
+    """What `fetch` gives, once the server's background work has made the condition true of it."""
+    async with asyncio.timeout(30):
+        while not condition(found := await fetch()):
+            await asyncio.sleep(0.1)
+    return found
+
+
 async def next_event(client, kind):
     async with asyncio.timeout(30):
         async for event in client.events():

@@ -3,15 +3,48 @@
 import io
 import os
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from battleship_client import Cause, ConnectionFailed, Refusal
-from battleship_client.cli.commands import arena, bot, games, loadtest, menu, play, replay, verify, watch
+from battleship_client.cli.commands import (
+    account,
+    arena,
+    bot,
+    games,
+    leaderboard,
+    loadtest,
+    menu,
+    play,
+    profile,
+    replay,
+    verify,
+    watch,
+)
 from battleship_client.cli.errors import Problem
 from battleship_client.cli.text.layout import printable
 
+_SECTIONS = {
+    "Games": ("play", "watch", "games", "replay", "verify"),
+    "Players": ("profile", "leaderboard", "account"),
+    "Bots": ("bot", "arena", "loadtest"),
+}
+
+
+class _Sections(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for title, names in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(name.ljust(width), self.commands[name].get_short_help_str(80)) for name in names]
+                )
+
+
 app = typer.Typer(
+    cls=_Sections,
     help="Play and watch Battleship in a terminal. With no command, it opens a menu.",
     add_completion=False,
     rich_markup_mode=None,
@@ -24,6 +57,9 @@ app.command()(watch.watch)
 app.command()(games.games)
 app.command()(replay.replay)
 app.command()(verify.verify)
+app.command()(profile.profile)
+app.command()(leaderboard.leaderboard)
+app.add_typer(account.app, name="account")
 app.command()(bot.bot)
 app.command()(arena.arena)
 app.command()(loadtest.loadtest)

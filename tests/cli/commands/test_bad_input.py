@@ -21,6 +21,8 @@ from tests.support.processes import free_port
         ({"join": "nonsense!"}, "--join: .* not a game's code"),
         ({"join": "K7QM2XPD", "invite": True}, "not both"),
         ({"listed": True}, "need --invite"),
+        ({"rated": True}, "need --invite"),
+        ({"join_code": "x" * 65}, "A join code has 1 to 64"),
         ({"invite": True, "turn_seconds": 5}, "10 to 600"),
         ({"invite": True, "pool": "club"}, "for being matched"),
         ({"pool": "x" * 65}, "--pool: "),
@@ -37,7 +39,7 @@ def test_no_text_reaches_the_terminal_as_an_escape_sequence():
     assert printable("a\x1b[2J\x9b\r\u202eb\n白") == "a\ufffd[2J\ufffd\ufffd\ufffdb\n白"
 
 
-@pytest.mark.parametrize("command", ["play", "watch", "games"])
+@pytest.mark.parametrize("command", ["play", "watch", "games", "leaderboard"])
 async def test_an_unreachable_server_is_a_sentence_that_says_how_to_start_one(run, command):
     said = await run(command, "--server", f"localhost:{free_port()}", status=1)
     advice = "Start one with .*\n"
@@ -59,6 +61,10 @@ async def test_what_cannot_be_played_is_a_sentence(run, bob, server, fleet_file,
         (["play", "--join", "22222222"], 1, "22222222"),
         (["play"], 1, "The input ended before the fleet was placed"),
         (["watch", "22222222"], 1, "22222222"),
+        (["play", "--invite", "--rated"], 1, "account register NAME"),
+        (["profile", "Bob Smith"], 2, "not a player's id"),
+        (["account", "--server", "example.org", "delete", "--yes"], 2, "Put --server after the command"),
+        (["account", "register", "Hunter", "--bot", "hunter.pi"], 2, "neither a file nor one of"),
     ]:
         said = await run(*words, status=code)
         assert re.search(sentence, said.splitlines()[-1])

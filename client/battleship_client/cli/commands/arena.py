@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from battleship_client.cli.errors import BadOption
-from battleship_client.cli.options import RulesOption, read_rules
+from battleship_client.cli.options import JsonOption, RulesOption, read_rules
 from battleship_shared.protocol.commands import Level
 
 _BOTS_HELP = f"Python files, or any of random, {', '.join(Level)}. A bot alone plays {Level.HARD}."
@@ -30,7 +30,7 @@ def arena(
         int | None,
         Option(min=1, max=_MOST_PROCESSES, metavar="N", help="Games at once.  [default: the cores]"),
     ] = None,
-    json: Annotated[bool, Option("--json", help="Print JSON instead of tables.")] = False,
+    json: JsonOption = False,
 ) -> None:
     """Measure bots against each other, with no server."""
     if not 0 < move_seconds <= _LONGEST_MOVE:

@@ -5,11 +5,11 @@ from typing import Annotated
 from typer import Option
 
 from battleship_client import DEFAULT_SERVER
-from battleship_client.cli.options import ServerOption, read_server
+from battleship_client.cli.options import JsonOption, ServerOption, read_server
 
 
 def games(
-    json: Annotated[bool, Option("--json", help="Print JSON instead of tables.")] = False,
+    json: JsonOption = False,
     limit: Annotated[int, Option(min=1, metavar="N", help="The most games in each list.")] = 20,
     server: ServerOption = DEFAULT_SERVER,
 ) -> None:

@@ -18,7 +18,7 @@ from battleship_client.cli.options import (
 def watch(
     game: Annotated[
         str | None,
-        Argument(metavar="[GAME]", help="A code or a link. Without it, one live game after another."),
+        Argument(metavar="GAME", help="A code or a link. Without it, one live game after another."),
     ] = None,
     server: ServerOption = DEFAULT_SERVER,
     join_code: JoinCodeOption = None,

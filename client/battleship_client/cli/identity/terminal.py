@@ -98,18 +98,19 @@ class Terminal:
     @contextlib.contextmanager
     def changing(self, file: Path | None = None) -> Iterator[None]:
         """Keep `play` away from a file, by default the first player's, which it would write over."""
-        with contextlib.ExitStack() as held:
-            try:
-                held.enter_context(guest_files.locked(file or self.file))
-            except guest_files.InUse:
-                running = "play" if self.bot is None else "bot"
-                raise Problem(f"`{running}` is running on this computer. Close it first.") from None
-            except OSError as fault:
-                raise Problem(
-                    f"Cannot save a player in {self.folder}: {fault.strerror}. "
-                    "BATTLESHIP_HOME chooses another folder."
-                ) from None
-            yield
+        try:
+            with guest_files.locked(file or self.file):
+                yield
+        except guest_files.InUse:
+            running = "play" if self.bot is None else "bot"
+            raise Problem(f"`{running}` is running on this computer. Close it first.") from None
+        except ConnectionError:
+            raise
+        except OSError as fault:
+            raise Problem(
+                f"Cannot save a player in {self.folder}: {fault.strerror}. "
+                "BATTLESHIP_HOME chooses another folder."
+            ) from None
 
     def command(self, *words: str) -> str:
         """An `account` command that acts on the same players."""

@@ -3,12 +3,16 @@
 import asyncio
 import contextlib
 import io
+import json
+import os
 import shutil
 import sys
 import threading
 import time
 from collections.abc import Callable
 from typing import cast
+
+import msgspec
 
 from battleship_client.cli.errors import Problem
 from battleship_client.cli.text.layout import printable, wrapped
@@ -86,6 +90,18 @@ class Console:
         if self._prompt_shown:
             self._prompt_shown = False
             print(flush=True)
+
+
+def print_json(value: object) -> None:
+    """In ASCII, so that no name can be an escape sequence."""
+    print(json.dumps(msgspec.to_builtins(value), indent=2))
+
+
+def can_draw() -> bool:
+    """Whether the output is a terminal that takes colours and block characters."""
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    return sys.stdout.encoding.lower().startswith("utf")
 
 
 def _text_of(prompt: Prompt) -> str:

@@ -1,19 +1,18 @@
 """`battleship games`: the live games and one's own, as tables or as JSON."""
 
 import asyncio
-import json
 import sys
-import time
 
 import msgspec
 
-from battleship_client import Address, Client, ErrorCode, GameSummary, Refusal
+from battleship_client import Address, Cause, Client, ErrorCode, GameSummary, Refusal
 from battleship_client.cli.flows.live_games import list_games
+from battleship_client.cli.flows.past_games import list_past_games
 from battleship_client.cli.identity.guest_files import saved_token
-from battleship_client.cli.plain.console import Console
+from battleship_client.cli.plain.console import Console, print_json
 from battleship_client.cli.plain.runner import run_command
-from battleship_client.cli.text import hints, names
-from battleship_client.cli.text.layout import table
+from battleship_client.cli.text import hints, names, profiles
+from battleship_client.cli.text.layout import printable, table
 from battleship_shared import Player
 
 _HISTORY_SECONDS = 15
@@ -37,7 +36,7 @@ async def _list(server: Address, limit: int, as_json: bool) -> None:
     if token := saved_token(server):
         await _add_own(listing, server, token, limit)
     if as_json:
-        print(json.dumps(msgspec.to_builtins(listing), indent=2))
+        print_json(listing)
     else:
         Console().say(*_live(listing, server), *_recent(listing))
 
@@ -45,18 +44,16 @@ async def _list(server: Address, limit: int, as_json: bool) -> None:
 async def _add_own(listing: Listing, server: Address, token: str, limit: int) -> None:
     try:
         async with asyncio.timeout(_HISTORY_SECONDS), Client(server, token=token) as client:
-            page = await client.history()
-            games = list(page.games)
-            while page.next is not None and len(games) < limit:
-                page = await client.history(page.next)
-                games += page.games
-            listing.player, listing.recent = client.player, games[:limit]
+            listing.player, listing.recent = client.player, await list_past_games(client.history, limit)
     except TimeoutError:
         print("The server did not list your own games in time.", file=sys.stderr)
     except Refusal as refusal:
-        if refusal.code != ErrorCode.BAD_TOKEN:
+        if refusal.cause == Cause.BANNED:
+            print(printable(refusal.message), file=sys.stderr)
+        elif refusal.code == ErrorCode.BAD_TOKEN:
+            print("The server no longer knows your token, so it has no games of yours.", file=sys.stderr)
+        else:
             raise
-        print("The server no longer knows your token, so it has no games of yours.", file=sys.stderr)
 
 
 def _live(listing: Listing, server: Address) -> list[str]:
@@ -86,18 +83,8 @@ def _live(listing: Listing, server: Address) -> list[str]:
 def _recent(listing: Listing) -> list[str]:
     if listing.player is None or not listing.recent:
         return []
-    rows = [["Game", "Rules", "Opponent", "Result", "Ended"]]
-    for game in listing.recent:
-        seat = [player.id for player in game.players].index(listing.player.id)
-        verdict = "no winner" if game.winner is None else "won" if game.winner == seat else "lost"
-        ended = time.strftime("%Y-%m-%d %H:%M", time.localtime((game.ended or game.started) / 1000))
-        rows.append(
-            [
-                game.game,
-                game.ruleset,
-                names.label(game.players[1 - seat], listing.player),
-                f"{verdict} ({game.reason})",
-                ended,
-            ]
-        )
-    return ["", f"Your recent games, as {listing.player.name}:", table(rows)]
+    return [
+        "",
+        f"Your recent games, as {listing.player.name}:",
+        profiles.games_table(listing.recent, listing.player),
+    ]

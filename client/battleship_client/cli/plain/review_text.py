@@ -1,9 +1,8 @@
 """A review as text: the heatmap of a move, and the summary of a game."""
 
-import typer
-
 from battleship_client import Picture, Record, Review
 from battleship_client.cli.flows import records
+from battleship_client.cli.plain.heat import shade
 from battleship_client.cli.text import review as findings
 from battleship_client.cli.text import sentences
 from battleship_client.cli.text.layout import printable
@@ -16,8 +15,6 @@ Left: each square's estimated chance of a hit before the move, in percent;
 [ ] was fired at, and ( ) was likelier. Right: where the ships were.
 Key: o ship, + hit, x sunk, * miss."""
 _CELL = 5
-# From deep blue to yellow, among a terminal's 256 colours. The last three need dark text.
-_HEAT = (17, 18, 25, 31, 36, 71, 149, 226)
 
 
 def move(record: Record, review: Review, index: int, *, colour: bool) -> str:
@@ -64,9 +61,7 @@ def _heatmap(game: Picture, turn: TurnReview, colour: bool) -> list[str]:
         text = brackets.get(square, "{} ").format(heat).rjust(_CELL)
         if not (colour and heat):
             return text
-        level = round((len(_HEAT) - 1) * heat / hottest)
-        ink = 16 if level >= len(_HEAT) - 3 else 231
-        return typer.style(text, fg=ink, bg=_HEAT[level], bold=square in brackets)
+        return shade(text, heat / hottest, bold=square in brackets)
 
     header = " " + "".join(f"{column:>{_CELL - 1}} " for column in range(1, SIZE + 1))
     rows = (letter + "".join(map(cell, SQUARES[row * SIZE :][:SIZE])) for row, letter in enumerate(ROWS))

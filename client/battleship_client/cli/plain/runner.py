@@ -1,8 +1,8 @@
 """Running a line-by-line command that needs a server."""
 
 import asyncio
-from collections.abc import Coroutine
-from typing import Any
+from collections.abc import Awaitable, Coroutine
+from typing import Any, TypeVar
 
 import typer
 
@@ -12,15 +12,30 @@ from battleship_client.cli.text import hints
 
 # Nobody may be there to press Ctrl-C in a script, so it does not reconnect for ever.
 SCRIPT_RECONNECT_SECONDS = 120
+ANSWER_SECONDS = 30
+
+_T = TypeVar("_T")
 
 
-def run_command(command: Coroutine[Any, Any, None], server: Address, *instead: str) -> None:
+def run_command(command: Coroutine[Any, Any, _T], server: Address, *instead: str) -> _T:
     """`instead` is what else to suggest if no server is running on this computer."""
     try:
-        asyncio.run(command)
+        return asyncio.run(command)
     except KeyboardInterrupt:
         raise typer.Exit(130) from None
     except ConnectionFailed as fault:
         if not (server.is_local and fault.refused):
             raise
         raise Problem("\n".join([str(fault), hints.START_A_SERVER, *instead])) from None
+
+
+async def in_time(work: Awaitable[_T]) -> _T:
+    """For a short command: the SDK by itself would wait out any outage."""
+    try:
+        async with asyncio.timeout(ANSWER_SECONDS):
+            return await work
+    except TimeoutError:
+        raise Problem(
+            f"The server did not answer in {ANSWER_SECONDS} s, so that may or may not have taken effect. "
+            "It may be down, or in the middle of an upgrade."
+        ) from None

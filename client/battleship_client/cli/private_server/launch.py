@@ -34,6 +34,16 @@ def if_needed(options: PlayOptions, *, server_named: bool) -> Iterator[PlayOptio
         yield options if folder is None else replace(options, server=stack.enter_context(serve(folder)))
 
 
+@contextlib.contextmanager
+def if_absent(server: Address, *, allowed: bool) -> Iterator[Address]:
+    """The server, or if it does not answer, the first private one that has been played on."""
+    if not (allowed and _folders()) or _answers(server):
+        yield server
+        return
+    with contextlib.closing(each_with_games()) as servers:
+        yield next(servers, server)
+
+
 def each_with_games() -> Generator[Address, None, None]:
     """Every private server that has been played on, each running until the next is asked for."""
     for folder in _folders():

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import time
 
 from rich.cells import cell_len
 
@@ -27,6 +28,10 @@ def table(rows: list[list[str]], gap: int = 2) -> str:
         "".join(cell + " " * (room - cell_len(cell)) for cell, room in zip(row, widths, strict=True)).rstrip()
         for row in rows
     )
+
+
+def local_time(moment: int | None) -> str:
+    return "unknown" if moment is None else time.strftime("%Y-%m-%d %H:%M", time.localtime(moment / 1000))
 
 
 def count(number: int, noun: str) -> str:

@@ -1,0 +1,22 @@
+"""`battleship leaderboard`"""
+
+from typing import Annotated
+
+from typer import Option
+
+from battleship_client import DEFAULT_SERVER
+from battleship_client.cli.options import JsonOption, RulesOption, ServerOption, read_rules, read_server
+
+
+def leaderboard(
+    rules: RulesOption = None,
+    bots: Annotated[bool, Option("--bots", help="Show the bots' ladder.")] = False,
+    limit: Annotated[int, Option(min=1, metavar="N", help="The most players to list.")] = 20,
+    json: JsonOption = False,
+    server: ServerOption = DEFAULT_SERVER,
+) -> None:
+    """List the best rated players."""
+    address, rule_set = read_server(server), read_rules(rules)
+    from battleship_client.cli.plain import leaderboard as mode
+
+    mode.run(address, rule_set.name, limit, bots=bots, as_json=json)

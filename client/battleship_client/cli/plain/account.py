@@ -1,0 +1,222 @@
+"""`battleship account`: who this computer is, and the player's secrets, devices and data."""
+
+import contextlib
+import shutil
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+import typer
+
+from battleship_client import Address, Client, Device, Registered
+from battleship_client.cli.errors import BadOption, Problem
+from battleship_client.cli.identity import changes
+from battleship_client.cli.identity.guest_files import Saved
+from battleship_client.cli.identity.secret import Secret
+from battleship_client.cli.identity.terminal import NoPlayer, Terminal
+from battleship_client.cli.plain import export
+from battleship_client.cli.plain.console import Console, can_draw, print_json
+from battleship_client.cli.plain.qr import qr_code
+from battleship_client.cli.plain.questions import confirm
+from battleship_client.cli.plain.runner import in_time, run_command
+from battleship_client.cli.text.layout import local_time, table
+from battleship_client.sdk.session import PLAYERS
+
+_T = TypeVar("_T")
+
+
+class Account:
+    """A method for each subcommand."""
+
+    def __init__(self, server: Address, bot: str | None) -> None:
+        self._server = server
+        self._terminal = Terminal(server, bot)
+        self._command = self._terminal.command
+        self._say = Console().say
+
+    def show(self) -> None:
+        async def describe(client: Client) -> list[str]:
+            kind = "a registered player" if client.registered else "a guest"
+            lines = [f"You are {client.player.name}, {kind} on {self._server}."]
+            if PLAYERS not in client.features:
+                return [*lines, "This server is too old to register players."]
+            lines.append(f"Profile: {self._server}/p/{client.player.id}")
+            if client.registered:
+                return [*lines, f"To play on another device:\n  {self._command('link')}"]
+            return [*lines, f"To reserve a name and play rated games:\n  {self._command('register', 'NAME')}"]
+
+        try:
+            self._say(*self._ask(describe))
+        finally:
+            if others := self._terminal.others.values():
+                rows = [
+                    ["", each.name, "registered" if each.registered else "guest", each.id or ""]
+                    for each in others
+                ]
+                self._say("", "Also kept on this computer:", table(rows))
+                self._say(f"To become one of them:\n  {self._command('switch', 'PLAYER')}")
+
+    def register(self, name: str) -> None:
+        registered = self._run(changes.register(self._terminal, name, self._say))
+        self._say(f"You are registered as {registered.player.name}, on {self._server}.")
+        self._show_key(registered)
+
+    def rename(self, name: str) -> None:
+        self._say(f"You are now {self._ask(lambda client: client.rename(name)).name}.")
+
+    def new_key(self) -> None:
+        registered = self._ask(Client.replace_recovery_key)
+        self._say("Your old key no longer works. Your devices stay signed in.")
+        self._show_key(registered)
+
+    def link(self, *, qr: bool) -> None:
+        offer = self._ask(Client.link_device)
+        if qr and offer.link and can_draw():
+            typer.echo("\n".join(qr_code(offer.link, columns=shutil.get_terminal_size().columns)))
+        bot = "" if self._terminal.bot is None else " --bot BOT"
+        self._say(
+            f"Link code: {offer.code}",
+            "It signs one device in as you, within ten minutes, so show it to nobody else.",
+            *([] if bot else [f"In a browser, open:\n  {offer.link}"]),
+            "In a terminal, run this and type the code:",
+            f"  battleship account sign-in{bot} --server {_base_of(offer.link or '')}",
+        )
+        if self._server.is_local and _base_of(offer.link or "") == self._server.url:
+            self._say("That address works on this computer only: see battleship-server --lan.")
+
+    def sign_in(self, secret: Secret) -> None:
+        player, earlier = self._run(changes.sign_in(self._terminal, secret))
+        self._say(f"You are {player.name}, on {self._server}.")
+        if earlier is None:
+            return
+        back = self._command("switch", earlier.id or earlier.name)
+        self._say(
+            f"{earlier.name}, who played here before, is kept with their own games. To go back:\n  {back}"
+        )
+        if earlier.game:
+            self._say(f"{earlier.name} has not finished game {earlier.game}.")
+
+    def devices(self, *, as_json: bool) -> None:
+        devices = self._ask(Client.devices)
+        if as_json:
+            print_json({"devices": devices})
+            return
+        rows = [[each.id, _name_of(each), local_time(each.added), local_time(each.seen)] for each in devices]
+        self._say(table([["Id", "Device", "Added", "Last seen"], *rows]))
+        if other := next((each for each in devices if not each.current), None):
+            self._say(f"To sign one out:\n  {self._command('sign-out', other.id)}")
+
+    def sign_out_others(self, wanted: str | None) -> None:
+        """One device, by the start of its id, or else all but this one."""
+
+        async def sign_out(client: Client) -> None:
+            devices = await client.devices()
+            chosen = (
+                [each for each in devices if not each.current]
+                if wanted is None
+                else [self._pick(devices, wanted)]
+            )
+            for device in chosen:
+                await client.sign_out(device)
+                self._say(f"Signed out {device.id}: {_name_of(device)}.")
+            if not chosen:
+                self._say("No other device is signed in.")
+
+        self._ask(sign_out)
+
+    def sign_out(self, *, sure: bool) -> None:
+        with self._terminal.changing():
+            saved = self._saved()
+            # A token that the server has ended already need only be forgotten here.
+            with contextlib.suppress(NoPlayer):
+                if not sure and (warning := self._ask(_warning_of_last_device)):
+                    confirm(warning, "sign out")
+                self._ask(Client.sign_out)
+            self._terminal.file.unlink()
+        self._say(f"This terminal is no longer {saved.name}. Its next game is a new guest's.")
+
+    def switch(self, wanted: str) -> None:
+        others = self._terminal.others
+        found = [
+            file for file, each in others.items() if wanted.casefold() in (each.id, each.name.casefold())
+        ]
+        if len(found) != 1:
+            problem = "More than one player" if found else "No other player"
+            raise BadOption(f"{problem} on this computer is {wanted}. To list them:\n  {self._command()}")
+        changes.switch(self._terminal, found[0])
+        self._say(f"You are {others[found[0]].name}, on {self._server}.")
+
+    def export(self, folder: str) -> None:
+        async def download() -> None:
+            async with self._terminal.connected() as client:
+                await export.download(client, folder)
+
+        run_command(download(), self._server)
+
+    def delete(self, *, sure: bool) -> None:
+        async def name_of(client: Client) -> str:
+            return client.player.name
+
+        with self._terminal.changing():
+            name = self._ask(name_of)
+            if not sure:
+                confirm(
+                    f"This deletes {name} from {self._server} for good, on every device, with all ratings.\n"
+                    f"To keep the games, first run:\n  {self._command('export')}",
+                    "delete",
+                )
+            self._ask(Client.forget_me)
+            self._terminal.file.unlink()
+        self._say(f"{name} is deleted.")
+
+    def _run(self, work: Awaitable[_T]) -> _T:
+        return run_command(in_time(work), self._server)
+
+    def _ask(self, call: Callable[[Client], Awaitable[_T]]) -> _T:
+        async def connect_and_call() -> _T:
+            async with self._terminal.connected() as client:
+                return await call(client)
+
+        return self._run(connect_and_call())
+
+    def _saved(self) -> Saved:
+        if saved := self._terminal.first:
+            return saved
+        raise Problem(f"This terminal is not signed in on {self._server}.")
+
+    def _pick(self, devices: tuple[Device, ...], wanted: str) -> Device:
+        found = [each for each in devices if wanted and each.id.startswith(wanted.lower())]
+        if len(found) != 1:
+            problem = "More than one device has" if found else "No device has"
+            raise BadOption(
+                f"{problem} an id that begins {wanted}. To list them:\n  {self._command('devices')}"
+            )
+        if found[0].current:
+            raise BadOption(f"That is this terminal. To sign it out:\n  {self._command('sign-out')}")
+        return found[0]
+
+    def _show_key(self, registered: Registered) -> None:
+        self._say(
+            f"Recovery key:\n\n  {registered.recovery_key}\n",
+            "Keep it somewhere safe: it cannot be shown again, and whoever has it can play as you.",
+            f"If you lose every device, it signs you in:\n  {self._command('sign-in')}",
+        )
+
+
+async def _warning_of_last_device(client: Client) -> str | None:
+    if len(await client.devices()) > 1:
+        return None
+    loss = (
+        "Only the recovery key will sign you in again"
+        if client.registered
+        else "A guest cannot sign in again"
+    )
+    return f"This is the only device of {client.player.name}. {loss}."
+
+
+def _name_of(device: Device) -> str:
+    return (device.name or "Unnamed") + " (this one)" * device.current
+
+
+def _base_of(link: str) -> str:
+    """The server's public address, if it knows one, which serves another device better than ours."""
+    return link.rpartition("/link#")[0]

@@ -1,0 +1,47 @@
+"""`battleship leaderboard`: one ladder, as a table or as JSON."""
+
+from battleship_client import Address, Standing, leaderboard
+from battleship_client.cli.identity.terminal import Terminal
+from battleship_client.cli.plain.console import Console, print_json
+from battleship_client.cli.plain.runner import run_command
+from battleship_client.cli.text import hints, names, ratings
+from battleship_client.cli.text.layout import table
+
+
+def run(server: Address, rules: str, limit: int, *, bots: bool, as_json: bool) -> None:
+    players, more = run_command(_standings(server, rules, limit, bots), server)
+    if as_json:
+        print_json({"ruleset": rules, "bots": bots, "players": players, "more": more})
+        return
+    ladder = f"the {rules} leaderboard{' of bots' * bots}"
+    if not players:
+        Console().say(f"Nobody is on {ladder} yet. It takes five rated games, and one in the last 90 days.")
+        return
+    own = saved.id if (saved := Terminal(server).first) else None
+    rows = [
+        [
+            str(each.rank),
+            names.shown(each.player),
+            ratings.figure(each.rating, each.provisional),
+            str(each.games),
+            each.player.id,
+            "you" * (each.player.id == own),
+        ]
+        for each in players
+    ]
+    Console().say(
+        f"{ladder.capitalize()}:",
+        table([["Rank", "Player", "Rating", "Games", "Id", ""], *rows]),
+        *[ratings.PROVISIONAL] * any(each.provisional for each in players),
+        *["There are more: --limit shows them."] * more,
+        f"To see a profile:\n  {hints.command('profile', players[0].player.id, server=server)}",
+    )
+
+
+async def _standings(server: Address, rules: str, limit: int, bots: bool) -> tuple[list[Standing], bool]:
+    page = await leaderboard(server, rules, bots=bots)
+    players = list(page.players)
+    while page.next is not None and len(players) <= limit:
+        page = await leaderboard(server, rules, bots=bots, cursor=page.next)
+        players += page.players
+    return players[:limit], len(players) > limit
