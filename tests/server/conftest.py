@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.accounts import register
 from tests.support.wire import Wire, match
 
 
@@ -42,3 +43,15 @@ async def bo(guest, other_server):
 @pytest.fixture
 async def table(ada, bo):
     return await match(ada, bo)
+
+
+@pytest.fixture
+def member(guest):
+    """`await member(server, **hello)` is the socket of a registered player."""
+
+    async def welcome(server, **hello):
+        wire = await guest(server, **hello)
+        await register(wire)
+        return wire
+
+    return welcome

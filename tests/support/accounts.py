@@ -1,6 +1,8 @@
-"""Registering on a server that other tests share."""
+"""Registering, and playing rated games, on a server that other tests share."""
 
 import secrets
+
+from tests.support.wire import MISSES, invite
 
 
 def new_name():
@@ -11,3 +13,21 @@ async def register(wire, name=None):
     """Gives the recovery key."""
     await wire.send("register", name=name or new_name())
     return (await wire.until("registered"))["recovery_key"]
+
+
+async def rated_game(winner, loser, **terms):
+    """Gives the table, and the changes to the ratings, the winner's first."""
+    table = await begin_rated(winner, loser, **terms)
+    await table.resign(loser)
+    return table, (await table.all_expect("rated"))["changes"]
+
+
+async def begin_rated(host, guest, **terms):
+    table = await invite(host, guest, rated=True, turn_seconds=600, **terms)
+    await both_fire(table)
+    return table
+
+
+async def both_fire(table):
+    for shooter in (table.first, table.second):
+        await table.fire(shooter, MISSES[0])

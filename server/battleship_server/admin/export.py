@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 
 from battleship_server.admin.players import everybody, last_seen
 from battleship_server.hub.games.log import Unreadable, fold_stored
+from battleship_server.hub.lobby.profiles import ratings_of
 from battleship_server.store.store import Store
 from battleship_shared.protocol import views
 from battleship_shared.record.record import Record
@@ -29,5 +30,6 @@ async def players(store: Store) -> AsyncIterator[dict[str, object]]:
             "player": account.player,
             "registered": account.registered,
             "banned": account.banned,
+            "ratings": await ratings_of(store, account.player.id),
             "seen": last_seen(account),
         }

@@ -137,6 +137,17 @@ async def delete(store: Store, player: str, yes: bool) -> None:
     click.echo(f"{_label(account)} is deleted.")
 
 
+@_command("reset-rating")
+@_PLAYER
+async def reset_rating(store: Store, player: str) -> None:
+    """Start a player's ratings again, under every rule set."""
+    account = await players.find(store, player)
+    careers = await store.ratings.careers(account.player.id)
+    await store.ratings.forget(account.player.id)
+    old = ", ".join(f"{ruleset} {career.glicko.rating:.0f}" for ruleset, career in careers.items())
+    click.echo(f"{_label(account)} {f'is unrated again, and had {old}' if old else 'has no rating'}.")
+
+
 @_command("recover")
 @_PLAYER
 @click.option(

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import click
 
+from battleship_server.hub.lobby.leaderboard import update_listing
 from battleship_server.hub.players.erase import Eraser
 from battleship_server.hub.players.look_alikes import readings
 from battleship_server.hub.players.names import Names
@@ -74,6 +75,7 @@ async def rename(store: Store, player: str, name: str) -> str:
 
 async def set_banned(store: Store, player: str, *, banned: bool) -> None:
     await store.guests.set_banned(player, banned)
+    await update_listing(store, player)
 
 
 async def delete(store: Store, player: str) -> None:

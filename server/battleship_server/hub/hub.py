@@ -21,6 +21,7 @@ from battleship_server.hub.lobby.headcount import add_up
 from battleship_server.hub.lobby.listings import Listings
 from battleship_server.hub.lobby.live_list import LiveList
 from battleship_server.hub.lobby.matchmaker import Matchmaker
+from battleship_server.hub.lobby.profiles import Profiles
 from battleship_server.hub.lobby.reviews import Reviews
 from battleship_server.hub.node import Node
 from battleship_server.hub.players.account import AccountCommands
@@ -31,6 +32,7 @@ from battleship_server.hub.players.names import Names
 from battleship_server.hub.players.sign_in import SignIn
 from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.subscriber import Subscriber
+from battleship_server.hub.scheduler.aim import AimWorker
 from battleship_server.hub.scheduler.auto_moves import AutoMoves
 from battleship_server.hub.scheduler.packer import Packer
 from battleship_server.hub.scheduler.rollback import keep_restoring_endings
@@ -59,6 +61,7 @@ class Hub:
         self.limiter = Limiter(services.settings)
         self.listings = Listings(services, cpu)
         self.live_list = LiveList(services, self.listings)
+        self.profiles = Profiles(services.store)
         self.reviews = Reviews(self.listings, cpu)
         names = Names(services.store, services.settings.blocked_words)
         greeter = Greeter(services, SignIn(services, names), rooms, finisher, self._devices)
@@ -79,6 +82,7 @@ class Hub:
                 commands.SignOut: account.sign_out,
                 commands.ForgetMe: account.forget_me,
                 commands.Export: self._export,
+                commands.ViewProfile: self.profiles.view,
                 commands.Seek: matchmaker.seek,
                 commands.Cancel: matchmaker.cancel,
                 commands.Invite: new_games.invite,
@@ -106,6 +110,7 @@ class Hub:
             "failover check": partial(keep_restoring_endings, services, rooms, finisher.shown),
             "packing": packer.keep_packing,
             "search for games to pack": packer.keep_searching,
+            "Aim": AimWorker(services, cpu).keep_reviewing,
             "erasure": eraser.keep_erasing,
             "memory check": partial(
                 keep_checking_memory, services.store.router, services.settings.embedded_redis

@@ -152,7 +152,8 @@ class Guests:
         return f"{self._clock.now()} {self._clock.now()} {name}"
 
     async def _run(self, script: Script, player: str, *arguments: str | int) -> Any:
-        return await self._router.run(script, [keys.guest(player)], *arguments, *self._lives)
+        used = keys.guest(player), keys.statistics(player)
+        return await self._router.run(script, used, *arguments, *self._lives)
 
 
 def _account(player: str, reply: list[bytes]) -> Account | None:

@@ -78,6 +78,10 @@ class Indexes:
     async def games_of(self, player: str, cursor: int | None, size: int) -> Page:
         return await self._page(keys.all_games(player), cursor, size)
 
+    async def public_games_of(self, player: str, cursor: int | None, size: int) -> Page:
+        """The finished ones that were listed or rated. `Statistics` writes this list."""
+        return await self._page(keys.counted_games(player, public=True), cursor, size)
+
     async def add_live(self, game: str, life: int) -> None:
         await self._router.run(_ADD, [keys.LIVE], game, self._clock.now(), life, 0)
 

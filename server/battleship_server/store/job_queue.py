@@ -13,14 +13,16 @@ _DONE = Script("queue_done")
 
 
 class JobQueue:
-    def __init__(self, router: Router, clock: Clock, key: str, life: int) -> None:
+    def __init__(self, router: Router, clock: Clock, key: str, life: int, most: int = 0) -> None:
+        """With `most`, the oldest jobs beyond that many are dropped."""
         self._router = router
         self._clock = clock
         self._key = key
         self._life = life
+        self._most = most
 
     async def add(self, *jobs: str, after: int = 0) -> None:
-        await self._router.run(_ADD, [self._key], self._clock.now() + after, self._life, *jobs)
+        await self._router.run(_ADD, [self._key], self._clock.now() + after, self._life, self._most, *jobs)
 
     @asynccontextmanager
     async def claim(self, count: int, retry_after: int) -> AsyncIterator[list[str]]:

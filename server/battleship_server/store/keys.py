@@ -11,6 +11,7 @@ LIVE = "battleship:{index}:live"
 UNFINISHED = "battleship:{index}:unfinished"
 GAMES_TO_PACK = "battleship:{index}:pack"
 PACKING_SEARCH = "battleship:{index}:searched"
+GAMES_TO_REVIEW = "battleship:{index}:review"
 NAMES_TO_ERASE = "battleship:{index}:erase"
 SEEKS = "battleship:{match}:seeks"
 QUEUE = "battleship:{match}:queue"
@@ -48,6 +49,14 @@ def all_games(player: str) -> str:
     return f"battleship:guest:{{{player}}}:games"
 
 
+def counted_games(player: str, public: bool) -> str:
+    return f"battleship:guest:{{{player}}}:{'public' if public else 'private'}"
+
+
+def statistics(player: str) -> str:
+    return f"battleship:guest:{{{player}}}:statistics"
+
+
 def request(player: str, request_id: str) -> str:
     digest = hashlib.sha256(request_id.encode()).hexdigest()[:32]
     return f"battleship:guest:{{{player}}}:request:{digest}"
@@ -59,6 +68,26 @@ def link(digest: str) -> str:
 
 def reserved_name(digest: str) -> str:
     return f"battleship:{{names}}:{digest}"
+
+
+def careers(player: str) -> str:
+    return f"battleship:{{ratings}}:player:{player}"
+
+
+def ladder(ruleset: str, bots: bool) -> str:
+    return f"battleship:{{ratings}}:{'bots' if bots else 'people'}:{ruleset}"
+
+
+def ladder_activity(ruleset: str, bots: bool) -> str:
+    return f"{ladder(ruleset, bots)}:played"
+
+
+def rated_game(game: str) -> str:
+    return f"battleship:{{ratings}}:game:{game}"
+
+
+def rated_pair(*players: str) -> str:
+    return f"battleship:{{ratings}}:pair:{':'.join(sorted(players))}"
 
 
 def pairings(node: str) -> str:

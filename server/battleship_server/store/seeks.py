@@ -40,6 +40,7 @@ class Ticket:
     wants: str
     draft: bytes
     """A game's opening with this player's side alone."""
+    rating: int
 
     def queue(self, kind: str, wants: str) -> str:
         return f"{self.ruleset}|{self.pool.encode().hex()}|{kind}|{wants}|"
@@ -79,11 +80,11 @@ class Seeks:
         self._pubsub.subscribe(self._channel, lambda player: on_paired(player.decode()), lambda: None)
 
     async def seek(self, ticket: Ticket, lease: int, *, renewal: bool) -> Outcome:
-        """Pair the seek with the one that has waited longest, or have it wait for that many milliseconds."""
+        """Pair the seek with one that is waiting, or have it wait for that many milliseconds."""
         kinds = ("human", "bot") if ticket.wants == "anyone" else (ticket.wants,)
         suitable = [ticket.queue(kind, wants) for kind in kinds for wants in (ticket.kind, "anyone")]
         own = ticket.queue(ticket.kind, ticket.wants)
-        arguments = int(renewal), self._channel, ticket.draft, _NO_SHOW_HOLD, own
+        arguments = int(renewal), self._channel, ticket.draft, _NO_SHOW_HOLD, ticket.rating, own
         return _outcome(await self._run(_SEEK, ticket.key, *arguments, *suitable, lease=lease))
 
     async def withdraw(self, seek: SeekKey, *, for_good: bool) -> Outcome:

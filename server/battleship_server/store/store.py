@@ -14,6 +14,7 @@ from battleship_server.store.job_queue import JobQueue
 from battleship_server.store.leases import Leases
 from battleship_server.store.logs import Logs
 from battleship_server.store.player_channels import PlayerChannels
+from battleship_server.store.ratings import Ratings
 from battleship_server.store.redis.endpoint import Endpoint
 from battleship_server.store.redis.pubsub import PubSub
 from battleship_server.store.redis.router import Router
@@ -21,6 +22,9 @@ from battleship_server.store.requests import Requests
 from battleship_server.store.reserved_names import ReservedNames
 from battleship_server.store.seeks import Seeks
 from battleship_server.store.startup_checks import inspect
+from battleship_server.store.statistics import Statistics
+
+MOST_GAMES_TO_REVIEW = 10_000
 
 
 class Store:
@@ -32,10 +36,15 @@ class Store:
         self.guests = Guests(router, clock, self.reserved_names, retention)
         self.indexes = Indexes(router, clock)
         self.games_to_pack = JobQueue(router, clock, keys.GAMES_TO_PACK, retention.unfinished)
+        self.games_to_review = JobQueue(
+            router, clock, keys.GAMES_TO_REVIEW, retention.unfinished, MOST_GAMES_TO_REVIEW
+        )
         self.names_to_erase = JobQueue(router, clock, keys.NAMES_TO_ERASE, retention.unfinished)
         self.leases = Leases(router, clock, self.node)
         self.logs = Logs(router, pubsub, clock, self.node)
         self.player_channels = PlayerChannels(router, pubsub)
+        self.ratings = Ratings(router, clock, retention)
+        self.statistics = Statistics(router, retention.unfinished)
         self.requests = Requests(router)
         self.seeks = Seeks(router, pubsub, clock, self.node)
         self.answers = router.all_take_writes

@@ -11,10 +11,13 @@ from starlette.routing import Route
 
 from battleship_server import metrics
 from battleship_server.hub.hub import Hub
+from battleship_server.hub.lobby.leaderboard import leaderboard
 from battleship_server.hub.lobby.listings import PAGE_SIZE
 from battleship_server.hub.work_budget import Cost
+from battleship_server.store.ratings import Ladder
 from battleship_server.web.request_rate import counts_as
-from battleship_shared import RULE_SETS, ErrorCode, Refusal
+from battleship_shared import RULE_SETS, ErrorCode, Refusal, rules_named
+from battleship_shared.game.rules import DEFAULT_RULE_SET
 from battleship_shared.protocol.codec import encode
 from battleship_shared.protocol.listings import RuleSets
 from battleship_shared.protocol.messages import Error
@@ -22,6 +25,7 @@ from battleship_shared.protocol.schema import json_schema
 
 _STATUS: dict[str, int] = {
     ErrorCode.NO_SUCH_GAME: 404,
+    ErrorCode.NO_SUCH_PLAYER: 404,
     ErrorCode.GAME_NOT_OVER: 409,
     ErrorCode.GAME_OVER: 410,
     ErrorCode.RATE_LIMITED: 429,
@@ -61,6 +65,27 @@ async def review(request: Request) -> Response:
     game, budget = request.path_params["game"], request.state.budget
     # None, for an asker who has left, is sent to nobody.
     return _json(await _hub(request).reviews.of(game, budget, partial(has_left, request)))
+
+
+async def profile(request: Request) -> Response:
+    return _json(await _hub(request).profiles.public(request.path_params["player"]))
+
+
+@counts_as(2)
+async def player_games(request: Request) -> Response:
+    hub, cursor = _hub(request), request.query_params.get("cursor") or None
+    account = await hub.profiles.find(request.path_params["player"])
+    return _json(await hub.listings.public_games(account.player, cursor, request.state.budget))
+
+
+@counts_as(2)
+async def standings(request: Request) -> Response:
+    query, store = request.query_params, _hub(request).services.store
+    rules, bots = rules_named(query.get("ruleset") or DEFAULT_RULE_SET), query.get("bots") or "0"
+    if bots not in ("0", "1"):
+        raise Refusal(ErrorCode.BAD_MESSAGE, "`bots` is 1 for the bots' ladder, or 0.")
+    ladder = Ladder(rules.name, bots == "1")
+    return _json(await leaderboard(store, ladder, query.get("cursor") or None, request.state.budget))
 
 
 async def schema(request: Request) -> Response:
@@ -120,6 +145,9 @@ ROUTES = [
     Route("/api/games/{game}", game),
     Route("/api/games/{game}/record", record),
     Route("/api/games/{game}/review", review),
+    Route("/api/players/{player}", profile),
+    Route("/api/players/{player}/games", player_games),
+    Route("/api/leaderboard", standings),
     Route("/api/schema", schema),
     Route("/healthz", health),
     Route("/readyz", readiness),

@@ -30,6 +30,13 @@ class LiveGames(Struct, frozen=True):
     next: str | None
 
 
+class PlayerGames(Struct, frozen=True):
+    """A page of a player's finished games that were listed or rated, newest first."""
+
+    games: tuple[GameSummary, ...]
+    next: str | None
+
+
 class Lobby(Struct, frozen=True):
     """How many people are connected, and how many of them wait to be matched under each rule set."""
 

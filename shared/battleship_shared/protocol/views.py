@@ -32,6 +32,7 @@ def view(
             rules=state.terms.rules,
             turn_seconds=state.terms.turn_seconds,
             link=f"{public_url}/g/{state.id}" if public_url else None,
+            rated=state.terms.rated,
         )
     game = state.started_game()
     seat = state.seat_of(viewer)
@@ -57,6 +58,8 @@ def view(
         rematch_asked=(0 in asked, 1 in asked),
         next_game=state.next_game,
         claim_at=attendance.claim_at,
+        rated=state.rated,
+        rating_changes=state.rating_changes or (),
     )
 
 

@@ -33,6 +33,8 @@ class Side(Struct, frozen=True, omit_defaults=True):
     fleet: Fleet
     salt: str
     level: str | None = None
+    rated: bool = False
+    """Whether this player could be rated when they took the seat."""
 
 
 def players_of(sides: Iterable[Side]) -> list[Player]:
@@ -40,7 +42,7 @@ def players_of(sides: Iterable[Side]) -> list[Player]:
     return [side.player for side in sides if side.level is None]
 
 
-class Terms(Struct, frozen=True):
+class Terms(Struct, frozen=True, omit_defaults=True):
     """How a game is played. The rules are stored whole, so that a stored game outlives its rule set."""
 
     rules: Rules
@@ -48,6 +50,8 @@ class Terms(Struct, frozen=True):
     listed: bool
     invited: bool
     """An invite's clock waits until both players are connected."""
+    rated: bool = False
+    """The game is rated if both sides can be. The first release reads past this field, and `Side.rated`."""
 
 
 class RatingChange(Struct, frozen=True, gc=False):
@@ -97,6 +101,12 @@ class GameEnded(_Entry, frozen=True, tag="ended"):
     reason: Reason
 
 
+class GameRated(_Entry, frozen=True, tag="rated"):
+    """Follows a rated game's ending, with a change for each seat; or with none, if it did not count."""
+
+    changes: tuple[RatingChange, ...]
+
+
 class RematchAsked(_Entry, frozen=True, tag="rematch"):
     """The second of these names the next game and its first turn, so that any node can open it."""
 
@@ -123,6 +133,7 @@ Entry = (
     | ShotsFired
     | ClockSet
     | GameEnded
+    | GameRated
     | RematchAsked
     | OfferWithdrawn
     | RematchOpened
@@ -131,7 +142,9 @@ Entry = (
 
 def format_of(entry: Entry) -> int:
     """The earliest stored format that has this entry."""
-    if isinstance(entry, OfferWithdrawn) or (isinstance(entry, GameEnded) and entry.reason is Reason.LEFT):
+    if isinstance(entry, OfferWithdrawn | GameRated):
+        return 2
+    if isinstance(entry, GameEnded) and entry.reason is Reason.LEFT:
         return 2
     return entry.format if isinstance(entry, GameOpened) else 1
 

@@ -15,8 +15,10 @@ from battleship_shared.record.entries import (
     Entry,
     GameEnded,
     GameOpened,
+    GameRated,
     GuestJoined,
     OfferWithdrawn,
+    RatingChange,
     Reason,
     RematchAsked,
     RematchOpened,
@@ -62,6 +64,8 @@ class GameState:
         self.no_show: int | None = None
         """The seat that ended the game by never firing: it left, or its first turn ran out."""
         self.next_game: str | None = None
+        self.rating_changes: tuple[RatingChange, ...] | None = None
+        """None until a rated game's result has been dealt with."""
         if len(self.sides) == 2:
             self._start(opening.at, clock_starts=not self.terms.invited)
 
@@ -83,6 +87,24 @@ class GameState:
     def open_offer(self) -> RematchAsked | None:
         """A request for a rematch that the other player has not answered."""
         return self.rematch_asks[0] if len(self.rematch_asks) == 1 else None
+
+    @property
+    def rated(self) -> bool:
+        """Whether a result would count, or did. People and bots have no ladder in common."""
+        if self.rating_changes is not None:
+            return bool(self.rating_changes)
+        if not self.terms.rated or self.terms.turn_seconds is None or self.game is None:
+            return False
+        one, other = self.sides
+        return one.rated and other.rated and one.player.bot == other.player.bot
+
+    @property
+    def awaits_rating(self) -> bool:
+        return self.over and self.rating_changes is None and self.rated
+
+    def shots_aimed(self, seat: int) -> int:
+        """Those that the player fired, and not the clock."""
+        return sum(move.count for move in self.moves if move.by == seat and not move.auto)
 
     def has_fired(self, seat: int) -> bool:
         return bool(self.started_game().fields[1 - seat].shots)
@@ -122,6 +144,8 @@ class GameState:
             case GameEnded():
                 self.no_show = self._no_show(entry)
                 self._end(entry.at, entry.winner, entry.reason)
+            case GameRated():
+                self.rating_changes = entry.changes
             case RematchAsked():
                 self.rematch_asks.append(entry)
             case OfferWithdrawn():

@@ -1,6 +1,6 @@
 """Reviewing a finished game: how good each shot was, and how lucky. The record must be a true one."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 from battleship_shared.game.chart import Chart
 from battleship_shared.game.shot import Result, Shot
@@ -16,11 +16,13 @@ def review(record: Record) -> Review:
     return assemble_review(record, review_steps(record))
 
 
-def review_steps(record: Record) -> Iterator[TurnReview]:
-    """One short step for each turn, so that a server can do other work in between."""
+def review_steps(record: Record, seats: Container[int] = (0, 1)) -> Iterator[TurnReview]:
+    """One short step for each turn of those seats, so that a server can do other work in between."""
     targets = (Chart(record.rules), Chart(record.rules))
     tallies = (_Tally(), _Tally())
     for turn in record.turns:
+        if turn.by not in seats:
+            continue
         chart, tally = targets[turn.by], tallies[turn.by]
         exact = hit_probabilities(chart)
         chances = {square: round(chance, _DIGITS) for square, chance in exact.items()}

@@ -8,7 +8,7 @@ from battleship_server.hub.rooms.room import Room
 from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.hub.services import Services
 from battleship_server.store.redis.router import Unavailable
-from battleship_shared import Player, Refusal, rules_named
+from battleship_shared import ErrorCode, Refusal, rules_named
 from battleship_shared.protocol import commands
 from battleship_shared.record.entries import GameOpened, Terms
 
@@ -25,9 +25,13 @@ class NewGameCommands:
 
     async def invite(self, subscriber: Subscriber, command: commands.Invite) -> None:
         rules = rules_named(command.ruleset)
-        terms = Terms(rules, command.turn_seconds, command.listed, invited=True)
-        opening = moves.opening(terms, (moves.side(subscriber.player, rules, command.fleet),), self._now())
-        await self._open(subscriber, opening, command)
+        if command.rated and command.turn_seconds is None:
+            raise Refusal(ErrorCode.BAD_MESSAGE, "A rated game needs a clock: give `turn_seconds`.")
+        if command.rated and not subscriber.registered:
+            raise Refusal(ErrorCode.NOT_REGISTERED, "A guest has no rating: register to play a rated game.")
+        terms = Terms(rules, command.turn_seconds, command.listed, invited=True, rated=command.rated)
+        side = moves.side(subscriber.player, rules, command.fleet, rated=subscriber.registered)
+        await self._open(subscriber, moves.opening(terms, (side,), self._now()), command)
 
     async def computer(self, subscriber: Subscriber, command: commands.Computer) -> None:
         rules = rules_named(command.ruleset)
@@ -38,7 +42,7 @@ class NewGameCommands:
     async def join(self, subscriber: Subscriber, command: commands.Join) -> None:
         async with subscriber.opening, self._rooms.visit(command.game) as room:
             if moves.needs_seat(room.log.state, subscriber.player):
-                await self._take_seat(subscriber.player, room, command)
+                await self._take_seat(subscriber, room, command)
             subscriber.follow(room, command.ref)
         self._games.announce(room.game, [subscriber.player])
 
@@ -50,9 +54,9 @@ class NewGameCommands:
             game = await self._games.create_for(subscriber.player, opening, request)
             await subscriber.follow_game(game, command.ref)
 
-    async def _take_seat(self, player: Player, room: Room, command: commands.Join) -> None:
-        invite = room.log.state
-        side = moves.side(player, invite.terms.rules, command.fleet)
+    async def _take_seat(self, subscriber: Subscriber, room: Room, command: commands.Join) -> None:
+        player, invite = subscriber.player, room.log.state
+        side = moves.side(player, invite.terms.rules, command.fleet, rated=subscriber.registered)
         await self._games.reserve_place(player, room.game)
         await self._games.seat_players(room.game, invite.terms, (invite.sides[0], side))
         try:

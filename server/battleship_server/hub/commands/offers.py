@@ -26,7 +26,9 @@ class OfferCommands:
             await lapse_stale_offer(self._services, room)
         if all(ask.seat != seat for ask in room.log.state.rematch_asks):
             await self._games.check_game_limit(subscriber.player)
-        side = moves.side(subscriber.player, room.log.state.terms.rules, command.fleet)
+        side = moves.side(
+            subscriber.player, room.log.state.terms.rules, command.fleet, rated=subscriber.registered
+        )
         if await room.commit(lambda state: moves.rematch(state, side, self._now())):
             return
         state = room.log.state

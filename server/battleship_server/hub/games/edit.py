@@ -21,17 +21,25 @@ from battleship_shared.record.entries import (
 from battleship_shared.record.state import GameState
 
 
-async def end_game(store: Store, game: str, ending: Callable[[GameState], GameEnded | None]) -> bool:
-    """False if there is no such game, or it is over. The sweep runs the finish step."""
+async def append_to_game(
+    store: Store, game: str, decide: Callable[[GameState], Entry | None]
+) -> Entry | None:
+    """None if there is no such game, or nothing to add."""
     while stored := await store.logs.read(game):
-        state = fold_stored(game, stored)
-        if state.over or (entry := ending(state)) is None:
+        if (entry := decide(fold_stored(game, stored))) is None:
             break
         if await store.logs.append_unannounced(game, Tail(len(stored), stored[-1]), encode_entry(entry)):
-            # If this is lost, the visit that every unfinished game has coming does the same.
-            await store.indexes.schedule_visit(game, entry.at)
-            return True
-    return False
+            return entry
+    return None
+
+
+async def end_game(store: Store, game: str, ending: Callable[[GameState], GameEnded | None]) -> bool:
+    """False if there is no such game, or it is over. The sweep runs the finish step."""
+    entry = await append_to_game(store, game, lambda state: None if state.over else ending(state))
+    if entry:
+        # If this is lost, the visit that every unfinished game has coming does the same.
+        await store.indexes.schedule_visit(game, entry.at)
+    return entry is not None
 
 
 async def rename_in_game(store: Store, game: str, player: str, name: str) -> None:

@@ -8,6 +8,8 @@ result here must therefore be idempotent.
 import asyncio
 import contextlib
 
+from battleship_server.hub.games.log import Unreadable
+from battleship_server.hub.games.results import record_result
 from battleship_server.hub.games.shown_endings import ShownEndings
 from battleship_server.hub.services import Services
 from battleship_server.settings import SECOND
@@ -34,7 +36,12 @@ class Finisher:
         self._services.background.spawn(self._try_to_finish(state))
 
     async def finish(self, state: GameState) -> None:
-        await asyncio.gather(self._start_retention(state), self._unlist(state), self._note_no_show(state))
+        await asyncio.gather(
+            self._start_retention(state),
+            self._unlist(state),
+            self._note_no_show(state),
+            record_result(self._services, state),
+        )
         await self._store.indexes.remove_unfinished(state.id)
 
     def note_late_entry(self, state: GameState, at: int) -> None:
@@ -43,7 +50,7 @@ class Finisher:
             self._services.background.spawn(self._pack_later(state))
 
     async def _try_to_finish(self, state: GameState) -> None:
-        with contextlib.suppress(Unavailable):
+        with contextlib.suppress(Unavailable, Unreadable):
             await self.finish(state)
 
     async def _start_retention(self, state: GameState) -> None:

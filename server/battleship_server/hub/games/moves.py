@@ -19,9 +19,11 @@ def entry_id() -> str:
     return f"{random.getrandbits(48):012x}"
 
 
-def side(player: Player, rules: Rules, fleet: Fleet | None, level: str | None = None) -> Side:
+def side(
+    player: Player, rules: Rules, fleet: Fleet | None, level: str | None = None, *, rated: bool = False
+) -> Side:
     fleet = random_fleet(rules, SECURE_RANDOM) if fleet is None else check_fleet(rules, fleet)
-    return Side(player, fleet, secrets.token_hex(16), level)
+    return Side(player, fleet, secrets.token_hex(16), level, rated)
 
 
 def opening(terms: entries.Terms, sides: tuple[Side, ...], now: int) -> entries.GameOpened:

@@ -13,7 +13,7 @@ from battleship_server.store.indexes import Page
 from battleship_shared import ErrorCode, Player, Refusal
 from battleship_shared.protocol import views
 from battleship_shared.protocol.game_code import check_game_code
-from battleship_shared.protocol.listings import GameSummary
+from battleship_shared.protocol.listings import GameSummary, PlayerGames
 from battleship_shared.protocol.messages import Exported, Invited, PastGames, Snapshot
 from battleship_shared.record.record import Record
 from battleship_shared.record.state import GameState
@@ -40,6 +40,12 @@ class Listings:
         await budget.turn(len(page.games) * Cost.COMMAND)
         games = await self.summaries(page, lambda state: state.over and state.seat_of(player.id) is not None)
         return PastGames(games, page.next)
+
+    async def public_games(self, player: Player, cursor: str | None, budget: WorkBudget) -> PlayerGames:
+        page = await self._store.indexes.public_games_of(player.id, position_of(cursor), PAGE_SIZE)
+        await budget.turn(len(page.games) * Cost.COMMAND)
+        games = await self.summaries(page, lambda state: state.over and state.seat_of(player.id) is not None)
+        return PlayerGames(games, page.next)
 
     async def export(self, player: Player, cursor: str | None, budget: WorkBudget) -> Exported:
         page = await self._store.indexes.games_of(player.id, position_of(cursor), _RECORDS_ON_A_PAGE)

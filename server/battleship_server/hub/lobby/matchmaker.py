@@ -20,6 +20,7 @@ from battleship_server.store.redis.router import Unavailable
 from battleship_server.store.seeks import Outcome, Pairing, SeekKey, Settled, Status, Ticket
 from battleship_shared import ErrorCode, Refusal, rules_named
 from battleship_shared.protocol import commands, messages
+from battleship_shared.rating.career import Career
 from battleship_shared.record.entries import GameOpened, Terms, decode_entry, encode_entry
 
 _SILENCE_SECONDS = 5
@@ -65,7 +66,7 @@ class Matchmaker:
         if seek and seek.ticket.key.seek_id != command.seek_id:
             raise _already_seeking()
         if seek is None:
-            ticket = self._ticket(subscriber, command)
+            ticket = await self._ticket(subscriber, command)
             await self._games.check_game_limit(subscriber.player)
             outcome = await self._store.seek(ticket, _SILENCE_SECONDS * SECOND, renewal=False)
             if outcome is Status.BUSY:
@@ -97,17 +98,21 @@ class Matchmaker:
         if await self._store.withdraw(seek, for_good=True) is not Status.CANCELLED:
             raise Refusal(ErrorCode.NOT_SEEKING, "Too late to cancel: you have been matched.")
 
-    def _ticket(self, subscriber: Subscriber, command: commands.Seek) -> Ticket:
+    async def _ticket(self, subscriber: Subscriber, command: commands.Seek) -> Ticket:
         player, rules = subscriber.player, rules_named(command.ruleset)
-        terms = Terms(rules, self._services.settings.turn_seconds, listed=not command.pool, invited=False)
-        draft = moves.opening(terms, (moves.side(player, rules, command.fleet),), self._services.node.now())
+        public = not command.pool
+        terms = Terms(rules, self._services.settings.turn_seconds, listed=public, invited=False, rated=public)
+        side = moves.side(player, rules, command.fleet, rated=subscriber.registered)
+        ratings = self._services.store.ratings
+        career = await ratings.career(player.id, rules.name) if subscriber.registered else Career()
         return Ticket(
             key=SeekKey(player.id, command.seek_id or secrets.token_hex(8), subscriber.id),
             ruleset=rules.name,
             pool=command.pool or "",
             kind="bot" if player.bot else "human",
             wants=command.opponent or ("anyone" if player.bot else "human"),
-            draft=encode_entry(draft),
+            draft=encode_entry(moves.opening(terms, (side,), self._services.node.now())),
+            rating=round(career.glicko.rating),
         )
 
     async def _wait(self, seek: _Seek, outcome: Outcome) -> None:

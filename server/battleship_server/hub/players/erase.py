@@ -38,6 +38,8 @@ class Eraser:
         """Returns the games on the player's list."""
         store = self._store
         account = await store.guests.find(player)
+        if account is None:
+            await asyncio.gather(store.ratings.forget(player), store.statistics.forget(player))
         open_games = await store.indexes.open_games(player)
         games = (await store.indexes.games_of(player, None, GAMES_KEPT_PER_PLAYER)).games
         for game in open_games | games:

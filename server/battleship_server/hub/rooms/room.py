@@ -162,6 +162,9 @@ class Room:
             self._broadcast(None)
             if not self.log.state.over and self.log.lost_ending is None:
                 self.log.lost_ending = await self._finisher.shown.find(self.log.state)
+            elif self.log.state.awaits_rating:
+                # A failover may have taken back the rating's entry, and left the sweep no marker.
+                self._finisher.finish_soon(self.log.state)
         for stored in missed or ():
             self._broadcast(self.log.apply_stored(stored))
         self.log.confirm()
@@ -191,6 +194,8 @@ class Room:
                     return
             case entries.GameEnded():
                 audience.broadcast(encode(views.ended(state)))
+            case entries.GameRated():
+                audience.broadcast(encode(messages.Rated(self.game, entry.changes)))
             case entries.RematchAsked():
                 audience.broadcast(encode(messages.RematchOffered(self.game, entry.seat)))
             case entries.OfferWithdrawn():

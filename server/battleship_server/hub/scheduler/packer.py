@@ -4,6 +4,8 @@ import asyncio
 import contextlib
 
 from battleship_server.hub.cpu_queue import CpuQueue
+from battleship_server.hub.games.log import Unreadable, fold_stored
+from battleship_server.hub.games.results import record_result
 from battleship_server.hub.services import Services
 from battleship_server.settings import DAY, SECOND
 from battleship_server.store.packing import is_packed, pack, unpack
@@ -20,6 +22,7 @@ class Packer:
 
     def __init__(self, services: Services, cpu: CpuQueue) -> None:
         self._cpu = cpu
+        self._services = services
         self._node = services.node
         self._store = services.store
 
@@ -66,9 +69,20 @@ class Packer:
             if not await logs.hold_search(_RETRY_AFTER):
                 return
             due = [game for game in await asyncio.gather(*map(self._if_missed, games)) if game]
+            for game in due:
+                await self._record_result(game)
             if due:
                 await self._store.games_to_pack.add(*due)
         await logs.hold_search(_SEARCH_EVERY, done=True)
+
+    async def _record_result(self, game: str) -> None:
+        """The first release kept no statistics."""
+        if stored := await self._store.logs.read(game):
+            with contextlib.suppress(Unreadable):
+                async with self._cpu.turn():
+                    state = fold_stored(game, stored)
+                if state.over:
+                    await record_result(self._services, state)
 
     async def _if_missed(self, game: str) -> str | None:
         if await self._store.logs.is_packed(game) or await self._store.indexes.is_unfinished(game):

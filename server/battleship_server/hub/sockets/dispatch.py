@@ -31,6 +31,7 @@ _NEW_GAMES = (commands.Seek, commands.Invite, commands.Computer, commands.Rematc
 _COSTLY = (
     commands.History,
     commands.Export,
+    commands.ViewProfile,
     commands.Rename,
     commands.Register,
     commands.ReplaceRecoveryKey,

@@ -6,7 +6,7 @@
 --   link                     the hash of their one link code
 --   unplayed, banned         flags
 --   deleted                  for a few minutes, in place of all else but `reserved`
-local guest = KEYS[1]
+local guest, statistics = unpack(KEYS)
 
 local function has(field)
   return redis.call('HEXISTS', guest, field) == 1
@@ -36,6 +36,7 @@ local function renew()
   else
     redis.call('PEXPIRE', guest, ARGV[has('recovery') and #ARGV or #ARGV - 1])
   end
+  redis.call('PEXPIRE', statistics, redis.call('PTTL', guest))
 end
 
 local function announce()

@@ -1,6 +1,9 @@
 -- Start, take over or renew a seek. After the seek's own queue come the queues that it may be paired from.
 -- With no lease, which is what a silent socket gets, it only asks what has come of the seek.
-local renewal, channel, draft, hold, own_queue = ARGV[6] == '1', ARGV[7], ARGV[8], tonumber(ARGV[9]), ARGV[10]
+local renewal, channel, draft, hold = ARGV[6] == '1', ARGV[7], ARGV[8], tonumber(ARGV[9])
+local rating, own_queue = tonumber(ARGV[10]), ARGV[11]
+-- How many of a queue's oldest seeks are compared, and after how many milliseconds one is no longer passed over.
+local CHOICES, PATIENCE = 8, 30000
 
 local result = get(result_field)
 if result then
@@ -28,7 +31,7 @@ if is_new then
   local arrival, no_show = string.format('%d', microseconds), get(no_show_field) and true or false
   mine = {
     player = player, seek_id = seek_id, socket = socket, channel = channel, draft = draft, arrival = arrival,
-    no_show = no_show, place = own_queue .. (no_show and 'n' or '') .. arrival .. '|' .. player,
+    rating = rating, no_show = no_show, place = own_queue .. (no_show and 'n' or '') .. arrival .. '|' .. player,
   }
 elseif renewal then
   -- A socket that shares the seek may have earned it a longer lease.
@@ -41,32 +44,41 @@ else
   put(player, mine, lease)
 end
 
-local function first_in(name)
+local function oldest_in(name)
   while true do
-    local places = redis.call('ZRANGE', queue, '[' .. name, '(' .. name .. '~', 'BYLEX', 'LIMIT', 0, 2)
-    local place = places[places[1] == mine.place and 2 or 1]
-    if not place then
-      return nil
+    local found, complete = {}, true
+    for _, place in ipairs(redis.call('ZRANGE', queue, '[' .. name, '(' .. name .. '~', 'BYLEX', 'LIMIT', 0, CHOICES)) do
+      if place ~= mine.place then
+        local seek = get(string.match(place, '[^|]+$'))
+        if seek and seek.place == place then
+          table.insert(found, seek)
+        else
+          redis.call('ZREM', queue, place)
+          complete = false
+        end
+      end
     end
-    local seek = get(string.match(place, '[^|]+$'))
-    if seek and seek.place == place then
-      return seek
+    if complete then
+      return found
     end
-    redis.call('ZREM', queue, place)
   end
 end
 
+-- No-shows come last. Then the nearest rating wins, and then the longest wait. A released node's seek has no rating.
 local function order(seek)
-  return (seek.no_show and 'n' or '') .. seek.arrival
+  local overdue = now - seek.arrival / 1000 >= PATIENCE
+  local distance = overdue and 0 or 1 + math.abs((seek.rating or 1500) - rating)
+  return string.format('%s%06d%s', seek.no_show and 'n' or '', distance, seek.arrival)
 end
 
 -- Any other seek that is waiting has been offered to every newcomer already.
 local other
 if is_new or mine.no_show then
-  for i = 11, #ARGV - 1 do
-    local candidate = first_in(ARGV[i])
-    if candidate and (not other or order(candidate) < order(other)) then
-      other = candidate
+  for i = 12, #ARGV - 1 do
+    for _, candidate in ipairs(oldest_in(ARGV[i])) do
+      if not other or order(candidate) < order(other) then
+        other = candidate
+      end
     end
   end
 end
