@@ -1,6 +1,7 @@
 """A browser tab, read the way a screen reader reads it: by roles and names."""
 
 import asyncio
+import json
 import re
 from collections import defaultdict
 from urllib.parse import urlsplit
@@ -26,6 +27,14 @@ async def eventually_in(page, condition):
             await asyncio.sleep(0.02)
 
 
+def with_token(token, url="/"):
+    """A `prepare` for a browser that has this token, stored as the first release did."""
+    key = f"battleship:{urlsplit(url).path.rstrip('/')}/:guest"
+    stored = json.dumps({"token": token, "name": ""})
+    script = f"if (location.host) localStorage[{key!r}] ??= {stored!r}"
+    return lambda page: page.add_init_script(script)
+
+
 class Tab:
     def __init__(self, page, root):
         self.page = page
@@ -45,6 +54,9 @@ class Tab:
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
+
+    def link(self, name):
+        return self.page.get_by_role("link", name=name, exact=True)
 
     def text(self, text):
         """On the screen, and not merely announced."""
@@ -94,10 +106,12 @@ class Tab:
         """So that the next tap is not the second half of a double one. It needs `page.clock`."""
         await self.page.clock.fast_forward(500)
 
+    async def token(self):
+        return await self.page.evaluate("JSON.parse(sessionStorage['battleship:/:guest']).token")
+
     async def on_another_device(self, server):
         """The `welcome` that this tab's player gets there."""
-        token = await self.page.evaluate("JSON.parse(sessionStorage['battleship:/:guest']).token")
-        device = await (await Wire.open(server)).hello(token=token)
+        device = await (await Wire.open(server)).hello(token=await self.token())
         await device.close()
         return device.welcome
 
@@ -106,9 +120,13 @@ class Tab:
         await self.square(square).click()
         await self.finds(f"{square}, (miss|hit|sunk)")
 
+    async def confirm(self, button):
+        """Press it, and its namesake in the question that follows."""
+        await self.button(button).click()
+        await self.page.get_by_role("dialog").get_by_role("button", name=button).click()
+
     async def resign(self):
-        await self.button("Resign").click()
-        await self.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+        await self.confirm("Resign")
 
     def _on_console(self, message):
         if "Content Security Policy" in message.text or "Trusted" in message.text:

@@ -142,6 +142,11 @@ def test_a_qr_code_is_refused_for_what_is_no_games_link(server):
     assert get(server, "/g/K7QM2XPD/qr.svg", Referer=f"http://{'x' * 4000}/g/K7QM2XPD")[0].status == 400
 
 
+@pytest.mark.parametrize("code", ["", "a b", "a&b", "x" * 300])
+def test_a_qr_code_is_refused_for_what_is_no_join_code(server, code):
+    assert get(server, "/g/K7QM2XPD/qr.json", Join_Code=code)[0].status == 400
+
+
 def test_a_qr_code_prefers_the_public_address(start_server, redis):
     server = start_server("--public-url", "https://example.org/play", redis_url=redis.url)
     _, svg = get(server, "/g/K7QM2XPD/qr.svg", Referer=f"{server.url}/g/K7QM2XPD")

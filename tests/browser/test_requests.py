@@ -7,6 +7,7 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.browser.tab import ENEMY, SHARED_LOOP, Duel
+from tests.support.accounts import new_name
 from tests.support.proxy import Proxy
 
 pytestmark = SHARED_LOOP
@@ -18,7 +19,7 @@ class Scene:
 
     def __init__(self, tab, proxy, wire, server, pool):
         self.tab, self.proxy, self.server, self.pool = tab, proxy, server, pool
-        self.person = lambda name="Bob": wire(name, server)
+        self.person = lambda name="Bob", **hello: wire(name, server, **hello)
 
     async def duel(self, **terms):
         return await Duel.begin(self.tab, await self.person(), **terms)
@@ -161,6 +162,15 @@ class Scene:
         await self.tab.settles()
         await expect(self.tab.page.get_by_label("Your name")).to_have_value("Ada")
         assert (await self.tab.on_another_device(self.server))["player"]["name"] == "Ada"
+
+    async def register(self):
+        await self.tab.link("Account").click()
+        await self.tab.rename(name := new_name())
+        yield
+        await self.tab.button("Register").click()
+        yield "Registering…"
+        key = await self.tab.page.get_by_role("textbox", name="Recovery key").input_value()
+        assert (await self.person(None, recovery_key=key)).welcome["player"]["name"] == name
 
 
 REQUESTS = [name for name, member in vars(Scene).items() if inspect.isasyncgenfunction(member)]

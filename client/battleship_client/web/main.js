@@ -7,7 +7,8 @@ import { arrive, visit } from "./platform/router.js";
 import { connect } from "./platform/socket.js";
 import { guardTaps } from "./platform/taps.js";
 import { checkCalls } from "./session/attention.js";
-import { hello } from "./session/identity.js";
+import { followPlayer, giveJoinCode, hello } from "./session/identity.js";
+import { joinCodeIn } from "./session/join-code.js";
 import { onDown, onMessage } from "./session/messages.js";
 import { checkRequests } from "./session/requests.js";
 import { isConnected, secondsWaited } from "./session/state.js";
@@ -15,7 +16,14 @@ import { isConnected, secondsWaited } from "./session/state.js";
 changes.addEventListener("change", draw);
 guardTaps();
 addEventListener("keydown", (event) => visit.page?.onKey?.(event));
-addEventListener("popstate", arrive);
+addEventListener("popstate", openAddress);
+for (const type of ["storage", "pageshow"]) addEventListener(type, followPlayer);
+
+function openAddress() {
+  const code = joinCodeIn(location.hash);
+  arrive();
+  if (code) giveJoinCode(code);
+}
 
 let waited = secondsWaited();
 setInterval(() => {
@@ -28,5 +36,5 @@ setInterval(() => {
 setInterval(() => isConnected() && visit.page?.poll?.(), 5000);
 
 document.getElementById("announcer")?.setAttribute("aria-label", t("app.announcements"));
-arrive();
+openAddress();
 connect({ hello, message: onMessage, down: onDown });

@@ -26,6 +26,8 @@ interface Picture extends Omit<Wire.Snapshot, "shots" | "moves"> {
   firings: Firing[];
   /** The seat whose rematch offer has ended without a game. */
   lapsed?: number;
+  /** It was to be rated, and did not count. */
+  uncounted?: boolean;
 }
 
 /** What everyone knows of one seat's waters. */
@@ -52,6 +54,7 @@ interface Choices {
   opponent: "human" | "bot" | "anyone";
   clock: number;
   listed: boolean;
+  rated: boolean;
 }
 
 type English = typeof import("./locales/en.js").default;
@@ -66,9 +69,9 @@ type ParamsOf<Entry> = Entry extends string
   ? Placeholders<Entry>
   : "count" | Placeholders<Entry[keyof Entry]>;
 /** Takes a key, and each parameter that its English text has. */
-type Translate<Value, Result> = <K extends Key>(
+type Translate<Entries, Value, Result> = <K extends keyof Entries>(
   key: K,
-  ...params: [ParamsOf<English[K]>] extends [never] ? [] : [Record<ParamsOf<English[K]>, Value>]
+  ...params: [ParamsOf<Entries[K]>] extends [never] ? [] : [Record<ParamsOf<Entries[K]>, Value>]
 ) => Result;
 
 /** A row of routes.json. */
@@ -87,6 +90,8 @@ interface Page {
   /** When this changes, the page scrolls to its top and the keyboard goes to `focusTarget` or the heading. */
   screen?(): string;
   focusTarget?: string;
+  /** It is shown even while the server will not have the tab's player. */
+  needsNoPlayer?: boolean;
   open?(): void;
   leave?(): void;
   /** The player is in the middle of something, and is not to be taken to a game. */
@@ -106,6 +111,8 @@ interface Page {
 interface Visit {
   path: string;
   params: Record<string, string>;
+  /** What followed the `#`. It may be a secret, so it is taken out of the address. */
+  fragment: string;
   since: number;
   /** Null until its module has loaded. */
   page: Page | null;
@@ -118,6 +125,8 @@ interface GamePageState {
   /** The player is placing ships for a rematch. */
   arranging: boolean;
   copied: boolean;
+  /** Of an invite's link with the join code. */
+  qr: string[] | null;
   /** The record is on its way. */
   saving: boolean;
   picks: Wire.Square[];
@@ -170,13 +179,29 @@ interface Pending {
 type Offer = `${"invite" | "rematch"} ${string}`;
 
 /** The parts of the session that outlast a reload. */
-type Remembered = "typedName" | "fleets" | "chosen" | "lent" | "seek" | "pending";
+type Remembered = "typedName" | "fleets" | "chosen" | "lent" | "seek" | "pending" | "recoveryKey";
+
+interface StoredPlayer {
+  token: string;
+  name: string;
+  /** Registered or linked: if the server no longer knows the token, no new guest silently takes its place. */
+  lasting?: boolean;
+}
+
+/** Why the server will not have this tab's player. */
+type Gate = "join" | "signedOut" | "unknown" | "banned" | "deleted";
 
 interface Session {
   socket: "opening" | "open" | "lost" | "refused";
   /** What the server of the last welcome can do. During an upgrade, that may be a node with none. */
   features: string[];
   me: Wire.Player | null;
+  registered: boolean;
+  gate: Gate | null;
+  /** Why the last try to pass it failed. */
+  gateFault: string;
+  /** A new one, until the player says that it is saved. */
+  recoveryKey: string;
   /** The name field's text while it differs from the player's name. */
   typedName: string | null;
   nameFault: string;

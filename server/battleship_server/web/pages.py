@@ -21,7 +21,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Match, Route
 from starlette.types import Scope
 
-from battleship_server.web.qr import qr_code
+from battleship_server.web.qr import qr_code, qr_rows
 from battleship_server.web.request_rate import counts_as
 
 # Not from `mimetypes`: on Windows that reads the registry, which may call a script plain text.
@@ -193,6 +193,7 @@ ROUTES: list[Route] = [
         for path in sorted({page.path, page.path.rstrip("/") + "/"})
     ),
     Route("/g/{game}/qr.svg", qr_code),
+    Route("/g/{game}/qr.json", qr_rows),
     Route("/static/{version}/{name:path}", _site.static),
     _TrailingSlash("/{address:path}/", _drop_slash),
     _UnknownAddress("/{address:path}", _site.endpoint(_site.pages[-1])),

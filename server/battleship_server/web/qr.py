@@ -1,10 +1,11 @@
 """An invite's link as a QR code, for a phone."""
 
 import io
+import re
 
 import segno
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 
 from battleship_server.web.api import has_left
 from battleship_server.web.request_rate import counts_as
@@ -14,6 +15,7 @@ from battleship_shared.protocol.game_code import check_game_code
 _MAX_LINK_LENGTH = 300
 _LONGEST_WITH_BEST_MASK = 64
 """Any mask can be scanned. Trying all eight takes four times as long, which for a long link is too long."""
+_ESCAPED = re.compile(r"[\w%~-]+", re.ASCII)
 _HEADERS = {
     "Cache-Control": "private, max-age=600",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -23,17 +25,37 @@ _HEADERS = {
 
 @counts_as(5)
 async def qr_code(request: Request) -> Response:
-    path = f"/g/{check_game_code(request.path_params['game'])}"
-    hub = request.app.state.hub
-    public_url = hub.services.settings.public_url
-    link = public_url + path if public_url else _address_of_the_page(request, path)
-    image = io.BytesIO()
-    async with hub.cpu.turn(request.state.budget):
+    link, image = _link(request), io.BytesIO()
+    async with request.app.state.hub.cpu.turn(request.state.budget):
         if await has_left(request):
             return Response(status_code=204)
-        code = segno.make_qr(link, error="m", mask=None if len(link) <= _LONGEST_WITH_BEST_MASK else 2)
-        code.save(image, kind="svg", border=3, dark="#14293d", light="#fff", omitsize=True)
+        _encode(link).save(image, kind="svg", border=3, dark="#14293d", light="#fff", omitsize=True)
     return Response(image.getvalue(), headers=_HEADERS, media_type="image/svg+xml")
+
+
+@counts_as(5)
+async def qr_rows(request: Request) -> Response:
+    """With the join code that the page gives in a header. It is not checked, so it cannot be guessed here."""
+    code = request.headers.get("join-code", "")
+    link = f"{_link(request)}#join={code}"
+    if not _ESCAPED.fullmatch(code) or len(link) > _MAX_LINK_LENGTH:
+        message = f"Give Join-Code percent-encoded, for a link of up to {_MAX_LINK_LENGTH} characters."
+        raise Refusal(ErrorCode.BAD_MESSAGE, message)
+    async with request.app.state.hub.cpu.turn(request.state.budget):
+        if await has_left(request):
+            return Response(status_code=204)
+        rows = ["".join(map(str, row)) for row in _encode(link).matrix]
+    return JSONResponse({"rows": rows}, headers=_HEADERS | {"Cache-Control": "no-store"})
+
+
+def _encode(link: str) -> segno.QRCode:
+    return segno.make_qr(link, error="m", mask=None if len(link) <= _LONGEST_WITH_BEST_MASK else 2)
+
+
+def _link(request: Request) -> str:
+    path = f"/g/{check_game_code(request.path_params['game'])}"
+    public_url: str | None = request.app.state.hub.services.settings.public_url
+    return public_url + path if public_url else _address_of_the_page(request, path)
 
 
 def _address_of_the_page(request: Request, path: str) -> str:

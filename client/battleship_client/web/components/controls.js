@@ -1,9 +1,10 @@
 // Small pieces that several pages share.
 
+import { GUEST_MARK, hasProfile } from "../game/names.js";
 import { aboutClock, aboutRules, rulesetName } from "../game/text.js";
-import { codeIn, gamePath } from "../platform/address.js";
+import { codeIn, gamePath, profilePath } from "../platform/address.js";
 import { field, h } from "../platform/dom.js";
-import { sentences, t } from "../platform/i18n.js";
+import { rich, sentences, t } from "../platform/i18n.js";
 import { askToNotify, mayAskToNotify } from "../platform/notifications.js";
 import { go, linkTo } from "../platform/router.js";
 import { saveName, typeName } from "../session/identity.js";
@@ -18,6 +19,9 @@ const ICONS = {
   flag: "M6 21V4h13l-3 4.5 3 4.5H6",
   fair: "M12 3l8 3q1 11-8 15Q3 17 4 6zM8.5 12l2.5 2.5 4.5-5",
   unfair: "M12 3l10 17H2zM12 9v5m0 3v.1",
+  person: "M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M4 21c0-8 16-8 16 0",
+  podium: "M9 20V5h6v15M9 11H3v9h18v-6h-6",
+  key: "M3 16a4.5 4.5 0 1 0 9 0 4.5 4.5 0 1 0-9 0M11 13l9-9m-3 3l3 3",
   first: "M17 6l-6 6 6 6M7 6v12",
   back: "M15 6l-6 6 6 6",
   forward: "M9 6l6 6-6 6",
@@ -48,6 +52,10 @@ export const botTag = (player) => player.bot && h("span.tag", null, t("player.bo
 /** @param {Wire.Player} player */
 export const playerName = (player) => [h("bdi.name", null, player.name), botTag(player)];
 
+/** To their profile, if they have one. @param {Wire.Player} player @param {Child} text */
+export const profileLink = (player, text) =>
+  hasProfile(player) ? h("a.profile-link", linkTo(profilePath(player.id)), text) : text;
+
 /** @param {Child} text */
 export const heading = (text) => h("h1", { tabindex: -1 }, text);
 
@@ -56,7 +64,7 @@ export const waitingFor = (...children) => h("p.waiting", null, h("span.sonar"),
 
 export const notifyButton = () => mayAskToNotify() && button("quiet", askToNotify, t("call.ask"));
 
-export const nameField = () =>
+export const nameField = ({ savesItself = true } = {}) =>
   h(
     "div.field",
     null,
@@ -70,10 +78,50 @@ export const nameField = () =>
       "aria-invalid": Boolean(session.nameFault),
       "aria-describedby": session.nameFault ? "name-fault" : null,
       oninput: (/** @type {Event} */ event) => typeName(field(event).value),
-      onchange: () => void (session.nameFault || saveName()),
+      onchange: () => void (savesItself && !session.nameFault && saveName()),
     }),
     session.nameFault && h("p.fault", { id: "name-fault", role: "alert" }, session.nameFault),
+    aboutTakenName(),
   );
+
+/** Its owner, on a new device, is the likeliest person to want it. */
+function aboutTakenName() {
+  const name = session.me?.name ?? "";
+  const link = h("a", linkTo("/link"), t("player.signIn"));
+  if (session.registered) return null;
+  if (session.nameFault === t("error.name_taken")) return h("p.hint", null, rich("player.yours", { link }));
+  const owner = name.replace(GUEST_MARK, "");
+  return owner !== name && h("p.hint", null, rich("player.marked", { name: h("bdi", null, owner), link }));
+}
+
+/** A registered name is changed on the account page, since a slip here would give it up. */
+export const playingAs = () =>
+  session.me && session.registered
+    ? h(
+        "p.playing-as",
+        null,
+        rich("player.playingAs", { name: profileLink(session.me, playerName(session.me)) }),
+      )
+    : nameField();
+
+/** @template T @param {string} name @param {T[]} options @param {(value: T) => string} text @param {T} chosen
+ * @param {(value: T) => void} choose */
+export const segments = (name, options, text, chosen, choose) =>
+  h(
+    "div.segments",
+    null,
+    options.map((value) =>
+      h(
+        "label",
+        null,
+        h("input", { type: "radio", name, checked: value === chosen, onchange: () => choose(value) }),
+        h("span", null, text(value)),
+      ),
+    ),
+  );
+
+/** @param {Event} event */
+export const selectAll = (event) => field(event).select();
 
 /** @template T @param {string} label @param {T[]} options @param {(value: T) => string} text @param {T} chosen
  * @param {(value: T) => void} choose */

@@ -1,31 +1,42 @@
 // The whole document: the masthead, the open page, and whatever floats above it.
 
-import { isMyTurn } from "../game/picture.js";
-import { gamePath } from "../platform/address.js";
+import { isMineToFinish, isMyTurn } from "../game/picture.js";
+import { gamePath, profilePath } from "../platform/address.js";
 import { fetchJson } from "../platform/api.js";
 import { childrenOf, focus, h, patch } from "../platform/dom.js";
 import { minutes, sentences, t } from "../platform/i18n.js";
 import { isHome, linkTo, visit } from "../platform/router.js";
 import { reopen } from "../platform/socket.js";
 import { aboutCall, gameElsewhere } from "../session/attention.js";
-import { isSecondGuest, switchGuest } from "../session/identity.js";
+import { become } from "../session/identity.js";
 import { aboutError, dialogState, dismiss, notify, toggleSound } from "../session/notices.js";
 import { gameOnScreen, inviteOnScreen, secondsWaited, session } from "../session/state.js";
+import { firstPlayer, isSecondGuest } from "../session/tokens.js";
 import { button, heading, icon, loading } from "./controls.js";
+import { gate } from "./gate.js";
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 let shown = "/ undefined";
 
+const gateOnScreen = () => (visit.page && !visit.page.needsNoPlayer ? session.gate : null);
+
 export function draw() {
   const { page, failed } = visit;
   const hadFocus = document.activeElement !== document.body;
-  const content = failed ? loadFailed() : page ? page.view() : loading(t("app.loading"));
+  const closed = gateOnScreen();
+  const content = failed
+    ? loadFailed()
+    : closed
+      ? gate(closed)
+      : page
+        ? page.view()
+        : loading(t("app.loading"));
   patch(app, childrenOf([masthead(), h("main", { key: visit }, content), alerts(), dialog()]));
   const name = tabTitle();
   document.title = name ? t("app.title", { page: name }) : t("app.name");
   if (!page && !failed) return;
   // The keyboard goes to a new screen's start, and is never left on nothing.
-  const screen = `${visit.path} ${failed || page?.screen?.()}`;
+  const screen = `${visit.path} ${failed || closed || page?.screen?.()}`;
   if (screen !== shown || (hadFocus && document.activeElement === document.body)) {
     focus(page?.focusTarget ?? "h1") ?? focus("h1");
   }
@@ -51,7 +62,8 @@ const loadFailed = () =>
 function tabTitle() {
   const picture = gameOnScreen();
   if (session.socket === "lost") return t("socket.lost");
-  const other = gameElsewhere();
+  const [closed, other] = [gateOnScreen(), gameElsewhere()];
+  if (closed) return t(`gate.${closed}`);
   if ([picture, other].some((each) => each && isMyTurn(each))) return t("app.yourTurn");
   if (other) return aboutCall(other);
   return visit.page?.title?.() ?? (session.seek && t("app.waiting"));
@@ -74,12 +86,35 @@ function masthead() {
       (isHome() || inviteOnScreen()) &&
       me &&
       isSecondGuest() &&
-      button("small", () => switchGuest(false), t("guest.first")),
+      button("small", () => become(firstPlayer()), t("guest.first")),
+    sections(),
     button("round.quiet", toggleSound, icon(muted ? "muted" : "sound"), {
       "aria-label": t("app.mute"),
       "aria-pressed": muted,
       title: t(muted ? "app.unmute" : "app.mute"),
     }),
+  );
+}
+
+/** Not beside a game that is being played, where a stray tap could cost a turn. */
+function sections() {
+  const picture = gameOnScreen();
+  if (picture && isMineToFinish(picture)) return picture.rated && h("span.tag", null, t("rated.tag"));
+  if (session.gate) return null;
+  /** @param {string} path @param {Parameters<typeof icon>[0]} sign @param {string} name */
+  const link = (path, sign, name) =>
+    h(
+      `a.${sign}`,
+      { ...linkTo(path), title: name, "aria-current": path === visit.path ? "page" : null },
+      icon(sign),
+      h("span", null, name),
+    );
+  return h(
+    "nav.sections",
+    { "aria-label": t("app.sections") },
+    link("/leaderboard", "podium", t("ladder.title")),
+    link(profilePath(session.me?.id ?? "me"), "person", t("profile.title")),
+    link("/account", "key", t("account.title")),
   );
 }
 
@@ -105,6 +140,7 @@ function alerts() {
           lost && button("small", reopen, t("socket.retry")),
         ),
       socket === "refused" &&
+        !session.gate &&
         h(
           "p",
           null,

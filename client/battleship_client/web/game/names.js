@@ -17,6 +17,16 @@ const RESERVED = /** @type {const} */ ([
   "level.expert",
 ]);
 
+/** The server's words, which no catalogue changes. */
+const DELETED = "Deleted player";
+export const GUEST_MARK = / \(guest\)$/;
+
+/** @param {Wire.Player} player */
+const isComputer = ({ id }) => id.startsWith("computer-");
+
+/** @param {Wire.Player} player */
+export const hasProfile = (player) => !isComputer(player) && player.name !== DELETED;
+
 /** What is left of a name at a glance. @param {string} name */
 const skeleton = (name) =>
   [
@@ -43,7 +53,7 @@ export function markImpostors(players, me) {
   const mine = players.find(({ id }) => id === me?.id) ?? me;
   for (const player of players) {
     const { id, name } = player;
-    if (id === me?.id || id.startsWith("computer-")) continue;
+    if (id === me?.id || !hasProfile(player)) continue;
     // A sentence starts with the name, so "You lost" would read as one about the reader.
     if (RESERVED.some((key) => resembles(name, t(key))) || resembles(name.split(/\s/)[0], t("player.you"))) {
       player.name = t("player.named", { name });

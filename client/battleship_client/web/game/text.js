@@ -70,6 +70,17 @@ export function headline(picture) {
 /** @param {Picture} picture */
 export const spokenHeadline = (picture) => t("game.announce", { headline: headline(picture) });
 
+/** With a true minus sign. @param {Wire.RatingChange} change */
+export const ratingStep = ({ before, after }) => (after < before ? "−" : "+") + Math.abs(after - before);
+
+/** What a finished game did to the reader's rating. @param {Picture} picture */
+export function aboutRating({ rating_changes, seat, uncounted }) {
+  const change = rating_changes?.[seat ?? -1];
+  if (!change) return uncounted ? t("rated.uncounted") : "";
+  const key = change.provisional ? "rated.nowProvisional" : "rated.now";
+  return t(key, { rating: change.after, step: ratingStep(change) });
+}
+
 /** @param {Picture} picture @param {Wire.Outcome} outcome */
 export function aboutEnding(picture, { winner, reason }) {
   if (winner === null) return t(reason === "aborted" ? "end.aborted" : "end.abandoned");

@@ -1,8 +1,9 @@
-// All wording. `{name}` is a parameter, and an object is a plural, chosen by `count`.
+// The wording that every page has. `{name}` is a parameter, and an object is a plural, chosen by `count`.
 // <em>, <strong>, <i> and <code> work where the English text has one.
 
 /** For refusals of what a page that fits its server never sends. */
 const MISFIT = "The server did not understand this page. Try reloading it.";
+const GUESSES = "There have been too many wrong codes from your address. Wait a minute.";
 const CLOSED = "That invite is no longer open.";
 
 export default /** @type {const} */ ({
@@ -12,6 +13,7 @@ export default /** @type {const} */ ({
   "app.loadFailed": "This page could not be loaded.",
   "app.loadFailedWhy": "The network is down, or the server has been upgraded. Your games are kept.",
   "app.retry": "Try again",
+  "app.sections": "Sections",
   "app.notices": "Notices",
   "app.announcements": "Announcements",
   "app.mute": "Mute",
@@ -37,7 +39,16 @@ export default /** @type {const} */ ({
   "error.wrong_shot_count": MISFIT,
   "error.bad_token": "The server no longer knows this guest.",
   "error.bad_name": "A name needs a visible character, and cannot hold control characters.",
-  "error.name_taken": "That name is taken. Choose another.",
+  "error.name_taken": "Somebody has registered that name, or one like it. Choose another.",
+  "error.name_blocked": "This server does not allow that name. Choose another.",
+  "error.join_code": "That is not this server’s join code.",
+  "error.banned": "The host has banned that player.",
+  "error.bad_token.link_code":
+    "That code is wrong, used or out of date. Make a new one on your other device.",
+  "error.bad_token.recovery_key": "That recovery key is wrong, or has been replaced.",
+  "error.rate_limited.link_code": GUESSES,
+  "error.rate_limited.recovery_key": GUESSES,
+  "error.rate_limited.register": "Too many have registered from your address. Try again later.",
   "error.not_registered": "That needs a registered name.",
   "error.no_such_player": "There is no such player. They may have been deleted.",
   "error.bad_fleet": "Your fleet breaks the rules. Shuffle it, and try again.",
@@ -100,6 +111,7 @@ export default /** @type {const} */ ({
   "refused.link": "No link code was made.",
   "refused.sign_out": "The sign-out was not confirmed.",
   "refused.forget_me": "Your deletion was not confirmed.",
+  "refused.export": "Your games were not downloaded.",
   "refused.review": "The review could not be loaded.",
   "refused.save": "The record was not saved.",
   "fire.tooLate": "Your shot was not fired: the game had moved on.",
@@ -126,6 +138,12 @@ export default /** @type {const} */ ({
 
   "player.name": "Your name",
   "player.longName": "A name has 1 to {most} characters, not {count}.",
+  "player.playingAs": "Playing as {name}",
+  "player.changed": "This browser is now signed in as {name}.",
+  "player.marked":
+    "“{name}” is registered, so you are marked as a guest. Type another name, or {link} if it is yours.",
+  "player.yours": "If it is yours, {link}.",
+  "player.signIn": "sign in",
   "player.you": "You",
   "player.computer": "Computer",
   "player.server": "Server",
@@ -184,6 +202,7 @@ export default /** @type {const} */ ({
   "home.rules": "Rules",
   "home.online": "Play online",
   "home.invite": "Invite a friend",
+  "home.inviteRated": "Invite a friend, rated",
   "home.computer": "Play the computer",
   "home.level": "Computer’s level",
   "home.pool": "Online opponents come from the pool “{pool}”.",
@@ -192,6 +211,7 @@ export default /** @type {const} */ ({
   "home.clocks": "Clock for invites",
   "home.clock": { one: "{count} second a turn", other: "{count} seconds a turn" },
   "home.noClock": "No clock",
+  "home.rated": "Make my invites rated (needs a clock)",
   "home.listed": "List my invites under Live games",
 
   "seek.title": "Looking for <em>an opponent</em>",
@@ -424,4 +444,39 @@ export default /** @type {const} */ ({
   "review.chart.luck": "Estimated luck, shot by shot",
   "review.hint":
     "All of these are estimates. The board shows each square’s chance of a hit, in percent. Accuracy compares each shot with the best; luck is hits above those expected.",
+
+  "gate.join": "This server has a join code.",
+  "gate.join.why": "Ask whoever invited you. You will need it only once.",
+  "gate.signedOut": "You are signed out.",
+  "gate.signedOut.why": "This browser was taken off your list of devices. Your games are kept.",
+  "gate.unknown": "You are no longer signed in.",
+  "gate.unknown.why": "This browser was signed out, or its player has been deleted or has expired.",
+  "gate.banned": "You are banned from this server.",
+  "gate.banned.why": "Only its host can lift the ban. Your games are kept.",
+  "gate.stillBanned": "The ban has not been lifted.",
+  "gate.deleted": "Your player is deleted.",
+  "gate.deleted.why": "Your name is taken out of every game, and all your devices are signed out.",
+  "gate.code": "Join code",
+  "gate.enter": "Enter",
+  "gate.guest": "Play as a new guest",
+  "gate.link": "Sign in with a link code or recovery key",
+
+  "rated.tag": "rated",
+  "rated.game": "Rated.",
+  "rated.host": "It counts if your friend is registered too.",
+  "rated.registered": "The result counts towards your rating.",
+  "rated.guest": "You can join as a guest, and the game is then unrated.",
+  "rated.now": "Your rating is {rating} ({step}).",
+  "rated.nowProvisional": "Your rating is {rating} ({step}), provisional.",
+  "rated.uncounted": "No rating changed.",
+  "rated.sure": "{rating}",
+  "rated.unsure": "{rating}?",
+  "rated.provisional": "Provisional",
+
+  "account.title": "Account",
+  "profile.title": "Profile",
+  "profile.of": "{name}’s profile",
+  "ladder.title": "Leaderboard",
+  "device.name": "{browser} on {system}",
+  "device.browser": "A browser",
 });

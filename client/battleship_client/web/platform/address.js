@@ -8,8 +8,14 @@ export const POOL = new URLSearchParams(location.search).get("pool") || null;
 /** @param {string} code */
 export const gamePath = (code) => `/g/${code}`;
 
+/** @param {string} id */
+export const profilePath = (id) => `/p/${id}`;
+
 /** Where this tab goes for a route's path. @param {string} path */
 export const urlOf = (path) => ROOT + path.slice(1) + (POOL ? `?pool=${encodeURIComponent(POOL)}` : "");
+
+/** Whether no other device can open it. @param {string} link */
+export const isLocal = (link) => /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(link).hostname);
 
 /** The game that a link or a bare code names, whatever a chat has put around it. @param {string} text */
 export function codeIn(text) {

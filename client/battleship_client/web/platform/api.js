@@ -2,11 +2,11 @@
 
 import { ROOT } from "./address.js";
 
-/** Null if the server cannot be reached. @template T @param {string} path
+/** Null if the server cannot be reached. @template T @param {string} path @param {HeadersInit} [headers]
  * @returns {Promise<T | Wire.Error | null>} */
-export async function fetchJson(path) {
+export async function fetchJson(path, headers) {
   try {
-    return await (await fetch(new URL(path, ROOT), { signal: AbortSignal.timeout(20_000) })).json();
+    return await (await fetch(new URL(path, ROOT), { headers, signal: AbortSignal.timeout(20_000) })).json();
   } catch {
     return null;
   }

@@ -9,31 +9,35 @@ const catalogue = en;
 const plurals = new Intl.PluralRules(LOCALE);
 const lists = new Intl.ListFormat(LOCALE, { type: "unit", style: "short" });
 
-/** @param {Key} key @param {Record<string, Child>} params */
-function template(key, { count }) {
-  const entry = catalogue[key];
-  return typeof entry === "string" ? entry : (entry[plurals.select(Number(count))] ?? entry.other);
-}
-
 /** @param {string} text @param {Record<string, Child>} params */
 const fill = (text, params) => text.split(/\{(\w+)\}/).map((part, n) => (n % 2 ? params[part] : part));
 
-/** @type {Translate<string | number, string>} */
-export const t = (/** @type {Key} */ key, /** @type {Record<string, Child>} */ params = {}) =>
-  fill(template(key, params), params).join("");
+/** `rich` takes markup, and elements as parameters. A parameter is never read as markup.
+ * @template {Record<string, string | Plural>} Entries @param {Entries} entries
+ * @returns {{t: Translate<Entries, string | number, string>, rich: Translate<Entries, Child, Child>}} */
+export function translator(entries) {
+  /** @param {keyof Entries} key @param {Record<string, Child>} params */
+  function template(key, { count }) {
+    const entry = /** @type {string | Plural} */ (entries[key]);
+    return typeof entry === "string" ? entry : (entry[plurals.select(Number(count))] ?? entry.other);
+  }
+  return {
+    t: (/** @type {keyof Entries} */ key, /** @type {Record<string, Child>} */ params = {}) =>
+      fill(template(key, params), params).join(""),
+    rich: (/** @type {keyof Entries} */ key, /** @type {Record<string, Child>} */ params = {}) =>
+      template(key, params)
+        .split(/(<\w+>.*?)<\/\w+>/)
+        .map((part) => {
+          const [, tag, inner] = part.match(/^<(\w+)>(.*)/) ?? [];
+          return tag ? h(tag, null, fill(inner, params)) : fill(part, params);
+        }),
+  };
+}
 
-/** With markup, and elements as parameters. A parameter is never read as markup.
- * @type {Translate<Child, Child>} */
-export const rich = (/** @type {Key} */ key, /** @type {Record<string, Child>} */ params = {}) =>
-  template(key, params)
-    .split(/(<\w+>.*?)<\/\w+>/)
-    .map((part) => {
-      const [, tag, inner] = part.match(/^<(\w+)>(.*)/) ?? [];
-      return tag ? h(tag, null, fill(inner, params)) : fill(part, params);
-    });
+export const { t, rich } = translator(/** @type {English} */ (catalogue));
 
 /** The wording for a value from the server, which may be newer than the catalogue.
- * @param {"ship" | "ruleset" | "reason" | "phrase" | "error"} kind @param {string} value */
+ * @param {"ship" | "ruleset" | "level" | "reason" | "phrase" | "error"} kind @param {string} value */
 export const nameOf = (kind, value, fallback = value) =>
   String(catalogue[/** @type {Key} */ (`${kind}.${value}`)] ?? fallback);
 
@@ -53,3 +57,13 @@ export const percent = numberFormat({ style: "percent" });
 
 /** @param {number} seconds */
 export const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+
+/** @param {number} milliseconds */
+export function ago(milliseconds) {
+  const count = Math.floor(milliseconds / 60_000);
+  if (count < 1) return t("ago.now");
+  if (count < 60) return t("ago.minutes", { count });
+  return t(count < 1440 ? "ago.hours" : "ago.days", {
+    count: Math.floor(count / (count < 1440 ? 60 : 1440)),
+  });
+}

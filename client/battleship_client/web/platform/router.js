@@ -42,7 +42,9 @@ export async function arrive() {
   const { route, params } = match(path);
   const loading = loadRoute(route, !visit);
   visit?.page?.leave?.();
-  visit = { path, params, since: Date.now(), page: null, failed: false };
+  const fragment = location.hash.slice(1);
+  if (fragment) history.replaceState(null, "", location.href.split("#")[0]);
+  visit = { path, params, fragment, since: Date.now(), page: null, failed: false };
   const mine = visit;
   changed();
   const page = /** @type {Page | null} */ (await loading);

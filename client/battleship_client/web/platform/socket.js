@@ -41,9 +41,11 @@ async function wake() {
   clearTimeout(silence);
 }
 
+export const newSocket = () => new WebSocket(new URL("ws", ROOT).href.replace("http", "ws"));
+
 export function reopen() {
   close();
-  socket = new WebSocket(new URL("ws", ROOT).href.replace("http", "ws"));
+  socket = newSocket();
   socket.onopen = greet;
   socket.onmessage = (event) => receive(JSON.parse(event.data));
   socket.onclose = (event) => drop(event.code === DO_NOT_RECONNECT);

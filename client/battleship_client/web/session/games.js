@@ -2,7 +2,7 @@
 
 import { noteCommitments } from "../game/fairness.js";
 import { advance, isMineToFinish, opponentOf, pictureOf } from "../game/picture.js";
-import { aboutClock, aboutLapse, headline, person, spokenHeadline } from "../game/text.js";
+import { aboutClock, aboutLapse, aboutRating, headline, person, spokenHeadline } from "../game/text.js";
 import { announce } from "../platform/dom.js";
 import { sentences, t } from "../platform/i18n.js";
 import { changed, update } from "../platform/redraw.js";
@@ -143,6 +143,13 @@ export function onAside(picture, event) {
     picture.lapsed = undefined;
     tell(t(`rematch.asked.${person(picture, event.by)}`, picture.players[event.by]));
   } else if (picture.rematch_asked[event.by]) onLapse(picture, event.by);
+}
+
+/** @param {Picture} picture @param {Wire.Rated} event */
+export function onRated(picture, { changes }) {
+  Object.assign(picture, { rating_changes: changes, uncounted: !changes.length });
+  const news = aboutRating(picture);
+  if (news && picture === gameOnScreen()) announce(news);
 }
 
 /** A rematch offer was withdrawn, or has lapsed. @param {Picture} picture @param {number} seat */

@@ -1,56 +1,81 @@
-// Who this tab is. The browser keeps one guest; a tab remembers its own, which may be a second one.
+// Who this tab is: saying hello, what follows a refusal, names, and changing to another player.
 
+import { deviceName } from "../platform/device.js";
 import { focus } from "../platform/dom.js";
 import { t } from "../platform/i18n.js";
 import { update } from "../platform/redraw.js";
 import { drop, greet, reopen } from "../platform/socket.js";
-import { browser, tab } from "../platform/storage.js";
-import { aboutError, notify } from "./notices.js";
+import { tab } from "../platform/storage.js";
+import { joinCode, setJoinCode } from "./join-code.js";
+import { aboutError, dismiss, notify } from "./notices.js";
 import { answers, forget, giveUp, isStart, pending, request } from "./requests.js";
 import { remember, session } from "./state.js";
+import {
+  discardToken,
+  giveTab,
+  isSecondGuest,
+  NOBODY,
+  replaceOther,
+  storePlayer,
+  tabPlayer,
+} from "./tokens.js";
 
 const LONGEST_NAME = 24;
-const NOBODY = { token: "", name: "" };
-const firstGuest = () => browser.get("guest", NOBODY);
-const guest = () => tab.get("guest", firstGuest());
+const LONGEST_JOIN_CODE = 64;
+/** The socket's player. Another tab may change the stored one at any time. */
+let current = tabPlayer();
 let renamedHere = false;
 /** @type {(() => void) | null} */
 let afterRename = null;
 /** For a node without `rename`, which takes a new name only in `hello`. */
 let helloName = "";
 
-export const isSecondGuest = () => guest().token !== firstGuest().token;
-
 /** @returns {Wire.Hello} */
 export function hello() {
-  const { token, name } = guest();
-  return { type: "hello", version: 1, token: token || null, name: helloName || (!token && name) || null };
+  current = tabPlayer();
+  const { token, name } = current;
+  if (![token, ""].includes(tab.get("guest", NOBODY).token)) {
+    leavePlayer();
+    tab.set("guest", current);
+    notify(t("player.changed", { name }));
+  }
+  return {
+    type: "hello",
+    version: 1,
+    token: token || null,
+    name: helloName || (!token && name) || null,
+    join_code: (!token && joinCode()) || null,
+    device: deviceName(),
+  };
 }
 
-/** @param {Wire.Player} player */
-export function setPlayer(player, token = guest().token) {
-  const me = { token, name: player.name };
-  if ([token, ""].includes(firstGuest().token)) browser.set("guest", me);
-  tab.set("guest", me);
-  update(session, { me: player });
+/** @param {Wire.Player} me */
+export function setPlayer(me, registered = false, token = current.token) {
+  current = { token, name: me.name, lasting: registered || tabPlayer().lasting };
+  storePlayer(current);
+  update(session, { me, registered });
 }
 
 /** @param {Wire.Welcome} welcome */
-export function welcomed({ player, token, features = [] }) {
-  setPlayer(player, token);
-  update(session, { socket: "open", features });
+export function welcomed({ player, token, features = [], registered }) {
+  setPlayer(player, registered, token);
+  update(session, { socket: "open", features, gate: null });
   if (helloName === session.typedName?.trim()) remember({ typedName: null });
   helloName = "";
 }
 
 /** @param {Wire.Error} error */
 export function helloRefused(error) {
-  const { code } = error;
-  if (code === "bad_token") {
+  const { code, cause } = error;
+  if (cause === "join_code") {
+    closeGate("join", joinCode() && aboutError(error));
+    setJoinCode("");
+  } else if (cause === "banned") closeGate("banned", session.gate === "banned" ? t("gate.stillBanned") : "");
+  else if (code === "bad_token" && pending("forget_me")) dismissed("deleted");
+  else if (code === "bad_token" && current.lasting) closeGate("unknown");
+  else if (code === "bad_token") {
     // The server has forgotten this guest, or is a new one. The name at least can be kept.
-    const me = { ...guest(), token: "" };
-    if (!isSecondGuest()) browser.set("guest", me);
-    tab.set("guest", tab.get("second", false) ? me : firstGuest());
+    discardToken(current.token, current.name);
     greet();
   } else if (code === "bad_name") {
     if (!helloName) tab.set("guest", NOBODY);
@@ -61,6 +86,63 @@ export function helloRefused(error) {
     if (code !== "unavailable") notify(aboutError(error, "hello"));
     drop(code === "unsupported_version");
   }
+}
+
+/** A banned player's token works again once the ban is lifted. @param {"signedOut" | "deleted" | "banned"} why */
+export function dismissed(why) {
+  if (why !== "banned") discardToken(current.token);
+  closeGate(why);
+}
+
+/** @param {Gate} gate */
+function closeGate(gate, gateFault = "") {
+  // What a newcomer has asked for waits for their join code.
+  if (gate !== "join") leavePlayer();
+  update(session, { gate, gateFault, me: null });
+  drop(true);
+}
+
+/** Nothing that one player has asked for is done as another. */
+function leavePlayer() {
+  afterRename = null;
+  renamedHere = false;
+  session.games.clear();
+  session.invites.clear();
+  dismiss();
+  remember({ seek: null, lent: {}, pending: [], recoveryKey: "" });
+  update(session, { me: null, registered: false });
+}
+
+export function connectAnew() {
+  current = tabPlayer();
+  update(session, { socket: "opening", gateFault: "" });
+  reopen();
+}
+
+export function startAfresh() {
+  if (session.socket !== "refused") return;
+  discardToken(current.token);
+  connectAnew();
+}
+
+/** @param {string} code */
+export function giveJoinCode(code) {
+  setJoinCode([...code].slice(0, LONGEST_JOIN_CODE).join(""));
+  if (session.gate === "join") connectAnew();
+}
+
+/** After another tab has changed what is stored. */
+export function followPlayer() {
+  if (![current.token, ""].includes(tabPlayer().token)) connectAnew();
+}
+
+/** The fleet and a name that is still being typed stay with the tab.
+ * @param {StoredPlayer} player @param {boolean} second */
+export function become(player, second = false) {
+  giveUp(() => true);
+  leavePlayer();
+  giveTab(player, second);
+  connectAnew();
 }
 
 /** @param {string} typedName */
@@ -97,13 +179,20 @@ answers.rename = (reply, { command }) => {
   } else if (!pending("rename")) return refuseName(reply, isTyped);
 };
 
+answers.register = answers.replace_recovery_key = (reply) => {
+  if (reply.type !== "registered") return reply.type === "error" && refuseName(reply, true);
+  remember({ recoveryKey: reply.recovery_key, typedName: null });
+  // Or they would be lost with the tab.
+  if (isSecondGuest()) replaceOther(current.token, current);
+};
+
 /** No game starts under a name that the player did not mean. True if the field says why.
  * @param {Wire.Error} error @param {boolean} isTyped */
 function refuseName(error, isTyped) {
   afterRename = null;
   if (pending("seek")?.tries === 0) remember({ seek: null });
   forget((each) => !each.tries && (isStart(each) || each.kind === "seek"));
-  if (error.code !== "bad_name" || !isTyped) return false;
+  if (!["bad_name", "name_taken"].includes(error.code) || !isTyped) return false;
   const count = [...(session.typedName ?? "").trim().normalize()].length;
   const nameFault =
     count > LONGEST_NAME ? t("player.longName", { most: LONGEST_NAME, count }) : aboutError(error);
@@ -114,25 +203,12 @@ function refuseName(error, isTyped) {
 /** A name that was typed in this tab after the first guest began to wait is the second guest's.
  * @param {string} firstName What the first guest was called then. @param {() => void} [next] */
 export function becomeSecondGuest(firstName, next) {
-  const name = renamedHere && firstName && firstName !== session.me?.name ? session.me?.name : "";
+  const now = session.me?.name ?? "";
+  const name = renamedHere && !session.registered && firstName && firstName !== now ? now : "";
   afterRename = () => {
-    switchGuest(true, name);
+    become({ token: "", name }, true);
     next?.();
   };
   if (name) request({ type: "rename", name: firstName });
   else afterRename();
-}
-
-/** The fleet and a name that is still being typed stay with the tab. @param {boolean} second */
-export function switchGuest(second, name = "") {
-  afterRename = null;
-  renamedHere = false;
-  tab.set("guest", second ? { token: "", name } : firstGuest());
-  tab.set("second", second);
-  giveUp(() => true);
-  session.games.clear();
-  session.invites.clear();
-  remember({ seek: null, lent: {} });
-  update(session, { socket: "opening", me: null });
-  reopen();
 }

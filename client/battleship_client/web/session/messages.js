@@ -5,8 +5,8 @@ import { t } from "../platform/i18n.js";
 import { changed, update } from "../platform/redraw.js";
 import { visit } from "../platform/router.js";
 import { send } from "../platform/socket.js";
-import { gone, hasOwnOffer, onAside, onMove, onSnapshot } from "./games.js";
-import { helloRefused, setPlayer, welcomed } from "./identity.js";
+import { gone, hasOwnOffer, onAside, onMove, onRated, onSnapshot } from "./games.js";
+import { dismissed, helloRefused, setPlayer, welcomed } from "./identity.js";
 import { endSeek, resumeSeek, withdrawn } from "./lobby.js";
 import { aboutError, notify } from "./notices.js";
 import "./moves.js";
@@ -23,7 +23,19 @@ export function onMessage(message) {
       onWelcome(message);
       break;
     case "renamed":
-      setPlayer(message.player);
+      setPlayer(message.player, message.registered);
+      break;
+    case "registered":
+      setPlayer(message.player, true);
+      break;
+    case "signed_out":
+      dismissed(message.banned ? "banned" : "signedOut");
+      break;
+    case "forgotten":
+      dismissed("deleted");
+      break;
+    case "rated":
+      if (picture) onRated(picture, message);
       break;
     case "cancelled":
       if (message.ref || !session.seek || message.seek_id !== session.seek.command.seek_id) break;

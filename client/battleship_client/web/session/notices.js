@@ -39,7 +39,10 @@ export function toggleSound() {
  * @param {Wire.Error | null} error Null if none came. @param {string} [asked] Some codes' meaning depends on it. */
 export const aboutError = (error, asked) =>
   error
-    ? nameOf("error", `${error.code}.${asked}`, nameOf("error", error.code, error.message))
+    ? [error.code, `${error.code}.${asked}`, `${error.cause}`].reduce(
+        (broader, key) => nameOf("error", key, broader),
+        error.message,
+      )
     : t("error.not_sent");
 
 export const dialogState = pageState(() => ({ question: /** @type {Question | null} */ (null) }));

@@ -7,6 +7,7 @@ import { fetchJson } from "../../platform/api.js";
 import { announce, focus } from "../../platform/dom.js";
 import { sentences, t } from "../../platform/i18n.js";
 import { update } from "../../platform/redraw.js";
+import { saveFile } from "../../platform/saving.js";
 import { startGame } from "../../session/lobby.js";
 import { requestOnce } from "../../session/moves.js";
 import { aboutError, askFirst, notify } from "../../session/notices.js";
@@ -85,6 +86,5 @@ export async function saveRecord({ game }) {
   const reply = await fetchJson(`api/games/${game}/record`);
   update(state, { saving: false });
   if (!reply || "code" in reply) return notify(sentences(t("refused.save"), aboutError(reply)));
-  const href = URL.createObjectURL(new Blob([JSON.stringify(reply)], { type: "application/json" }));
-  Object.assign(document.createElement("a"), { href, download: `${game}.json` }).click();
+  saveFile(`${game}.json`, JSON.stringify(reply), "application/json");
 }

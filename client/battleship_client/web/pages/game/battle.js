@@ -4,7 +4,7 @@ import { button, heading, icon, terms, waitingFor } from "../../components/contr
 import { editor } from "../../components/fleet-editor.js";
 import { verdictOn } from "../../game/fairness.js";
 import { isMineToFinish, isMyTurn, movesOf, opponentOf } from "../../game/picture.js";
-import { aboutEnding, aboutLapse, aboutMove, headline } from "../../game/text.js";
+import { aboutEnding, aboutLapse, aboutMove, aboutRating, headline } from "../../game/text.js";
 import { gamePath } from "../../platform/address.js";
 import { h } from "../../platform/dom.js";
 import { rich, sentences, t } from "../../platform/i18n.js";
@@ -67,7 +67,7 @@ function status(picture) {
         null,
         outcome
           ? [
-              aboutEnding(picture, outcome),
+              sentences(aboutEnding(picture, outcome), aboutRating(picture)),
               " ",
               h("strong", null, verdictOn(picture, outcome).fair ? aboutRematch(picture) : t("fair.failed")),
             ]

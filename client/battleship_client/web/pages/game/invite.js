@@ -3,18 +3,25 @@
 import {
   button,
   heading,
-  nameField,
   notifyButton,
   playerName,
+  playingAs,
+  profileLink,
+  selectAll,
   terms,
   waitingFor,
 } from "../../components/controls.js";
 import { editor } from "../../components/fleet-editor.js";
 import { releaseShip } from "../../components/fleet-input.js";
-import { ROOT } from "../../platform/address.js";
-import { announce, field, h } from "../../platform/dom.js";
+import { qrCode } from "../../components/qr.js";
+import { isLocal, ROOT } from "../../platform/address.js";
+import { fetchJson } from "../../platform/api.js";
+import { announce, h } from "../../platform/dom.js";
 import { rich, t } from "../../platform/i18n.js";
+import { update } from "../../platform/redraw.js";
+import { copyField } from "../../platform/saving.js";
 import { becomeSecondGuest } from "../../session/identity.js";
+import { escapedJoinCode, joinCode, withJoinCode } from "../../session/join-code.js";
 import { startGame, withdrawInvite } from "../../session/lobby.js";
 import { notify } from "../../session/notices.js";
 import { session } from "../../session/state.js";
@@ -30,24 +37,28 @@ function join({ rules, game }) {
   startGame(rules, { type: "join", game });
 }
 
-/** Plain http has no clipboard, but the old command still copies a selection. */
 async function copyLink() {
-  const input = /** @type {HTMLInputElement} */ (document.getElementById("link"));
-  try {
-    await navigator.clipboard.writeText(input.value);
-  } catch {
-    input.select();
-    if (!document.execCommand("copy")) return notify(t("invite.isSelected"));
-  }
+  if (!(await copyField("link"))) return notify(t("invite.isSelected"));
   setGameState({ copied: true });
   announce(t("invite.isCopied"));
 }
 
+/** An image's address is no place for the join code, so that QR code is drawn here. @param {string} game */
+async function loadQr(game) {
+  const state = gameState();
+  /** @type {{rows: string[]} | Wire.Error | null} */
+  const reply = await fetchJson(`g/${game}/qr.json`, { "Join-Code": escapedJoinCode() });
+  if (reply && "rows" in reply) update(state, { qr: reply.rows });
+}
+
+/** @param {string} text */
+const aboutRated = (text) => h("p", null, h("strong", null, t("rated.game")), " ", text);
+
 /** @param {Wire.Invited} invited */
 function hosting(invited) {
   const address = `${ROOT}g/${invited.game}`;
-  const link = invited.link ?? address;
-  const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(link).hostname);
+  const link = withJoinCode(invited.link ?? address);
+  const { qr } = gameState();
   return h(
     "div.harbour",
     { key: "hosting" },
@@ -56,6 +67,7 @@ function hosting(invited) {
       null,
       heading(rich("invite.send")),
       terms(invited),
+      invited.rated && aboutRated(t("rated.host")),
       h(
         "div.joined",
         null,
@@ -64,7 +76,7 @@ function hosting(invited) {
           "aria-label": t("invite.link"),
           readonly: true,
           value: link,
-          onfocus: (/** @type {Event} */ event) => field(event).select(),
+          onfocus: selectAll,
         }),
         button("primary", copyLink, gameState().copied ? t("invite.copied") : t("invite.copy")),
       ),
@@ -82,18 +94,20 @@ function hosting(invited) {
     ),
     h(
       "figure.qr",
-      null,
-      h("img", {
-        src: `${address}/qr.svg`,
-        alt: t("invite.qr"),
-        width: 240,
-        height: 240,
-      }),
+      { created: () => joinCode() && loadQr(invited.game) },
+      qr
+        ? qrCode(qr, t("invite.qr"))
+        : h("img", {
+            src: `${address}/qr.svg`,
+            alt: t("invite.qr"),
+            width: 240,
+            height: 240,
+          }),
       h(
         "figcaption",
         null,
         h("strong.code", null, invited.game),
-        rich(local ? "invite.local" : "invite.scan"),
+        rich(isLocal(link) ? "invite.local" : "invite.scan"),
       ),
     ),
   );
@@ -108,9 +122,12 @@ function guest(invited) {
     h(
       "section.panel",
       null,
-      heading(rich("invite.title", { name: playerName(invited.host) })),
+      heading(rich("invite.title", { name: profileLink(invited.host, playerName(invited.host)) })),
       terms(invited),
-      nameField(),
+      invited.rated &&
+        !invited.host.bot &&
+        aboutRated(t(session.registered ? "rated.registered" : "rated.guest")),
+      playingAs(),
       h(
         "div.stack",
         null,

@@ -13,6 +13,7 @@ export const gameState = pageState(
     watching: false,
     arranging: false,
     copied: false,
+    qr: null,
     saving: false,
     picks: [],
     get aimed() {

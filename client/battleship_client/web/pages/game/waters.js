@@ -1,12 +1,12 @@
 // One player's side of the table: their name, their waters and the ships they have left.
 
 import { board } from "../../components/board.js";
-import { botTag, button } from "../../components/controls.js";
+import { botTag, button, profileLink } from "../../components/controls.js";
 import { shipAt, silhouette } from "../../components/ship.js";
 import { squaresOf } from "../../game/fleet.js";
-import { chartOf, isMyTurn, knownFleet } from "../../game/picture.js";
+import { chartOf, isMineToFinish, isMyTurn, knownFleet } from "../../game/picture.js";
 import { SQUARES } from "../../game/squares.js";
-import { shipName, who } from "../../game/text.js";
+import { ratingStep, shipName, who } from "../../game/text.js";
 import { h } from "../../platform/dom.js";
 import { capital, nameOf, percent, rich, t } from "../../platform/i18n.js";
 import { aim, fireSalvo } from "./actions.js";
@@ -21,6 +21,9 @@ export function waters(picture, seat) {
   const enemy = picture.seat === 1 - seat;
   const armed = enemy && isMyTurn(picture);
   const name = picture.seat === null ? t("waters.of", player) : enemy ? t("waters.enemy") : t("fleet.title");
+
+  // While a player is aiming, no link lies a finger's width from the board.
+  const linked = (/** @type {Child} */ text) => (isMineToFinish(picture) ? text : profileLink(player, text));
 
   const current = judged(picture);
   const reviewed = current?.turn.by === 1 - seat ? current : null;
@@ -85,12 +88,13 @@ export function waters(picture, seat) {
     h(
       "header",
       null,
-      h("h2", null, name),
+      h("h2", null, picture.seat === null ? linked(name) : name),
       h(
         "p.player",
         null,
-        picture.seat !== null && h("bdi.name", null, player.name),
+        picture.seat !== null && h("span.name", null, linked(h("bdi", null, player.name))),
         botTag(player),
+        ratingTag(picture, seat),
         seat !== picture.seat &&
           !picture.online[seat] &&
           !outcome &&
@@ -114,6 +118,23 @@ export function waters(picture, seat) {
     }),
     enemy && rules.salvo && !outcome && salvo(picture),
     afloat(rules, chart),
+  );
+}
+
+/** @param {Picture} picture @param {number} seat */
+function ratingTag({ rated, rating_changes, outcome, seat: mine }, seat) {
+  const change = rating_changes?.[seat];
+  // A player's mark is in the masthead, where it takes no room from the names.
+  if (!change) return rated && !outcome && mine === null && !seat && h("span.tag", null, t("rated.tag"));
+  return h(
+    "span.tag.rating",
+    {
+      class: [change.after > change.before && "up"],
+      title: change.provisional ? t("rated.provisional") : null,
+    },
+    t(change.provisional ? "rated.unsure" : "rated.sure", { rating: change.after }),
+    " ",
+    ratingStep(change),
   );
 }
 

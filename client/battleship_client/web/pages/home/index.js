@@ -5,12 +5,14 @@ import {
   heading,
   loading,
   menu,
-  nameField,
   notifyButton,
+  playingAs,
+  segments,
   waitingFor,
 } from "../../components/controls.js";
 import { editor } from "../../components/fleet-editor.js";
 import { releaseShip } from "../../components/fleet-input.js";
+import { loadRules, ruleSets } from "../../game/rule-sets.js";
 import { aboutRules, rulesetName } from "../../game/text.js";
 import { gamePath, POOL } from "../../platform/address.js";
 import { field, h } from "../../platform/dom.js";
@@ -20,7 +22,7 @@ import { cancelSeek, playOnline, startGame } from "../../session/lobby.js";
 import { pending } from "../../session/requests.js";
 import { isConnected, secondsWaited, session } from "../../session/state.js";
 import { liveGames, ownGames, unfinished } from "./lists.js";
-import { choices, choose, homeState, loadLive, loadLobby, loadPast, loadRules, ruleSets } from "./state.js";
+import { choices, choose, homeState, loadLive, loadLobby, loadPast } from "./state.js";
 
 const PATIENCE_SECONDS = 8;
 /** @type {Wire.Level[]} */
@@ -28,6 +30,7 @@ const LEVELS = ["easy", "medium", "hard", "expert"];
 /** @type {Choices["opponent"][]} */
 const OPPONENTS = ["human", "anyone", "bot"];
 const CLOCKS = [0, 15, 30, 60, 120];
+const RATED_CLOCK = 30;
 
 export function open() {
   loadRules();
@@ -76,15 +79,17 @@ const waysToPlay = (rules) =>
     "section.panel",
     { key: "choices" },
     heading(rich("home.title")),
-    nameField(),
+    playingAs(),
     h(
       "fieldset.field",
       { "aria-describedby": "about-rules" },
       h("legend", null, t("home.rules")),
-      h(
-        "div.segments",
-        null,
-        ruleSets.map((each) => segment(each.name, each === rules)),
+      segments(
+        "ruleset",
+        ruleSets,
+        (each) => rulesetName(each.name),
+        rules,
+        ({ name }) => choose({ ruleset: name }),
       ),
       h("p.hint", { id: "about-rules" }, aboutRules(rules)),
     ),
@@ -119,28 +124,19 @@ function counts({ name }) {
 
 const aboutPool = () => POOL && h("p.hint", null, t("home.pool", { pool: POOL }));
 
-/** @param {string} ruleset @param {boolean} checked */
-const segment = (ruleset, checked) =>
-  h(
-    "label",
-    null,
-    h("input", { type: "radio", name: "ruleset", checked, onchange: () => choose({ ruleset }) }),
-    h("span", null, rulesetName(ruleset)),
-  );
-
 /** @param {Wire.Rules} rules */
 function otherWays(rules) {
   const { clock, listed, level } = choices;
-  const ruleset = rules.name;
+  const [ruleset, rated] = [rules.name, choices.rated && session.registered];
   /** @param {Wire.Invite | Wire.Computer} command */
   function start(command) {
     releaseShip();
     startGame(rules, command);
   }
-  const invite = () => start({ type: "invite", ruleset, turn_seconds: clock || null, listed });
+  const invite = () => start({ type: "invite", ruleset, turn_seconds: clock || null, listed, rated });
   const computer = () => start({ type: "computer", ruleset, level });
   return [
-    button("large", invite, t("home.invite")),
+    button("large", invite, t(rated ? "home.inviteRated" : "home.invite")),
     h(
       "div.joined",
       null,
@@ -157,11 +153,23 @@ function otherWays(rules) {
 }
 
 function options() {
-  const { opponent, clock, listed } = choices;
+  const { opponent, clock, listed, rated } = choices;
   const aboutClock = (/** @type {number} */ count) =>
     count ? t("home.clock", { count }) : t("home.noClock");
   /** @type {<T>(...rest: Parameters<typeof menu<T>>) => View} */
   const row = (...rest) => h("label", null, rest[0], menu(...rest));
+  /** @param {string} label @param {boolean} checked @param {(checked: boolean) => void} set */
+  const tick = (label, checked, set) =>
+    h(
+      "label",
+      null,
+      label,
+      h("input", {
+        type: "checkbox",
+        checked,
+        onchange: (/** @type {Event} */ event) => set(field(event).checked),
+      }),
+    );
   return h(
     "details.options",
     null,
@@ -173,17 +181,10 @@ function options() {
       opponent,
       (opponent) => choose({ opponent }),
     ),
-    row(t("home.clocks"), CLOCKS, aboutClock, clock, (clock) => choose({ clock })),
-    h(
-      "label",
-      null,
-      t("home.listed"),
-      h("input", {
-        type: "checkbox",
-        checked: listed,
-        onchange: (/** @type {Event} */ event) => choose({ listed: field(event).checked }),
-      }),
-    ),
+    row(t("home.clocks"), CLOCKS, aboutClock, clock, (clock) => choose({ clock, rated: rated && clock > 0 })),
+    session.registered &&
+      tick(t("home.rated"), rated, (rated) => choose({ rated, clock: clock || RATED_CLOCK })),
+    tick(t("home.listed"), listed, (listed) => choose({ listed })),
   );
 }
 

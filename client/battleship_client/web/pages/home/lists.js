@@ -1,32 +1,16 @@
 // Games to watch, and one's own.
 
 import { button, codeForm, playerName } from "../../components/controls.js";
+import { badge, pastRow, row } from "../../components/game-rows.js";
 import { isMineToFinish, isMyTurn, opponentOf } from "../../game/picture.js";
 import { rulesetName } from "../../game/text.js";
 import { gamePath } from "../../platform/address.js";
 import { h } from "../../platform/dom.js";
-import { nameOf, rich, t } from "../../platform/i18n.js";
+import { rich, t } from "../../platform/i18n.js";
 import { linkTo } from "../../platform/router.js";
-import { serverTime } from "../../platform/socket.js";
 import { hasOwnOffer } from "../../session/games.js";
 import { session } from "../../session/state.js";
 import { homeState, showMore } from "./state.js";
-
-/** @param {string} game @param {Child} names @param {(string | false)[]} facts @param {Child} badge */
-const row = (game, names, facts, badge) =>
-  h(
-    "li",
-    { key: game },
-    h(
-      "a",
-      linkTo(gamePath(game)),
-      h("span", null, h("span.names", null, names), h("small", null, facts.filter(Boolean).join(" · "))),
-      badge,
-    ),
-  );
-
-/** @param {string} text */
-const badge = (text, kind = "") => h(`span.badge.${kind}`, null, text);
 
 /** @param {"live" | "past"} list */
 const more = (list) =>
@@ -60,16 +44,6 @@ export function liveGames() {
   );
 }
 
-/** @param {number} milliseconds */
-function ago(milliseconds) {
-  const count = Math.floor(milliseconds / 60_000);
-  if (count < 1) return t("ago.now");
-  if (count < 60) return t("ago.minutes", { count });
-  return t(count < 1440 ? "ago.hours" : "ago.days", {
-    count: Math.floor(count / (count < 1440 ? 60 : 1440)),
-  });
-}
-
 /** Above the ways to play, so that they are on the first screen. Those that wait for the player lead. */
 export function unfinished() {
   /** @param {string} game @param {string} text */
@@ -100,32 +74,21 @@ export function ownGames() {
       row(
         picture.game,
         playerName(opponentOf(picture)),
-        [rulesetName(picture.rules.name), t("list.running")],
+        [rulesetName(picture.rules.name), Boolean(picture.rated) && t("rated.tag"), t("list.running")],
         isMyTurn(picture) ? badge(t("game.turn.you"), "urgent") : badge(t("list.resume")),
       ),
     );
-  const invites = [...session.invites.values()].map(({ game, rules }) =>
-    row(game, t("list.invite"), [rulesetName(rules.name), t("list.notJoined")], badge(t("list.open"))),
+  const invites = [...session.invites.values()].map(({ game, rules, rated = false }) =>
+    row(
+      game,
+      t("list.invite"),
+      [rulesetName(rules.name), rated && t("rated.tag"), t("list.notJoined")],
+      badge(t("list.open")),
+    ),
   );
   const past = ((state.owner === session.me?.id && state.past) || [])
     .slice(0, state.rows.past)
-    .map((game) => {
-      const seat = game.players.findIndex((player) => player.id === session.me?.id);
-      const won = game.winner === seat;
-      return row(
-        game.game,
-        playerName(game.players[seat ? 0 : 1]),
-        [
-          rulesetName(game.ruleset),
-          t("list.shots", { count: game.shots[seat] }),
-          ago(serverTime() - (game.ended ?? 0)),
-        ],
-        badge(
-          game.winner === null ? nameOf("reason", game.reason ?? "") : won ? t("list.won") : t("list.lost"),
-          won ? "won" : "",
-        ),
-      );
-    });
+    .map((game) => pastRow(game, state.owner));
   const rows = [...running, ...invites, ...past];
   return h(
     "section",

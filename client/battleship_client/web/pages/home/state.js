@@ -21,9 +21,6 @@ export const homeState = pageState(() => ({
   rows: { live: 5, past: 5 },
 }));
 
-/** @type {Wire.Rules[]} */
-export const ruleSets = [];
-
 /** @type {Choices} */
 export const choices = {
   ruleset: "classic",
@@ -31,6 +28,7 @@ export const choices = {
   opponent: "human",
   clock: 0,
   listed: false,
+  rated: false,
   ...browser.get("choices", {}),
 };
 
@@ -39,12 +37,6 @@ export function choose(fields) {
   releaseShip();
   update(choices, fields);
   browser.set("choices", choices);
-}
-
-export async function loadRules() {
-  /** @type {Wire.RuleSets | Wire.Error | null} */
-  const reply = ruleSets.length ? null : await fetchJson("api/rules");
-  if (reply && "rules" in reply) update(ruleSets, reply.rules);
 }
 
 export async function loadLive() {

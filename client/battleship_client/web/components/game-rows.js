@@ -1,0 +1,46 @@
+// The rows of a list of games.
+
+import { hasProfile } from "../game/names.js";
+import { rulesetName } from "../game/text.js";
+import { gamePath, profilePath } from "../platform/address.js";
+import { h } from "../platform/dom.js";
+import { ago, nameOf, t } from "../platform/i18n.js";
+import { linkTo } from "../platform/router.js";
+import { serverTime } from "../platform/socket.js";
+import { icon, playerName } from "./controls.js";
+
+/** @param {string} game @param {Child} names @param {(string | false)[]} facts @param {Child} badge
+ * @param {Child} [aside] */
+export const row = (game, names, facts, badge, aside) =>
+  h(
+    "li",
+    { key: game },
+    h(
+      "a",
+      linkTo(gamePath(game)),
+      h("span", null, h("span.names", null, names), h("small", null, facts.filter(Boolean).join(" · "))),
+      badge,
+    ),
+    aside,
+  );
+
+/** @param {string} text */
+export const badge = (text, kind = "") => h(`span.badge.${kind}`, null, text);
+
+/** A finished game, as it went for one of its players. @param {Wire.GameSummary} game @param {string} [id] */
+export function pastRow({ game, players, winner, reason, ruleset, shots, ended }, id) {
+  const seat = players.findIndex((player) => player.id === id);
+  const [won, rival] = [winner === seat, players[seat ? 0 : 1]];
+  const label = t("profile.of", rival);
+  return row(
+    game,
+    playerName(rival),
+    [rulesetName(ruleset), t("list.shots", { count: shots[seat] }), ago(serverTime() - (ended ?? 0))],
+    badge(
+      winner === null ? nameOf("reason", reason ?? "") : t(won ? "list.won" : "list.lost"),
+      won ? "won" : "",
+    ),
+    hasProfile(rival) &&
+      h("a.who", { ...linkTo(profilePath(rival.id)), "aria-label": label, title: label }, icon("person")),
+  );
+}

@@ -1,0 +1,46 @@
+// What stands in place of a page while the server will not have this tab's player.
+
+import { field, h } from "../platform/dom.js";
+import { t } from "../platform/i18n.js";
+import { linkTo } from "../platform/router.js";
+import { connectAnew, giveJoinCode, startAfresh } from "../session/identity.js";
+import { joinCodeIn } from "../session/join-code.js";
+import { session } from "../session/state.js";
+import { button, heading } from "./controls.js";
+
+/** @param {Gate} kind */
+export const gate = (kind) =>
+  h(
+    "section.panel.alone.gate",
+    { key: kind },
+    heading(t(`gate.${kind}`)),
+    h("p", null, t(`gate.${kind}.why`)),
+    kind === "join"
+      ? joinForm()
+      : kind === "banned"
+        ? button("large", connectAnew, t("app.retry"))
+        : button("primary.large", startAfresh, t("gate.guest")),
+    session.gateFault && h("p.fault", { role: "alert" }, session.gateFault),
+    kind !== "banned" && h("a", linkTo("/link"), t("gate.link")),
+  );
+
+/** @param {SubmitEvent} event */
+function onsubmit(event) {
+  event.preventDefault();
+  const typed = field(event).querySelector("input")?.value.trim() ?? "";
+  giveJoinCode(joinCodeIn(typed) ?? typed);
+}
+
+const joinForm = () =>
+  h(
+    "form.joined",
+    { onsubmit },
+    h("input", {
+      "aria-label": t("gate.code"),
+      placeholder: t("gate.code"),
+      required: true,
+      autocapitalize: "none",
+      spellcheck: "false",
+    }),
+    h("button.button.primary", null, t("gate.enter")),
+  );

@@ -1,0 +1,136 @@
+// The player's devices: listing them, signing one out, and the code that links another.
+
+import { card, notLoaded } from "../../components/cards.js";
+import { button } from "../../components/controls.js";
+import { qrCode } from "../../components/qr.js";
+import { isLocal, ROOT } from "../../platform/address.js";
+import { h } from "../../platform/dom.js";
+import { ago, minutes } from "../../platform/i18n.js";
+import { rich, t } from "../../platform/i18n-players.js";
+import { update } from "../../platform/redraw.js";
+import { pageState } from "../../platform/router.js";
+import { ask, serverTime } from "../../platform/socket.js";
+import { aboutError, askFirst, notify } from "../../session/notices.js";
+import { pending, request } from "../../session/requests.js";
+import { session } from "../../session/state.js";
+import { storePlayer, tabPlayer } from "../../session/tokens.js";
+
+const deviceState = pageState(() => ({
+  owner: session.me?.id,
+  devices: /** @type {Wire.Device[] | null} */ (null),
+  fault: "",
+  code: /** @type {Wire.LinkCode | null} */ (null),
+  secondsLeft: 0,
+}));
+
+/** The list comes to `onDeviceMessage`, as it does after a sign-out. */
+export async function loadDevices() {
+  const state = deviceState();
+  const reply = await ask({ type: "devices" });
+  update(state, { fault: reply?.type === "error" ? aboutError(reply) : "" });
+}
+
+/** @param {Wire.Message} message */
+export function onDeviceMessage(message) {
+  const state = deviceState();
+  if (state.owner !== session.me?.id) update(state, { owner: session.me?.id, devices: null, code: null });
+  if (message.type === "link_code") {
+    storePlayer({ ...tabPlayer(), lasting: true });
+    update(state, { code: message });
+    countDown();
+  } else if (message.type === "device_list") {
+    const { devices } = message;
+    const known = state.devices ?? devices;
+    const added = devices.find(({ id }) => known.every((each) => each.id !== id));
+    if (added) notify(t("device.linked", { name: nameOfDevice(added) }));
+    // Using a code ends it, and so does signing any device out.
+    update(state, { devices, code: added || devices.length < known.length ? null : state.code });
+  }
+}
+
+export function countDown() {
+  const state = deviceState();
+  if (!state.code) return;
+  const secondsLeft = Math.ceil((state.code.expires - serverTime()) / 1000);
+  if (secondsLeft <= 0) {
+    update(state, { code: null });
+    notify(t("device.expired"));
+  } else if (secondsLeft !== state.secondsLeft) update(state, { secondsLeft });
+}
+
+/** @param {Wire.Device} device */
+const nameOfDevice = ({ name }) => name ?? t("device.unnamed");
+
+/** @param {Wire.Device} device @param {boolean} isLast */
+const signOut = (device, isLast) =>
+  askFirst(
+    t("device.ask", { name: device.current ? t("device.this") : nameOfDevice(device) }),
+    t(isLast ? "device.askLast" : "device.askWhy"),
+    t("app.cancel"),
+    t("device.signOut"),
+    () => request({ type: "sign_out", device: device.id }),
+  );
+
+/** @param {Wire.Device} device @param {boolean} isLast */
+function deviceRow(device, isLast) {
+  const { id, current, added, seen } = device;
+  const name = nameOfDevice(device);
+  const times = [
+    added && t("device.added", { time: ago(serverTime() - added) }),
+    seen && !current && t("device.seen", { time: ago(serverTime() - seen) }),
+  ];
+  return h(
+    "li",
+    { key: id },
+    h(
+      "span",
+      null,
+      h("span.names", null, h("bdi", null, name), current && h("span.tag", null, t("device.this"))),
+      h("small", null, times.filter(Boolean).join(" · ")),
+    ),
+    // A guest with no other device would have no way back.
+    (session.registered || !isLast) &&
+      button("small", () => signOut(device, isLast), t("device.signOut"), {
+        "aria-label": t("device.signOutOf", { name: current ? t("device.this") : name }),
+      }),
+  );
+}
+
+/** @param {Wire.LinkCode} code */
+function linkCode({ code, link, qr }) {
+  const address = link?.split("#")[0] ?? `${ROOT}link`;
+  return h(
+    "figure.qr",
+    { tabindex: -1, created: (/** @type {HTMLElement} */ element) => element.focus() },
+    qr && qrCode(qr, t("device.qr")),
+    h(
+      "figcaption",
+      null,
+      h("strong.code", null, code),
+      h("p", null, rich("device.scan", { address: h("strong", null, address) })),
+      isLocal(address) && h("p", null, rich("invite.local")),
+      h("p", null, t("device.expires", { time: minutes(deviceState().secondsLeft) })),
+    ),
+  );
+}
+
+export function devicesCard() {
+  const { devices, fault, code } = deviceState();
+  return card(
+    t("device.title"),
+    devices
+      ? h(
+          "ul.entries",
+          null,
+          [...devices]
+            .sort((one, other) => Number(other.current) - Number(one.current))
+            .map((device) => deviceRow(device, devices.length === 1)),
+        )
+      : notLoaded(fault, loadDevices),
+    code
+      ? linkCode(code)
+      : button("plain", () => request({ type: "link", base_url: ROOT.href }), t("device.link"), {
+          disabled: Boolean(pending("link")),
+        }),
+  );
+}
