@@ -7,6 +7,8 @@ import pytest
 
 from battleship_client import Seeking
 from tests.sdk.table import next_event
+from tests.support.accounts import new_name
+from tests.support.wire import eventually
 
 TWO_DEVICES = """
 import asyncio, sys
@@ -35,6 +37,25 @@ async def main(server):
 asyncio.run(main(sys.argv[1]))
 """
 
+RATED = """
+import asyncio, sys
+from battleship_client import Client
+
+async def play(client):
+    game = await client.seek()
+    for _ in range(2):
+        while await client.wait_for_turn(game):
+            await client.fire(game, game.target.unshot[0])
+        last, game = game, await client.rematch(game)
+    return (await client.record(last)).outcome.reason
+
+async def main(server, one, other):
+    async with Client(server, token=one) as ada, Client(server, token=other) as bo:
+        print(*await asyncio.gather(play(ada), play(bo)))
+
+asyncio.run(main(*sys.argv[1:]))
+"""
+
 
 @pytest.fixture
 def run(release, tmp_path):
@@ -43,6 +64,17 @@ def run(release, tmp_path):
 
 async def test_the_released_sdk_makes_every_kind_of_game(run, server):
     assert await run("-c", TWO_DEVICES, server.url) == "salvo resigned True 2\n"
+
+
+async def test_the_released_sdk_plays_rated_games_with_registered_players_tokens(run, start_server, connect):
+    server = start_server()
+    players = [await connect(server.url) for _ in range(2)]
+    for player in players:
+        await player.register(new_name())
+        await player.close()
+    assert await run("-c", RATED, server.url, *(player.token for player in players)) == "sunk sunk\n"
+    profile = f"/api/players/{players[0].player.id}"
+    await eventually(lambda: server.get(profile)[1]["ratings"]["classic"]["games"] == 2)
 
 
 async def test_the_released_examples_play_todays_sdk(release, run, start_server, start_redis, connect):

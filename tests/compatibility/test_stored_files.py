@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+from collections import Counter
 
 import msgspec
 import pytest
@@ -73,6 +74,23 @@ def test_finished_games_are_packed_unasked_and_are_shown_as_before(start_redis, 
     assert max(redis.call("MEMORY USAGE", log_key(game)) for game in finished) <= 2048
     for path, body in DATA["shown"].items():
         assert as_released(server.get(path)[1], body) == body, path
+
+
+def test_the_releases_games_count_in_profiles(restored):
+    records = [body for path, body in DATA["shown"].items() if path.endswith("/record")]
+    expected = Counter(
+        (player["id"], "wins" if seat == record["outcome"]["winner"] else "losses")
+        for record in records
+        for seat, player in enumerate(record["players"])
+        if record["outcome"]["winner"] is not None and not player["id"].startswith("computer")
+    )
+
+    def counted(player, result):
+        profile = restored.get(f"/api/players/{player}")[1]
+        return profile["against_players"][result] + profile["against_computer"][result]
+
+    assert expected
+    wait_until(lambda: {key: counted(*key) for key in expected} == expected, "they are counted")
 
 
 def test_every_route_still_answers(restored):

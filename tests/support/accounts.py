@@ -1,6 +1,8 @@
 """Registering, and playing rated games, on a server that other tests share."""
 
+import json
 import secrets
+import time
 
 from tests.support.wire import MISSES, invite
 
@@ -13,6 +15,12 @@ async def register(wire, name=None):
     """Gives the recovery key."""
     await wire.send("register", name=name or new_name())
     return (await wire.until("registered"))["recovery_key"]
+
+
+def give_rating(redis, wire, rating, games=1, days_ago=0):
+    """As if they had played that many classic games. It puts them on no ladder."""
+    career = [[rating, 80, 0.06], games, int((time.time() - days_ago * 86_400) * 1000), [rating]]
+    redis.call("HSET", f"battleship:{{ratings}}:player:{wire.id}", "classic", json.dumps(career))
 
 
 async def rated_game(winner, loser, **terms):

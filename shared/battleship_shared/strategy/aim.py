@@ -12,10 +12,10 @@ LEAST_SHOTS = 10
 """A game's first few shots are all about as good as each other, and would flatter whoever leaves early."""
 
 COMPUTER_AIM = {
-    "classic": (0.561, 0.791, 0.977, 0.964),
-    "streak": (0.586, 0.791, 0.976, 0.957),
-    "salvo": (0.646, 0.722, 0.981, 0.950),
-    "russian": (0.774, 0.805, 0.837, 0.858),
+    "classic": (0.583, 0.789, 0.982, 0.960),
+    "streak": (0.589, 0.789, 0.982, 0.960),
+    "salvo": (0.650, 0.745, 0.979, 0.959),
+    "russian": (0.769, 0.820, 0.821, 0.848),
 }
 """For each level, weakest first, as `bench/aim.py` measures it."""
 

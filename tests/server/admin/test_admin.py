@@ -8,7 +8,7 @@ import pytest
 
 from battleship_shared.record.verify import read_record, verify
 from tests.server.store.test_stored_data import begin_a_game, finish_it
-from tests.support.accounts import new_name, register
+from tests.support.accounts import new_name, rated_game, register
 from tests.support.cluster import Cluster
 from tests.support.processes import clean_environment
 from tests.support.wire import eventually, invite
@@ -55,6 +55,32 @@ async def test_a_ban_closes_sockets_and_lifting_it_gives_everything_back(admin, 
         assert (await wire.ask("hello", "error", version=1, **secret))["cause"] == "banned"
     await admin("unban", ada.id)
     assert (await wire.hello(token=ada.token)).welcome["registered"]
+
+
+async def test_ban_unban_reset_and_delete_reach_the_leaderboard_on_a_cluster(member, start, start_server):
+    cluster = Cluster(start)
+    server, env = start_server(redis_url=cluster.url), {"BATTLESHIP_REDIS_URL": cluster.url}
+    ada, bo = await member(server), await member(server)
+    for _ in range(5):
+        await rated_game(ada, bo)
+
+    def ranks():
+        return [(row["rank"], row["player"]["id"]) for row in server.get("/api/leaderboard")[1]["players"]]
+
+    exported = {
+        each["player"]["id"]: each
+        for each in map(json.loads, (await run("export", "--players", **env)).splitlines())
+    }
+    assert exported[ada.id]["ratings"] == server.get(f"/api/players/{ada.id}")[1]["ratings"] != {}
+    await run("ban", ada.id, **env)
+    assert ranks() == [(1, bo.id)]
+    await run("unban", ada.id, **env)
+    assert ranks() == [(1, ada.id), (2, bo.id)]
+    assert "had classic 1" in await run("reset-rating", ada.id, **env)
+    profile = server.get(f"/api/players/{ada.id}")[1]
+    assert (ranks(), profile["ratings"], profile["against_players"]["wins"]) == ([(1, bo.id)], {}, 5)
+    await run("delete", bo.id, **env)
+    assert (ranks(), server.get(f"/api/players/{bo.id}")[0]) == ([], 404)
 
 
 async def test_recover_gives_a_link_code(admin, guest, ada, server):

@@ -103,8 +103,11 @@ class Matchmaker:
         public = not command.pool
         terms = Terms(rules, self._services.settings.turn_seconds, listed=public, invited=False, rated=public)
         side = moves.side(player, rules, command.fleet, rated=subscriber.registered)
-        ratings = self._services.store.ratings
-        career = await ratings.career(player.id, rules.name) if subscriber.registered else Career()
+        career = Career()
+        if subscriber.registered:
+            # On a cluster, the loss of the ratings' shard must not stop matchmaking.
+            with contextlib.suppress(Unavailable):
+                career = await self._services.store.ratings.career(player.id, rules.name)
         return Ticket(
             key=SeekKey(player.id, command.seek_id or secrets.token_hex(8), subscriber.id),
             ruleset=rules.name,

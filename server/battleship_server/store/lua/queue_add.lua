@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Make each job due at that time. A full Redis takes this too, since the jobs free memory.
+-- Make each job due at that time. A full Redis takes this too, since the jobs free memory or are bounded.
 local queue, at, life, most = KEYS[1], ARGV[1], ARGV[2], tonumber(ARGV[3])
 
 for i = 4, #ARGV do

@@ -3,6 +3,7 @@ import collections
 
 import pytest
 
+from tests.support.accounts import give_rating
 from tests.support.wire import FLEET, Table, eventually, match, metric, new_pool
 
 
@@ -54,6 +55,32 @@ async def test_the_seek_that_has_waited_longest_is_paired_first(guest, ada, serv
     await ada.ask("seek", "seeking", pool=pool, opponent="anyone")
     await bots[0].expect("snapshot")
     assert await is_left_waiting(bots[1])
+
+
+@pytest.mark.parametrize(("waited_seconds", "chosen"), [(0, 1), (30, 0)])
+async def test_the_nearest_rating_is_preferred_until_another_seek_has_waited_half_a_minute(
+    member, server, redis, waited_seconds, chosen
+):
+    pool, ada, bots = new_pool(), await member(server), [await member(server, bot=True) for _ in range(3)]
+    for wire, rating in zip([ada, *bots], (1800, 1200, 1750, 1900), strict=True):
+        give_rating(redis, wire, rating)
+    for bot in bots:
+        await bot.ask("seek", "seeking", pool=pool, opponent="human")
+    backdate = """local seek = cmsgpack.unpack(redis.call('HGET', KEYS[1], ARGV[1]))
+        seek.arrival = string.format('%d', seek.arrival - ARGV[2] * 1e6)
+        redis.call('HSET', KEYS[1], ARGV[1], cmsgpack.pack(seek))"""
+    redis.call("EVAL", backdate, 1, "battleship:{match}:seeks", bots[0].id, waited_seconds)
+    await ada.ask("seek", "seeking", pool=pool, opponent="bot")
+    assert (await ada.expect("snapshot"))["players"][0]["id"] == bots[chosen].id
+
+
+async def test_two_people_are_paired_at_once_however_far_apart_their_ratings(member, server, redis):
+    pool, wires = new_pool(), [await member(server) for _ in range(2)]
+    for wire, rating in zip(wires, (600, 2600), strict=True):
+        give_rating(redis, wire, rating)
+        await wire.ask("seek", "seeking", pool=pool)
+    assert redis.call("HMGET", "battleship:{match}:seeks", *(wire.id for wire in wires)) == [None, None]
+    await Table.of(*wires)
 
 
 async def test_a_bad_seek_is_refused_and_leaves_no_seek(ada):

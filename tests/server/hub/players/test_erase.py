@@ -5,7 +5,7 @@ import json
 import pytest
 
 from battleship_shared.record.verify import read_record, verify
-from tests.support.accounts import new_name, register
+from tests.support.accounts import begin_rated, new_name, rated_game, register
 from tests.support.stored import log_key, pack_now, run_erasures
 from tests.support.wire import eventually, invite
 
@@ -64,6 +64,28 @@ async def test_a_deleted_players_name_is_on_no_route_and_their_opponents_records
     await register(await stranger.hello(), name)
     await run_erasures(redis, ada.id)
     assert redis.call("KEYS", f"*{ada.id}*") == [f"battleship:guest:{{{ada.id}}}".encode()]
+
+
+async def test_a_deleted_player_leaves_no_rating_or_statistics_and_their_last_game_is_unrated(
+    member, server, redis
+):
+    ada, bo = await member(server), await member(server)
+    for _ in range(5):
+        await rated_game(ada, bo)
+    ladder, rating = "battleship:{ratings}:people:classic", server.get(f"/api/players/{bo.id}")[1]["ratings"]
+    assert redis.call("ZSCORE", ladder, ada.id)
+    running = await begin_rated(ada, bo)
+
+    await ada.send("forget_me")
+    await bo.until("rated", game=running.game, changes=[])
+    assert [server.get(f"/api/players/{ada.id}{rest}")[0] for rest in ("", "/games")] == [404, 404]
+    assert [redis.call("ZSCORE", key, ada.id) for key in (ladder, f"{ladder}:played")] == [None, None]
+    assert server.get(f"/api/players/{bo.id}")[1]["ratings"] == rating
+    games = server.get(f"/api/players/{bo.id}/games")[1]["games"]
+    assert [game["players"][0]["name"] for game in games] == ["Deleted player"] * 5
+    await run_erasures(redis, ada.id)
+    left = [key for key in redis.call("KEYS", f"*{ada.id}*") if b":pair:" not in key]
+    assert left == [f"battleship:guest:{{{ada.id}}}".encode()]
 
 
 @pytest.mark.parametrize("list_is_full", [False, True])

@@ -13,24 +13,25 @@ from tests.support.wire import FLEET, Table, invite
 
 
 def long_game(dice, rules):
-    """Random fire at a person's pace, long names, and an agreed rematch."""
+    """Random fire at a person's pace, long names, a rating and an agreed rematch."""
 
     def side(seat):
         name = "".join(chr(dice.randrange(0x4E00, 0x9FFF)) for _ in range(24))
         player = players.setdefault(seat, Player(dice.randbytes(8).hex(), name, False))
-        return entries.Side(player, random_fleet(rules, dice), dice.randbytes(16).hex())
+        return entries.Side(player, random_fleet(rules, dice), dice.randbytes(16).hex(), rated=True)
 
     def add(kind, *fields):
         at = log[-1].at + dice.randrange(500, 30_000) if log else 1_800_000_000_000
         log.append(kind(dice.randbytes(6).hex(), at, *fields))
 
     log, players, unshot = [], {}, [dice.sample(SQUARES, 100) for _ in range(2)]
-    add(entries.GameOpened, 1, "K7QM2XPD", entries.Terms(rules, 30, True, False), (side(0), side(1)), 0)
+    add(entries.GameOpened, 1, "K7QM2XPD", entries.Terms(rules, 30, True, False, True), (side(0), side(1)), 0)
     state = fold(log)
     while not state.over:
         seat = state.game.turn
         add(entries.ShotsFired, seat, tuple(unshot[seat].pop() for _ in range(state.game.shots_due)))
         state.apply(log[-1])
+    add(entries.GameRated, (entries.RatingChange(1587, 1634, False), entries.RatingChange(1720, 1668, True)))
     for seat in (0, 1):
         add(entries.RematchAsked, seat, side(seat), "ABCDEFGH", 1)
     add(entries.RematchOpened, "ABCDEFGH")
@@ -45,6 +46,7 @@ def test_a_long_game_packs_into_2_kb_of_redis_and_unpacks_whole(redis, ruleset):
         packed = pack(list(map(entries.encode_entry, log)))
         before, after = fold(log), fold(map(entries.decode_entry, unpack(packed)))
         assert (views.record(after), after.rematch_asks) == (views.record(before), before.rematch_asks)
+        assert after.rating_changes == before.rating_changes
         assert pack(unpack(packed)) == packed
         key = "measured:{K7QM2XPD}:------"
         redis.call("RPUSH", key, *packed)
