@@ -5,8 +5,17 @@ import secrets
 
 import pytest
 
-from battleship_client import Client, Disconnected, Reconnected, Refusal, Renamed, SignedOut, parse_game
-from tests.sdk.table import next_event
+from battleship_client import (
+    Client,
+    Disconnected,
+    Reconnected,
+    Refusal,
+    Renamed,
+    SignedOut,
+    parse_game,
+    player_profile,
+)
+from tests.sdk.table import begin, exchange_shots, next_event, until
 
 
 @pytest.fixture
@@ -105,3 +114,59 @@ async def test_a_join_code_is_given_as_an_argument_or_in_a_link_and_invites_pass
     ada = await connect(server.url, join_code="tea & cake.")
     address, game = parse_game(f"Come and play: {ada.link(await ada.invite())}.")
     assert (await (await connect(address)).join(game)).players[0] == ada.player
+
+
+async def test_export_gives_each_finished_game_and_forgetting_ends_every_device(ada, phone, connect, server):
+    bob = await connect()
+    game, _ = await begin(ada, bob)
+    await ada.fire(game, "A1")
+    await bob.resign(game)
+    assert (await until(ada.export, lambda page: page.records)).records == (await ada.record(game),)
+    await ada.forget_me()
+    for client in (ada, phone):
+        with pytest.raises(SignedOut) as ended:
+            await client.wait_closed()
+        assert ended.value.forgotten
+    with pytest.raises(Refusal) as refused:
+        await player_profile(ada.player.id, server.url)
+    assert refused.value.code == "no_such_player"
+
+
+async def test_forgetting_succeeds_even_if_its_reply_is_lost(ada, phone, proxy):
+    proxy.lose_replies()
+    forgetting = asyncio.create_task(ada.forget_me())
+    with pytest.raises(SignedOut):
+        await phone.wait_closed()
+    ada.drop()
+    assert await forgetting is None
+    assert ada.closed
+
+
+@pytest.mark.parametrize("heard", ["at once", "on reconnecting"])
+async def test_a_rated_game_moves_both_ratings_and_the_profiles(ada, proxy, connect, name, server, heard):
+    bob = await connect()
+    await ada.register(name)
+    await bob.register(name.replace("Ada", "Bob"))
+    ours, theirs = await begin(ada, bob, turn_seconds=600, rated=True)
+    assert ours.rated
+    await exchange_shots(ada, ours, bob, theirs)
+    if heard == "on reconnecting":
+        proxy.lose_replies()
+    await bob.resign(theirs)
+    changes = await bob.wait_for_rating(theirs)
+    if heard == "on reconnecting":
+        ada.drop()
+    assert await ada.wait_for_rating(ours) == changes
+    won, lost = changes[ours.seat], changes[theirs.seat]
+    assert won.after > won.before == 1500 > lost.after
+
+    view = await until(lambda: bob.profile(f"{server.url}/p/{ada.player.id}"), lambda view: view.score.losses)
+    assert (view.profile.ratings["classic"].rating, view.hiding) == (won.after, None)
+    page = await until(lambda: bob.player_games(ada.player), lambda page: page.games)
+    assert [game.game for game in page.games] == [ours.game]
+
+
+async def test_a_game_that_is_not_rated_has_no_rating_to_wait_for(ada, connect):
+    game, _ = await begin(ada, await connect())
+    await ada.resign(game)
+    assert await ada.wait_for_rating(game) == ()
