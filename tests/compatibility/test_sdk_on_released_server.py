@@ -6,6 +6,7 @@ import pytest
 
 from battleship_client import Error, Reconnected, Refusal
 from battleship_shared import RULE_SETS, parse_fleet
+from tests.cli.run import call_main
 from tests.sdk.table import FLEET, FLEET_TEXT, next_event
 from tests.support.proxy import Proxy
 
@@ -116,6 +117,17 @@ async def test_what_needs_lasting_players_says_that_the_server_is_too_old(old, c
         await call(ada)
     assert not ada.invites
     assert not ada.closed
+
+
+async def test_the_account_command_renames_a_guest_and_promises_no_more(old, tmp_path, monkeypatch):
+    monkeypatch.setenv("BATTLESHIP_HOME", str(tmp_path))
+
+    async def account(*words):
+        return await asyncio.to_thread(call_main, ["account", *words, "--server", old.url])
+
+    assert await account("register", "Ada") == (1, "This server is too old to register players.\n")
+    assert await account("rename", "Adele") == (0, "You are now Adele.\n")
+    assert await account("delete") == (1, "This server is too old to have accounts.\n")
 
 
 async def test_a_link_code_never_passes_for_a_new_guest(old, connect):

@@ -24,7 +24,7 @@ from battleship_client.cli.commands import (
     watch,
 )
 from battleship_client.cli.errors import Problem
-from battleship_client.cli.text.layout import printable
+from battleship_client.cli.plain.console import for_stream
 
 _SECTIONS = {
     "Games": ("play", "watch", "games", "replay", "verify"),
@@ -73,7 +73,7 @@ def main() -> None:
     try:
         app(prog_name="battleship")
     except (Problem, Refusal, ConnectionFailed) as fault:
-        print(printable(str(fault)), file=sys.stderr)
+        print(for_stream(str(fault), sys.stderr), file=sys.stderr)
         if isinstance(fault, Refusal) and fault.cause == Cause.JOIN_CODE:
             print("Give it with --join-code WORD, or in BATTLESHIP_JOIN_CODE.", file=sys.stderr)
         sys.exit(fault.exit_code if isinstance(fault, Problem) else 1)

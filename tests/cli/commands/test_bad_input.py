@@ -65,6 +65,7 @@ async def test_what_cannot_be_played_is_a_sentence(run, bob, server, fleet_file,
         (["profile", "Bob"], 1, "No player .* has the id Bob"),
         (["profile", "Bob Smith"], 2, "not a player's id"),
         (["account", "--server", "example.org", "delete", "--yes"], 2, "Put --server after the command"),
+        (["account", "export", __file__], 2, "is not a folder"),
         (["account", "register", "Hunter", "--bot", "hunter.pi"], 2, "neither a file nor one of"),
     ]:
         said = await run(*words, status=code)

@@ -9,8 +9,10 @@ import pytest
 from battleship_client import Client, Refusal, SignedOut
 from battleship_client.cli.errors import BadOption
 from battleship_client.cli.identity.secret import parse_secret
+from battleship_client.cli.plain import runner
 from tests.sdk.table import begin, until
 from tests.support.players import second_device
+from tests.support.proxy import Proxy
 
 KEY = r"(?:\w{5}-){7}\w{5}"
 
@@ -68,24 +70,32 @@ async def test_a_name_given_to_play_never_frees_one_that_another_device_register
     assert f"You are now {name}!." in await run("account", "rename", f"{name}!")
 
 
-async def test_a_link_signs_a_browser_in_and_a_terminal_gets_its_qr_code(run, battleship, key, server, name):
-    assert "█" not in await run("account", "link")
-    link = await battleship("account", "link", terminal=True, PYTHONUTF8="1", TERM="xterm", NO_COLOR="")
+async def test_a_link_signs_a_browser_in_and_its_qr_code_fits_a_terminal(
+    run, battleship, start_server, redis, name
+):
+    server = start_server("--public-url", "https://ships.example.org", redis_url=redis.url)
+    here = ("--server", server.url)
+    await run("account", "register", name, *here)
+    assert "█" not in await run("account", "link", *here)
+    link = await battleship(
+        "account", "link", *here, terminal=True, PYTHONUTF8="1", TERM="xterm", NO_COLOR=""
+    )
     assert await link.finish() == 0
-    assert "█▀▀▀▀▀█" in link.output
-    code = re.search(rf"{server.url}/link#(\S+)", link.output)[1]
+    code = re.search(r"https://ships.example.org/link#(\S+)", link.output)[1]
+    screen = "\n".join(link.output.splitlines()[-23:])
+    assert screen.count("█▀▀▀▀▀█") >= 3
+    assert code in screen
     async with Client(server.url, link_code=code) as browser:
         assert browser.player.name == name
 
 
 async def test_signing_in_keeps_the_guest_who_was_here_and_their_game(run, bob, name):
-    invite = await bob.invite()
     await bob.register(name)
-    joined = await run("play", "--name", "Gus", "--join", invite.game, "--fleet", "random", status=1)
-    assert "is not over" in joined
+    begun = await play(run, "--name", "Gus", "--computer", "easy", "--fleet", "random")
+    game = re.search(r"Game (\w+) is not over", begun)[1]
     said = await run("account", "sign-in", (await bob.link_device()).link, "--server", "127.0.0.1:1")
     assert "Gus, who played here before, is kept" in said
-    assert f"Gus has not finished game {invite.game}" in said
+    assert f"Gus has not finished game {game}" in said
     assert re.search(rf"(?s)You are {re.escape(name)}.*Also kept.*Gus +guest", await run("account"))
     await run("account", "switch", "gus")
     assert re.search(rf"(?s)You are Gus.*Also kept.*{re.escape(name)} +registered", await run("account"))
@@ -99,9 +109,29 @@ async def test_a_recovery_key_is_read_from_the_input_and_never_shown(battleship,
     if terminal:
         await signing_in.expect("recovery key for")
     signing_in.type(key)
+    if not terminal:
+        signing_in.end_input()
     assert await signing_in.finish() == 0
     assert f"You are {name}" in signing_in.output
     assert key not in signing_in.output
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+async def test_what_register_printed_serves_as_a_key_file(run, battleship, name, tmp_path, encoding):
+    saved = (await run("account", "register", name)).replace("\n", "\r\n").encode(encoding)
+    signing_in = await battleship("account", "sign-in", BATTLESHIP_HOME=str(tmp_path / "other"))
+    signing_in.process.stdin.write(saved)
+    signing_in.end_input()
+    assert await signing_in.finish() == 0
+    assert f"You are {name}" in signing_in.output
+
+
+async def test_a_new_key_that_never_arrives_is_a_warning_about_the_old_one(run, server, name, monkeypatch):
+    async with Proxy(server.port) as proxy:
+        await run("account", "register", name, "--server", proxy.url)
+        proxy.rewrite = lambda reply: b"" if b"recovery_key" in reply else reply
+        monkeypatch.setattr(runner, "ANSWER_SECONDS", 0.5)
+        assert "old key may have ended" in await run("account", "new-key", "--server", proxy.url, status=1)
 
 
 async def test_a_wrong_code_changes_nothing_and_a_second_sign_in_adds_no_device(run, phone, home, name):
@@ -205,7 +235,15 @@ async def test_a_join_code_is_asked_for_and_then_remembered(run, battleship, sta
 
 
 @pytest.mark.parametrize(
-    "typed", ["", "--", "https://example.org/g/SECRET", "ftp://x/link#SECRET", "SECRET" * 40]
+    "typed",
+    [
+        "",
+        "--",
+        "https://example.org/g/SECRET",
+        "ftp://x/link#SECRET",
+        "SECRET" * 40,
+        "http://x/link#SECRET or http://x/link#SECRET2",
+    ],
 )
 def test_what_is_no_secret_is_refused_without_being_repeated(typed):
     with pytest.raises(BadOption) as refused:

@@ -1,5 +1,6 @@
 """`battleship account` and its subcommands"""
 
+import os
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -17,6 +18,7 @@ from battleship_client.cli.options import (
     read_server,
     refuse_early_options,
 )
+from battleship_shared.errors import quoted
 from battleship_shared.game.player import check_name
 
 if TYPE_CHECKING:
@@ -146,6 +148,8 @@ def export(
     server: ServerOption = DEFAULT_SERVER,
 ) -> None:
     """Download the records of all your finished games."""
+    if not folder or os.path.isfile(folder):  # noqa: PTH113 - Path's raises on a long name
+        raise BadOption(f"FOLDER: {quoted(folder, 60)} is not a folder.")
     _account(server, bot).export(folder)
 
 

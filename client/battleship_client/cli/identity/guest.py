@@ -8,6 +8,7 @@ from battleship_client import Address, Client, ErrorCode, Picture, Refusal
 from battleship_client.cli.identity import guest_files
 from battleship_client.cli.identity.guest_files import Saved
 from battleship_client.cli.identity.terminal import Terminal, is_unknown_token
+from battleship_shared import Player
 from battleship_shared.game.player import check_name
 
 Tell = Callable[[str], None]
@@ -28,18 +29,6 @@ class Guest:
         """Hold a resumed game to the commitments seen at its start, whatever the server gives now."""
         if game.game == self.last_game and self._commitments:
             game.commitments = self._commitments
-
-    async def rename(self, name: str) -> None:
-        client = self.client
-        try:
-            await client.rename(check_name(name))
-        except Refusal as refusal:
-            if refusal.code != ErrorCode.BAD_MESSAGE:
-                raise
-            # A 1.0 server takes a name only on connecting: once to give it, and again to use it.
-            async with Client(client.server, token=client.token, name=name):
-                client.drop()
-            await client.ping()
 
     def remember(self, game: str | None) -> None:
         if self._file is None:
@@ -87,8 +76,8 @@ async def sign_in(
             elif second and owner:
                 tell(f"{owner.name} is already running, so this copy is a guest, whose games are not rated.")
             if client.registered and name not in (None, client.player.name):
-                rename = terminal.command("rename", name or "")
-                tell(f"You keep your registered name, {client.player.name}. To change it:\n  {rename}")
+                way = terminal.command("rename", name or "")
+                tell(f"You keep your registered name, {client.player.name}. To change it:\n  {way}")
             guest = Guest(client, file, saved if saved and saved.token == client.token else None, tell)
             for game in client.games.values():
                 guest.recall(game)
@@ -96,6 +85,19 @@ async def sign_in(
             yield guest
         finally:
             await client.close()
+
+
+async def rename(client: Client, name: str) -> Player:
+    try:
+        await client.rename(check_name(name))
+    except Refusal as refusal:
+        if refusal.code != ErrorCode.BAD_MESSAGE:
+            raise
+        # A 1.0 server takes a name only on connecting: once to give it, and again to use it.
+        async with Client(client.server, token=client.token, name=name):
+            client.drop()
+        await client.ping()
+    return client.player
 
 
 async def _resume(terminal: Terminal, saved: Saved, name: str | None, tell: Tell) -> Client:

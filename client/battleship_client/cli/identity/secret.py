@@ -1,5 +1,6 @@
 """What a player types or pastes to sign in. No message here repeats it."""
 
+import re
 from dataclasses import dataclass, field
 
 from battleship_client import Address
@@ -8,6 +9,7 @@ from battleship_client.cli.errors import BadOption
 _LONGEST_LINK_CODE = 16
 """A code has 8 letters and digits, and a key 40. The server says what is wrong with a mistyped one."""
 _LONGEST = 200
+_IN_A_NOTE = re.compile(r"[^\s<(\"']+/link#[\w-]+|(?<![\w-])(?:\w{5}-){7}\w{5}(?![\w-])")
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,11 @@ class Secret:
 
 
 def parse_secret(typed: str) -> Secret:
-    base, is_link, secret = typed.strip().rpartition("/link#")
+    """A link or a key may stand among other words, as in the saved output of `register`."""
+    found = set(_IN_A_NOTE.findall(typed))
+    if len(found) > 1:
+        raise BadOption("That holds more than one link or recovery key. Give only the latest.")
+    base, is_link, secret = " ".join((found.pop() if found else typed).split()).rpartition("/link#")
     size = sum(map(str.isalnum, secret))
     if not size or len(secret) > _LONGEST or "/" in secret or not secret.isprintable():
         raise BadOption("That is not a link code, a link that ends in /link#CODE, or a recovery key.")

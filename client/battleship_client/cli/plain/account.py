@@ -7,9 +7,9 @@ from typing import TypeVar
 
 import typer
 
-from battleship_client import Address, Client, Device, Registered
+from battleship_client import Address, Client, ConnectionFailed, Device, Refusal, Registered
 from battleship_client.cli.errors import BadOption, Problem
-from battleship_client.cli.identity import changes
+from battleship_client.cli.identity import changes, guest
 from battleship_client.cli.identity.guest_files import Saved
 from battleship_client.cli.identity.secret import Secret
 from battleship_client.cli.identity.terminal import NoPlayer, Terminal
@@ -18,10 +18,13 @@ from battleship_client.cli.plain.console import Console, can_draw, print_json
 from battleship_client.cli.plain.qr import qr_code
 from battleship_client.cli.plain.questions import confirm
 from battleship_client.cli.plain.runner import in_time, run_command
+from battleship_client.cli.text import hints
 from battleship_client.cli.text.layout import local_time, table
 from battleship_client.sdk.session import PLAYERS
 
 _T = TypeVar("_T")
+_IN_DOUBT = "That may or may not have taken effect."
+_TOO_OLD = "This server is too old to have accounts."
 
 
 class Account:
@@ -38,54 +41,60 @@ class Account:
             kind = "a registered player" if client.registered else "a guest"
             lines = [f"You are {client.player.name}, {kind} on {self._server}."]
             if PLAYERS not in client.features:
-                return [*lines, "This server is too old to register players."]
+                return [*lines, _TOO_OLD]
             lines.append(f"Profile: {self._server}/p/{client.player.id}")
             if client.registered:
                 return [*lines, f"To play on another device:\n  {self._command('link')}"]
             return [*lines, f"To reserve a name and play rated games:\n  {self._command('register', 'NAME')}"]
 
         try:
-            self._say(*self._ask(describe))
-        finally:
-            if others := self._terminal.others.values():
-                rows = [
-                    ["", each.name, "registered" if each.registered else "guest", each.id or ""]
-                    for each in others
-                ]
-                self._say("", "Also kept on this computer:", table(rows))
-                self._say(f"To become one of them:\n  {self._command('switch', 'PLAYER')}")
+            self._say(*self._ask(describe, any_release=True), *self._others())
+        except (Problem, Refusal, ConnectionFailed) as fault:
+            raise Problem("\n".join([str(fault), *self._others()])) from None
 
     def register(self, name: str) -> None:
-        registered = self._run(changes.register(self._terminal, name, self._say))
+        doubt = "You may be registered all the same. Run this again to see."
+        registered = self._run(changes.register(self._terminal, name, self._say), doubt)
         self._say(f"You are registered as {registered.player.name}, on {self._server}.")
         self._show_key(registered)
 
     def rename(self, name: str) -> None:
-        self._say(f"You are now {self._ask(lambda client: client.rename(name)).name}.")
+        player = self._ask(lambda client: guest.rename(client, name), _IN_DOUBT, any_release=True)
+        self._say(f"You are now {player.name}.")
 
     def new_key(self) -> None:
-        registered = self._ask(Client.replace_recovery_key)
+        doubt = "Your old key may have ended all the same. Run this again for one that works."
+        registered = self._ask(Client.replace_recovery_key, doubt)
         self._say("Your old key no longer works. Your devices stay signed in.")
         self._show_key(registered)
 
     def link(self, *, qr: bool) -> None:
         offer = self._ask(Client.link_device)
-        if qr and offer.link and can_draw():
-            typer.echo("\n".join(qr_code(offer.link, columns=shutil.get_terminal_size().columns)))
+        link = offer.link or ""
+        # The server's public address, if it knows one, serves another device better than ours.
+        base = link.rpartition("/link#")[0]
         bot = "" if self._terminal.bot is None else " --bot BOT"
         self._say(
             f"Link code: {offer.code}",
             "It signs one device in as you, within ten minutes, so show it to nobody else.",
-            *([] if bot else [f"In a browser, open:\n  {offer.link}"]),
+            *([] if bot else [f"In a browser, open:\n  {link}"]),
             "In a terminal, run this and type the code:",
-            f"  battleship account sign-in{bot} --server {_base_of(offer.link or '')}",
+            f"  battleship account sign-in{bot} --server {base}",
         )
-        if self._server.is_local and _base_of(offer.link or "") == self._server.url:
+        if self._server.is_local and base == self._server.url:
             self._say("That address works on this computer only: see battleship-server --lan.")
+        elif qr and can_draw() and (lines := qr_code(link, columns=shutil.get_terminal_size().columns)):
+            # It comes last, since with the words above it does not fit in 24 rows.
+            typer.echo("\n".join(lines))
+            self._say(f"Scan that, or type the code {offer.code}.")
 
     def sign_in(self, secret: Secret) -> None:
         player, earlier = self._run(changes.sign_in(self._terminal, secret))
-        self._say(f"You are {player.name}, on {self._server}.")
+        play = ["play"] if self._terminal.bot is None else ["bot", self._terminal.bot]
+        self._say(
+            f"You are {player.name}, on {self._server}. To play:",
+            f"  {hints.command(*play, server=self._server)}",
+        )
         if earlier is None:
             return
         back = self._command("switch", earlier.id or earlier.name)
@@ -121,7 +130,7 @@ class Account:
             if not chosen:
                 self._say("No other device is signed in.")
 
-        self._ask(sign_out)
+        self._ask(sign_out, _IN_DOUBT)
 
     def sign_out(self, *, sure: bool) -> None:
         with self._terminal.changing():
@@ -130,9 +139,9 @@ class Account:
             with contextlib.suppress(NoPlayer):
                 if not sure and (warning := self._ask(_warning_of_last_device)):
                     confirm(warning, "sign out")
-                self._ask(Client.sign_out)
+                self._ask(Client.sign_out, _IN_DOUBT)
             self._terminal.file.unlink()
-        self._say(f"This terminal is no longer {saved.name}. Its next game is a new guest's.")
+        self._say(f"This terminal is no longer signed in as {saved.name}. It plays on as a guest.")
 
     def switch(self, wanted: str) -> None:
         others = self._terminal.others
@@ -164,19 +173,29 @@ class Account:
                     f"To keep the games, first run:\n  {self._command('export')}",
                     "delete",
                 )
-            self._ask(Client.forget_me)
+            self._ask(Client.forget_me, _IN_DOUBT)
             self._terminal.file.unlink()
         self._say(f"{name} is deleted.")
 
-    def _run(self, work: Awaitable[_T]) -> _T:
-        return run_command(in_time(work), self._server)
+    def _run(self, work: Awaitable[_T], *doubt: str) -> _T:
+        return run_command(in_time(work, *doubt), self._server)
 
-    def _ask(self, call: Callable[[Client], Awaitable[_T]]) -> _T:
+    def _ask(self, call: Callable[[Client], Awaitable[_T]], *doubt: str, any_release: bool = False) -> _T:
         async def connect_and_call() -> _T:
             async with self._terminal.connected() as client:
+                if not (any_release or PLAYERS in client.features):
+                    raise Problem(_TOO_OLD)
                 return await call(client)
 
-        return self._run(connect_and_call())
+        return self._run(connect_and_call(), *doubt)
+
+    def _others(self) -> list[str]:
+        rows = [
+            ["", each.name, "registered" if each.registered else "guest", each.id or ""]
+            for each in self._terminal.others.values()
+        ]
+        switch = f"To become one of them:\n  {self._command('switch', 'PLAYER')}"
+        return ["", "Also kept on this computer:", table(rows), switch] if rows else []
 
     def _saved(self) -> Saved:
         if saved := self._terminal.first:
@@ -215,8 +234,3 @@ async def _warning_of_last_device(client: Client) -> str | None:
 
 def _name_of(device: Device) -> str:
     return (device.name or "Unnamed") + " (this one)" * device.current
-
-
-def _base_of(link: str) -> str:
-    """The server's public address, if it knows one, which serves another device better than ours."""
-    return link.rpartition("/link#")[0]

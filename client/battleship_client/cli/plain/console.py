@@ -10,7 +10,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import cast
+from typing import TextIO, cast
 
 import msgspec
 
@@ -90,6 +90,12 @@ class Console:
         if self._prompt_shown:
             self._prompt_shown = False
             print(flush=True)
+
+
+def for_stream(text: str, stream: TextIO) -> str:
+    """Safe to print, and on a terminal broken between words."""
+    text = printable(text)
+    return wrapped(text, shutil.get_terminal_size().columns) if stream.isatty() else text
 
 
 def print_json(value: object) -> None:

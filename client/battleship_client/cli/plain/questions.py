@@ -1,38 +1,45 @@
 """Questions that a command asks before it goes to the server."""
 
 import getpass
+import json
 import sys
+from collections.abc import Callable
 
 import typer
 
 from battleship_client.cli.errors import Problem
-from battleship_client.cli.text.layout import printable
+from battleship_client.cli.plain.console import for_stream
 
-_LONGEST_LINE = 1000
+_MAX_BYTES = 4096
 
 
 def ask_secret(prompt: str) -> str:
-    """A terminal does not show what is typed. A pipe gives one line."""
-    try:
-        return getpass.getpass(f"{prompt} ") if _has_terminal() else sys.stdin.readline(_LONGEST_LINE)
-    except (EOFError, UnicodeError, AttributeError):
-        return ""
-    except KeyboardInterrupt:
-        raise typer.Exit(130) from None
+    """A terminal does not show what is typed. A pipe or a file is read to its end."""
+    if _has_terminal():
+        return _ask(getpass.getpass, prompt)
+    content = sys.stdin.buffer.read(_MAX_BYTES) if sys.stdin else b""
+    return content.decode(json.detect_encoding(content), errors="replace")
 
 
 def confirm(warning: str, word: str) -> None:
     """Return only if the player types the word: a habitual y is too little for what cannot be undone."""
     if not _has_terminal():
         raise Problem(f"{warning}\nNothing was done. To go ahead, add --yes.")
-    try:
-        typed = input(printable(f"{warning}\nType {word} to go ahead: "))
-    except (EOFError, UnicodeError):
-        typed = ""
-    except KeyboardInterrupt:
-        raise typer.Exit(130) from None
-    if typed.strip().casefold() != word:
+    if _ask(input, f"{warning}\nType {word} to go ahead:").strip().casefold() != word:
         raise Problem("Nothing was done.")
+
+
+def _ask(read: Callable[[str], str], prompt: str) -> str:
+    try:
+        return read(f"{for_stream(prompt, sys.stdout)} ")
+    except UnicodeError:
+        return ""
+    except EOFError:
+        print(file=sys.stderr)
+        return ""
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+        raise typer.Exit(130) from None
 
 
 def _has_terminal() -> bool:

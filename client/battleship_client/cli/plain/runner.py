@@ -29,13 +29,11 @@ def run_command(command: Coroutine[Any, Any, _T], server: Address, *instead: str
         raise Problem("\n".join([str(fault), hints.START_A_SERVER, *instead])) from None
 
 
-async def in_time(work: Awaitable[_T]) -> _T:
-    """For a short command: the SDK by itself would wait out any outage."""
+async def in_time(work: Awaitable[_T], *doubt: str) -> _T:
+    """For a short command: the SDK would wait out any outage. `doubt` is what may have happened unseen."""
     try:
         async with asyncio.timeout(ANSWER_SECONDS):
             return await work
     except TimeoutError:
-        raise Problem(
-            f"The server did not answer in {ANSWER_SECONDS} s, so that may or may not have taken effect. "
-            "It may be down, or in the middle of an upgrade."
-        ) from None
+        silence = f"The server did not answer in {ANSWER_SECONDS} s. It may be down, or being upgraded."
+        raise Problem("\n".join([silence, *doubt])) from None

@@ -12,7 +12,7 @@ from battleship_client.cli.flows.resuming import ResumeHints
 from battleship_client.cli.flows.setup import GameSetup
 from battleship_client.cli.flows.ui import Back
 from battleship_client.cli.flows.watch import WatchFlow
-from battleship_client.cli.identity.guest import Guest
+from battleship_client.cli.identity.guest import Guest, rename
 from battleship_client.cli.options import read_game
 from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.text import hints, sentences
@@ -126,7 +126,7 @@ class PlaySession:
             page.say(f"You are {self._client.player.name}.")
 
     async def _rename(self, name: str) -> None:
-        await self._guest.rename(name)
+        await rename(self._client, name)
         own_games.remember_unfinished(self._guest)
         if self._setup.typed_name == name:
             self._setup.typed_name = None

@@ -55,7 +55,8 @@ class PlayerCalls(Connection):
 
     async def sign_out(self, device: str | Device | None = None) -> None:
         """End a device's token. By default it is this client's own, which ends the client too."""
-        own = next((each.id for each in await self.devices() if each.current), "")
+        listed = cast(DeviceList, await self._ask_to("sign devices out", commands.Devices()))
+        own = next((each.id for each in listed.devices if each.current), "")
         chosen = own if device is None else device if isinstance(device, str) else device.id
         try:
             await self._ask_to("sign devices out", commands.SignOut(chosen))
