@@ -24,8 +24,8 @@ MOST_FIELDS = 1000
 """All but four are opponents."""
 _NUMBERS = {square: number for number, square in enumerate(SQUARES, start=1)}
 
-_COUNT = Script("statistics_count")
-_AIM = Script("statistics_aim")
+_COUNT = Script("guest", "statistics_count", flags="")
+_AIM = Script("guest", "statistics_aim", flags="")
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,6 +28,15 @@ local function remove_device(device)
   redis.call('HDEL', guest, token_field(device) or 'token:' .. device, 'device:' .. device)
 end
 
+-- Or sooner, after `most`. A player who was restored with no expiry has a life of -1, which would delete the key.
+local function expire_with_guest(key, most)
+  local life = redis.call('PTTL', guest)
+  life = life < 0 and most or math.min(life, most or life)
+  if life >= 0 then
+    redis.call('PEXPIRE', key, life)
+  end
+end
+
 -- The last three arguments are how long to keep a guest who has not played, a guest, and a registered player.
 local function renew()
   if has('unplayed') then
@@ -36,7 +45,7 @@ local function renew()
   else
     redis.call('PEXPIRE', guest, ARGV[has('recovery') and #ARGV or #ARGV - 1])
   end
-  redis.call('PEXPIRE', statistics, redis.call('PTTL', guest))
+  expire_with_guest(statistics)
 end
 
 local function announce()

@@ -1,9 +1,7 @@
-#!lua
 -- Add one game's accuracy to a player's latest, which are kept in the order in which the games ended.
-local guest, statistics = unpack(KEYS)
 local game, ended, ruleset, accuracy, most = unpack(ARGV)
 
-if redis.call('HEXISTS', guest, 'name') == 0 then
+if not has('name') then
   return
 end
 local latest = cmsgpack.unpack(redis.call('HGET', statistics, 'aim') or cmsgpack.pack({}))
@@ -20,4 +18,4 @@ if #latest > tonumber(most) then
   table.remove(latest, 1)
 end
 redis.call('HSET', statistics, 'aim', cmsgpack.pack(latest))
-redis.call('PEXPIRE', statistics, redis.call('PTTL', guest))
+expire_with_guest(statistics)

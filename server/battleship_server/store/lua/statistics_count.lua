@@ -1,9 +1,8 @@
-#!lua
 -- Count a finished game for one player, once: it is on one of their two lists from then on.
-local guest, statistics, list, other_list = unpack(KEYS)
+local list, other_list = KEYS[3], KEYS[4]
 local game, ended, list_life, most_games, tally, opponent, won, most_fields = unpack(ARGV)
 
-if redis.call('HEXISTS', guest, 'name') == 0 or redis.call('ZSCORE', other_list, game) then
+if not has('name') or redis.call('ZSCORE', other_list, game) then
   return
 end
 
@@ -65,6 +64,5 @@ if tally == 'players' then
   update(field, add_result)
 end
 
-local life = redis.call('PTTL', guest)
-redis.call('PEXPIRE', statistics, life)
-redis.call('PEXPIRE', list, math.min(life, list_life))
+expire_with_guest(statistics)
+expire_with_guest(list, tonumber(list_life))
