@@ -100,6 +100,23 @@ async def test_a_link_under_a_prefix_signs_in_every_tab_and_the_guest_is_kept(
         await other.page.locator(f"[href$='{duel.game}']").wait_for()
 
 
+async def test_a_second_guest_of_the_first_release_keeps_their_tab_and_outlasts_it_by_registering(
+    visit, wire
+):
+    ada, bo = await wire("Ada"), await wire(name := new_name())
+    first = await visit(prepare=with_token(ada.token))
+    stored = f"sessionStorage['battleship:/:guest'] ??= {json.dumps({'token': bo.token, 'name': name})!r}"
+    second = await visit(beside=first, prepare=lambda page: page.add_init_script(stored))
+    await expect(second.page.get_by_label("Your name")).to_have_value(name)
+    await second.link("Account").click()
+    await second.button("Register").click()
+    await second.sees("It is shown only now.")
+    await second.page.close()
+    await first.link("Account").click()
+    await first.button(f"Switch to {name}").click()
+    await first.sees("Your name is registered.")
+
+
 async def test_signing_in_as_oneself_adds_no_device(visit, wire, server):
     key = await register(ada := await wire())
     tab = await visit(f"{server.url}/link", prepare=with_token(ada.token))
@@ -215,10 +232,20 @@ async def test_the_join_code_is_asked_for_once_and_invites_carry_it(
     await host.button("Invite a friend").click()
     await host.button("Copy link").wait_for()
     await host.page.reload()
-    link = await host.page.get_by_label("Invite link").input_value()
+    link = await host.page.get_by_role("textbox", name="Invite link").input_value()
     assert link == Address.parse(f"{server.url}#join=Déjà+vu+%26+co.").link(host.game)
     await shows_qr_of(host, link)
     assert not [address for address in addresses if "vu" in address.rpartition("/")[2]]
+
+    account = await visit(f"{server.url}/account", beside=host)
+    await account.button("Link another device").click()
+    code = await account.page.locator(".code").text_content()
+    await shows_qr_of(account, scanned := f"{server.url}/link#{code}&{link.partition('#')[2]}")
+    phone = await visit(scanned)
+    await phone.button("Sign in").click()
+    await phone.link("Play").click()
+    await phone.link("Open invite").click()
+    await expect(phone.page.get_by_role("textbox", name="Invite link")).to_have_value(link)
 
     friend = await visit(f"{link}).")
     await friend.button("Join").click()

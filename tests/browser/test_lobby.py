@@ -142,7 +142,10 @@ async def test_a_hostile_name_is_only_text(new_tab, wire):
     await tab.sees(f"{HOSTILE} resigned.")
     await expect(tab.page.locator("body :is(img, script)")).to_have_count(0)
     await tab.page.get_by_role("link", name="New game").click()
-    await expect(tab.page.get_by_role("link", name=HOSTILE)).to_contain_text("Won")
+    await expect(tab.page.get_by_role("link", name=f"{HOSTILE} Classic")).to_contain_text("Won")
+    await expect(tab.page.locator("body :is(img, script)")).to_have_count(0)
+    await tab.link(f"{HOSTILE}’s profile").click()
+    await tab.reads(HOSTILE)
     await expect(tab.page.locator("body :is(img, script)")).to_have_count(0)
 
 

@@ -161,6 +161,7 @@ declare namespace Wire {
   type Link = {
     type: "link";
     base_url?: string | null;
+    join_code?: string | null;
     ref?: string | null;
   };
   type LinkCode = {

@@ -84,6 +84,8 @@ class Link(_Command, frozen=True):
     """Ask for a code that signs another device in. With `base_url`, the server's address, also a QR code."""
 
     base_url: Annotated[str, Meta(max_length=200)] | None = None
+    join_code: Label | None = None
+    """For the link to carry, so that the other device can put it in its invites."""
 
 
 class Devices(_Command, frozen=True):

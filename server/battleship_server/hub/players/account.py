@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from urllib.parse import quote
 
 import segno
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ from battleship_server.store.redis.router import Unavailable
 from battleship_shared import ErrorCode, Refusal
 from battleship_shared.protocol import commands, messages
 
+_MAX_LINK_LENGTH = 300
 _QR_MASK = 2
 """Any mask can be scanned, and trying all eight takes four times as long."""
 
@@ -81,6 +83,9 @@ class AccountCommands:
             raise _unknown()
         base = self._services.settings.public_url or command.base_url
         link = f"{base.rstrip('/')}/link#{code}" if base else None
+        if link and command.join_code:
+            joined = f"{link}&join={quote(command.join_code, safe='').replace('.', '%2E')}"
+            link = joined if len(joined) <= _MAX_LINK_LENGTH else link
         rows: tuple[str, ...] = ()
         if link and command.base_url:
             async with self._cpu.turn(subscriber.budget):

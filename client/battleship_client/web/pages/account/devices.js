@@ -10,6 +10,7 @@ import { rich, t } from "../../platform/i18n-players.js";
 import { update } from "../../platform/redraw.js";
 import { pageState } from "../../platform/router.js";
 import { ask, serverTime } from "../../platform/socket.js";
+import { joinCode } from "../../session/join-code.js";
 import { aboutError, askFirst, notify } from "../../session/notices.js";
 import { pending, request } from "../../session/requests.js";
 import { session } from "../../session/state.js";
@@ -114,6 +115,8 @@ function linkCode({ code, link, qr }) {
   );
 }
 
+const askForCode = () => request({ type: "link", base_url: ROOT.href, join_code: joinCode() || null });
+
 export function devicesCard() {
   const { devices, fault, code } = deviceState();
   return card(
@@ -129,7 +132,7 @@ export function devicesCard() {
       : notLoaded(fault, loadDevices),
     code
       ? linkCode(code)
-      : button("plain", () => request({ type: "link", base_url: ROOT.href }), t("device.link"), {
+      : button("plain", askForCode, t("device.link"), {
           disabled: Boolean(pending("link")),
         }),
   );
