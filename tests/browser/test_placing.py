@@ -87,6 +87,8 @@ async def test_the_keyboard_alone_places_ships_and_plays_and_every_shot_is_annou
 
     async def place_and_join(tab):
         await expect(tab.heading).to_contain_text("invites you")
+        await press("Tab")
+        await expect(tab.link("Bob")).to_be_focused()
         await press(*["Tab"] * 6)
         await expect(tab.square("A1", OWN)).to_be_focused()
         await press("Enter", "ArrowDown")
