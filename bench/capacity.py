@@ -23,6 +23,8 @@ import rig
 import uvloop
 from bots import Json, Pair, Socket
 
+from battleship_server.store import keys
+
 T = TypeVar("T")
 _NO_CLOCK = ("--turn-seconds", 3600)
 _SHOTS_IN_A_GAME = 185
@@ -241,9 +243,16 @@ async def _game_cost(
             traffic,
         ]
 
+    async def until_packed() -> None:
+        with redis.Redis(port=store.port) as client:
+            while client.zcard(keys.GAMES_TO_PACK):  # noqa: ASYNC110
+                await asyncio.sleep(1)
+
     await many(100, whole_game)
+    await until_packed()
     before = readings()
     shots = sum(await many(games, whole_game)) / games
+    await until_packed()
     each = [(now - was) / games for now, was in zip(readings(), before, strict=True)]
     line = "{:.0f} shots: server {:.1f} ms, Redis {:.1f} ms; bytes kept {:.0f}, logged {:.0f}, sent {:.0f}"
     return line.format(shots, *each)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import ipaddress
+import json
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -16,7 +17,7 @@ from battleship_shared.protocol.commands import MAX_LABEL_LENGTH
 _Command = TypeVar("_Command", bound=Callable[..., None])
 _Group = TypeVar("_Group")
 _LONGEST_PERIOD = 36_500
-_BETWEEN_WORDS = re.compile(r"[\n,;\t]|#.*")
+_BETWEEN_WORDS = re.compile(r"[\r\n,;\t]|#[^\r\n]*")
 
 
 def flags_for(group: Any) -> Callable[[_Command], _Command]:
@@ -78,7 +79,8 @@ def join_code(text: str) -> str:
 def word_list(path: str) -> tuple[str, ...]:
     """Words or phrases, on lines of their own or with commas between them. `#` starts a comment."""
     try:
-        text = Path(path).read_text(encoding="utf-8-sig")
+        content = Path(path).read_bytes()
+        text = content.decode(json.detect_encoding(content))
     except OSError as fault:
         raise ValueError(f"Cannot read {path}: {fault.strerror}.") from None
     except UnicodeError:

@@ -105,7 +105,8 @@ def adapters(**addresses):
 def test_lan_would_bind_every_address_and_print_the_one_on_the_real_network():
     reach = choose_reach(None, True, adapters(lo="127.0.0.1", docker0="172.17.0.1", wlan0="192.168.1.20"))
     assert (reach.host, reach.local_url(8000)) == ("0.0.0.0", "http://127.0.0.1:8000")
-    assert "http://192.168.1.20:8000" in banner(reach.local_url(8000), reach.lan_url(8000), "a folder")
+    shown = banner(reach.local_url(8000), reach.lan_url(8000), "a folder", has_join_code=False)
+    assert "http://192.168.1.20:8000" in shown
 
 
 def test_lan_without_a_network():

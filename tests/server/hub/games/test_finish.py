@@ -67,6 +67,7 @@ async def test_another_node_finishes_a_game_wherever_its_own_died(
 
 async def test_finishing_again_changes_nothing(ada, bo, redis):
     table = await invite(ada, bo, listed=True)
+    await table.fire(table.first, "A1")
     await table.resign(ada)
     await eventually(lambda: effects(redis, table) == FINISHED)
     log = f"battleship:game:{{{table.game}}}"

@@ -2,6 +2,7 @@
 
 import pytest
 
+from battleship_server.process.flags import word_list
 from tests.conftest import running
 from tests.support.accounts import new_name, register
 from tests.support.processes import ServerProcess
@@ -72,3 +73,17 @@ async def test_wrong_guesses_and_registrations_are_limited(guest, open_wire, sta
         assert (await refusal(wire, **{guess: "wrong"}))[0] == "bad_token"
     assert (await refusal(wire, recovery_key=key))[0] == "rate_limited"
     await wire.hello(token=owner.token)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_the_list_of_words_reads_the_same_however_it_was_saved(tmp_path, encoding, newline):
+    path = tmp_path / "words.txt"
+    path.write_text("# Ours\nkraken # a note\n\n Davy Jones ,méchant\n", encoding, newline=newline)
+    assert word_list(str(path)) == ("kraken", "Davy Jones", "méchant")
+
+
+def test_a_list_of_words_in_another_encoding_is_refused_rather_than_misread(tmp_path):
+    (tmp_path / "words.txt").write_text("méchant", "cp1252")
+    with pytest.raises(ValueError, match="Save it as UTF-8"):
+        word_list(str(tmp_path / "words.txt"))
