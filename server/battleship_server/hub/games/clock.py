@@ -20,12 +20,11 @@ def overdue(
     if began is None or deadline is None or seat is None or now < deadline:
         return None
     hosts = [name for name, attendance in elsewhere.items() if attendance.online[seat]]
-    if not (hosts or here.online[seat] or state.has_fired(seat)):
-        # They may never have heard of the game, if the node that they asked on failed just then.
-        hosts = node.known
-    # A player who is connected nowhere may have tried this node, and found it down.
-    if here.online[seat] or node.alive.isdisjoint(hosts):
+    if here.online[seat]:
         hosts.append(node.id)
+    elif node.alive.isdisjoint(hosts):
+        # A player who is connected nowhere may have tried any node, and found it down.
+        hosts += [node.id, *node.known]
     too_early = False
     for name in hosts:
         lease = node.lease(name)

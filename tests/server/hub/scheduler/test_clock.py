@@ -116,6 +116,21 @@ async def test_so_does_one_whose_node_went_away_before_it_could_tell_them_of_the
     assert (await opponent.until("ended"))["outcome"]["reason"] == "aborted"
 
 
+async def test_so_does_one_who_dropped_out_and_may_have_dialled_a_frozen_node(
+    guest, start_server, start_redis
+):
+    url = start_redis().url
+    frozen, steady = (start_server("--turn-seconds", 2, redis_url=url) for _ in range(2))
+    table = await match(await guest(steady), await guest(steady))
+    await table.fire(table.first, "A1")
+    frozen.freeze()
+    await table.fire(table.second, "A1")
+    await table.first.close()
+
+    assert (await table.second.until("snapshot"))["seq"] == 2
+    assert (await table.second.until("fired"))["auto"]
+
+
 async def test_a_turn_is_given_again_after_redis_was_away(guest, start_server, start_redis):
     redis = start_redis()
     server = start_server("--turn-seconds", 2, redis_url=redis.url)
