@@ -65,7 +65,7 @@ def test_a_trend_runs_from_the_lowest_mark_to_the_highest_and_a_flat_one_is_leve
         "salvo": Rating(1500, 200, 2, True, (1500, 1500)),
     }
     profile = Profile(Player("1", "Ada", False), True, ratings, None, (), {}, Score(0, 0), Score(0, 0))
-    assert profiles.rating_lines(profile, blocks=True)[0].splitlines()[1:] == [
+    assert profiles.rating_lines(profile, None, blocks=True)[0].splitlines()[1:] == [
         "classic  1700    3      1500 ▃▁█ 1700",
         "salvo    1500?   2      1500 ▅▅ 1500",
     ]

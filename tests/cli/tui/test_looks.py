@@ -112,3 +112,11 @@ async def test_hits_are_highlighted_and_a_name_that_reads_like_one_is_not(server
         await ada.sees("You fire at A1: hit.")
         moves = [part for strip in ada.strips[ada.app.page.moves.region.y :] for part in strip]
         assert [part.text for part in moves if "hit" in part.text and part.style.bold] == ["A1: hit"]
+
+
+async def test_the_move_list_loses_no_letter_of_a_line_that_fills_it(server):
+    async with playing(server, computer="easy", fleet="random") as ada:
+        await ada.sees("Your turn")
+        moves = ada.app.screen.moves
+        moves.tell(f"{'a' * (moves.size.width - 3)} yz")
+        await ada.sees("yz")

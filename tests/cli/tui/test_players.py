@@ -8,7 +8,8 @@ from battleship_client import Address, Client
 from battleship_client.cli.identity.guest import sign_in
 from tests.cli.tui import person
 from tests.cli.tui.person import playing, watching
-from tests.sdk.table import FLEET
+from tests.sdk.table import FLEET, begin, exchange_shots
+from tests.support.proxy import Proxy
 
 
 def unique(name):
@@ -47,6 +48,19 @@ async def test_a_rated_game_is_marked_and_its_ending_shows_the_change(server, ph
                 f"rating {change.after}? {gain}", f"Your classic rating goes from 1500 to {change.after}"
             )
             await eve.sees(f"{phone.player.name}'s classic rating goes from 1500 to {change.after} {gain}")
+
+
+async def test_an_ending_waits_for_the_ratings_before_it_calls_them_late(server, phone, bob, monkeypatch):
+    monkeypatch.setattr("battleship_client.cli.tui.pages.game.RATING_SECONDS", 600)
+    await bob.register(unique("Bob"))
+    ours, theirs = await begin(phone, bob, turn_seconds=600, rated=True)
+    await exchange_shots(phone, ours, bob, theirs)
+    async with Proxy(server.port) as proxy, watching(proxy, ours.game) as eve:
+        await eve.sees("rated · ")
+        proxy.rewrite = lambda reply: reply.replace(b'"type":"rated"', b'"type":"later"')
+        await bob.resign(theirs)
+        await eve.sees("Fair play checked")
+        assert "not in yet" not in eve.text
 
 
 async def test_a_rated_game_that_does_not_count_says_so(server, phone, bob, fleet_file):

@@ -14,12 +14,12 @@ from battleship_client.cli.identity.guest_files import Saved
 from battleship_client.cli.identity.secret import Secret
 from battleship_client.cli.identity.terminal import NoPlayer, Terminal
 from battleship_client.cli.plain import export
-from battleship_client.cli.plain.console import Console, can_draw, print_json
+from battleship_client.cli.plain.console import Console, can_draw, print_json, terminal_columns
 from battleship_client.cli.plain.qr import qr_code
 from battleship_client.cli.plain.questions import confirm
 from battleship_client.cli.plain.runner import in_time, run_command
 from battleship_client.cli.text import hints
-from battleship_client.cli.text.layout import local_time, table
+from battleship_client.cli.text.layout import fitted_table, local_time, table
 from battleship_client.sdk.session import PLAYERS
 
 _T = TypeVar("_T")
@@ -110,7 +110,11 @@ class Account:
             print_json({"devices": devices})
             return
         rows = [[each.id, _name_of(each), local_time(each.added), local_time(each.seen)] for each in devices]
-        self._say(table([["Id", "Device", "Added", "Last seen"], *rows]))
+        self._say(
+            fitted_table(
+                [["Id", "Device", "Added", "Last seen"], *rows], terminal_columns(), "Added", "Last seen"
+            )
+        )
         if other := next((each for each in devices if not each.current), None):
             self._say(f"To sign one out:\n  {self._command('sign-out', other.id)}")
 

@@ -103,6 +103,11 @@ def print_json(value: object) -> None:
     print(json.dumps(msgspec.to_builtins(value), indent=2))
 
 
+def terminal_columns() -> int | None:
+    """A pipe has no width."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+
+
 def can_draw() -> bool:
     """Whether the output is a terminal that takes colours and block characters."""
     if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":

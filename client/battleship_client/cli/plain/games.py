@@ -9,7 +9,7 @@ from battleship_client import Address, Cause, Client, ErrorCode, GameSummary, Re
 from battleship_client.cli.flows.live_games import list_games
 from battleship_client.cli.flows.past_games import list_past_games
 from battleship_client.cli.identity.guest_files import saved_token
-from battleship_client.cli.plain.console import Console, print_json
+from battleship_client.cli.plain.console import Console, print_json, terminal_columns
 from battleship_client.cli.plain.runner import run_command
 from battleship_client.cli.text import hints, names, profiles
 from battleship_client.cli.text.layout import printable, table
@@ -86,5 +86,5 @@ def _recent(listing: Listing) -> list[str]:
     return [
         "",
         f"Your recent games, as {listing.player.name}:",
-        profiles.games_table(listing.recent, listing.player),
+        profiles.games_table(listing.recent, listing.player, terminal_columns()),
     ]

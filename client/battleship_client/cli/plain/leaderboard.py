@@ -2,10 +2,10 @@
 
 from battleship_client import Address, Standing, leaderboard
 from battleship_client.cli.identity.terminal import Terminal
-from battleship_client.cli.plain.console import Console, print_json
+from battleship_client.cli.plain.console import Console, print_json, terminal_columns
 from battleship_client.cli.plain.runner import run_command
 from battleship_client.cli.text import hints, names, ratings
-from battleship_client.cli.text.layout import table
+from battleship_client.cli.text.layout import fitted_table
 
 
 def run(server: Address, rules: str, limit: int, *, bots: bool, as_json: bool) -> None:
@@ -31,7 +31,9 @@ def run(server: Address, rules: str, limit: int, *, bots: bool, as_json: bool) -
     ]
     Console().say(
         f"{ladder.capitalize()}:",
-        table([["Rank", "Player", "Rating", "Games", "Id", ""], *rows]),
+        fitted_table(
+            [["Rank", "Player", "Rating", "Games", "Id", ""], *rows], terminal_columns(), "Id", "Games"
+        ),
         *[ratings.PROVISIONAL] * any(each.provisional for each in players),
         *["There are more: --limit shows them."] * more,
         f"To see a profile:\n  {hints.command('profile', players[0].player.id, server=server)}",

@@ -21,7 +21,7 @@ from battleship_client.cli.errors import Problem
 from battleship_client.cli.flows.past_games import list_past_games
 from battleship_client.cli.identity.terminal import NoPlayer, Terminal
 from battleship_client.cli.plain import heat
-from battleship_client.cli.plain.console import Console, can_draw, print_json
+from battleship_client.cli.plain.console import Console, can_draw, print_json, terminal_columns
 from battleship_client.cli.plain.runner import in_time, run_command
 from battleship_client.cli.private_address import PrivateAddress
 from battleship_client.cli.text import hints, names, profiles, sentences
@@ -74,16 +74,17 @@ async def _fetch(terminal: Terminal, player: str | None, limit: int) -> Report:
 
 
 def _show(report: Report, server: Address, *, drawn: bool) -> None:
-    profile, say = report.profile, Console().say
+    profile, say, columns = report.profile, Console().say, terminal_columns()
     is_private = isinstance(server, PrivateAddress)
     where = f"On {sentences.PRIVATE_SERVER}" if is_private else f"{server}/p/{profile.player.id}"
     say(f"{names.label(profile.player)}, {'registered' if profile.registered else 'a guest'}", where)
-    say("", *profiles.rating_lines(profile, blocks=drawn))
-    say("", *profiles.aim_lines(profile, blocks=drawn))
+    say("", *profiles.rating_lines(profile, columns, blocks=drawn))
+    if not profile.player.bot:
+        say("", *profiles.aim_lines(profile, columns, blocks=drawn))
     say("", *profiles.result_lines(profile, report.score))
     if report.games:
         replay = hints.command("replay", report.games[0].game, server=server)
-        say("", profiles.games_table(report.games, profile.player), f"To replay one:\n  {replay}")
+        say("", profiles.games_table(report.games, profile.player, columns), f"To replay one:\n  {replay}")
     if report.hiding and report.hiding.games:
         games = count(report.hiding.games, "game")
         say("", f"Where your ships lay, in percent of {games}. Only you see this.")

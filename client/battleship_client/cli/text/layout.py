@@ -30,6 +30,16 @@ def table(rows: list[list[str]], gap: int = 2) -> str:
     )
 
 
+def fitted_table(rows: list[list[str]], columns: int | None, *spare: str) -> str:
+    """Until it fits, the columns with the `spare` headings are left out, in that order."""
+    for heading in spare:
+        if columns is None or max(map(cell_len, table(rows).split("\n"))) <= columns:
+            break
+        at = rows[0].index(heading)
+        rows = [row[:at] + row[at + 1 :] for row in rows]
+    return table(rows)
+
+
 def local_time(moment: int | None) -> str:
     return "unknown" if moment is None else time.strftime("%Y-%m-%d %H:%M", time.localtime(moment / 1000))
 

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 
 from battleship_client import GameSummary, Profile, Score
 from battleship_client.cli.text import names, ratings
-from battleship_client.cli.text.layout import count, local_time, table
+from battleship_client.cli.text.layout import count, fitted_table, local_time, table
 from battleship_shared import Player
+from battleship_shared.strategy.aim import LEAST_SHOTS
 
 _LEVELS = {True: "▁▂▃▄▅▆▇█", False: "_.-~=*#@"}
 _BAR = 30
 _TREND = 30
+_BESIDE_A_CHART = 36
+_SHORTEST_CHART = 8
 
 
-def rating_lines(profile: Profile, *, blocks: bool) -> list[str]:
+def rating_lines(profile: Profile, columns: int | None, *, blocks: bool) -> list[str]:
     if not profile.ratings:
         return ["No rated games yet." if profile.registered else "A guest has no rating."]
     rows = [
@@ -20,7 +23,7 @@ def rating_lines(profile: Profile, *, blocks: bool) -> list[str]:
             name,
             ratings.figure(each.rating, each.provisional),
             str(each.games),
-            _trend(each.history, "{}", blocks),
+            _trend(each.history[-_fit(_TREND, columns) :], "{}", blocks),
         ]
         for name, each in profile.ratings.items()
     ]
@@ -28,19 +31,20 @@ def rating_lines(profile: Profile, *, blocks: bool) -> list[str]:
     return [table([["Rules", "Rating", "Games", "Trend"], *rows]), *[ratings.PROVISIONAL] * provisional]
 
 
-def aim_lines(profile: Profile, *, blocks: bool) -> list[str]:
+def aim_lines(profile: Profile, columns: int | None, *, blocks: bool) -> list[str]:
     """The player's bar stands among those of the computer's levels."""
     if profile.aim is None:
-        return [] if profile.player.bot else ["No Aim yet. It is worked out soon after a game is played."]
+        return [f"No Aim yet. It comes soon after a game of {LEAST_SHOTS} shots or more."]
     scores = [(f"computer, {level}", aim, "░-") for level, aim in profile.computer_aim.items()]
     scores.append((names.shown(profile.player), profile.aim, "█#"))
     rows = [
-        ["", name, f"{aim:.0%}".rjust(4), marks[not blocks] * round(_BAR * min(aim, 1))]
+        ["", name, f"{aim:.0%}".rjust(4), marks[not blocks] * round(_fit(_BAR, columns) * min(aim, 1))]
         for name, aim, marks in sorted(scores, key=lambda score: -score[1])
     ]
     games = len(profile.aim_history)
     lines = [f"Aim: {profile.aim:.0%}, the accuracy of the last {count(games, 'game')}.", table(rows)]
-    return [*lines, f"Game by game:  {_trend(profile.aim_history, '{:.0%}', blocks)}"] if games > 1 else lines
+    trend = _trend(profile.aim_history, "{:.0%}", blocks)
+    return [*lines, f"Game by game:  {trend}"] if trend else lines
 
 
 def result_lines(profile: Profile, score: Score | None) -> list[str]:
@@ -54,7 +58,7 @@ def result_lines(profile: Profile, score: Score | None) -> list[str]:
     return [table([[f"{title}:", f"{each.wins} won, {each.losses} lost"] for title, each in results])]
 
 
-def games_table(games: Sequence[GameSummary], player: Player) -> str:
+def games_table(games: Sequence[GameSummary], player: Player, columns: int | None) -> str:
     """As that player saw them."""
     rows = [["Game", "Rules", "Opponent", "Result", "Ended", "Opponent's id"]]
     for game in games:
@@ -64,12 +68,16 @@ def games_table(games: Sequence[GameSummary], player: Player) -> str:
         result, ended = f"{verdict} ({game.reason})", local_time(game.ended or game.started)
         known = "" if names.is_computer(opponent) else opponent.id
         rows.append([game.game, game.ruleset, names.label(opponent, player), result, ended, known])
-    return table(rows)
+    return fitted_table(rows, columns, "Ended", "Rules", "Opponent's id")
 
 
-def _trend(history: Sequence[float], style: str, blocks: bool) -> str:
-    """The first and the last of the latest values, with a mark for each between them."""
-    values, levels = history[-_TREND:], _LEVELS[blocks]
+def _fit(chart: int, columns: int | None) -> int:
+    return chart if columns is None else min(chart, max(columns - _BESIDE_A_CHART, _SHORTEST_CHART))
+
+
+def _trend(values: Sequence[float], style: str, blocks: bool) -> str:
+    """The first and the last of the values, with a mark for each between them."""
+    levels = _LEVELS[blocks]
     if len(values) < 2:
         return ""
     low, span = min(values), max(values) - min(values)

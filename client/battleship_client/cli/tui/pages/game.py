@@ -160,7 +160,7 @@ class GamePage(Page):
             self.set_timer(RATING_SECONDS, self._tell_ratings)
             self.ended()
         self._was_rated |= game.rated
-        if game.rating_changes is not None:
+        if game.rating_changes or not game.rated:
             self._tell_ratings()
         self.redraw()
 

@@ -30,8 +30,9 @@ class Moves(RichLog, can_focus=False):
         self.call_later(self._wrap_again)
 
     def _wrap_again(self) -> None:
-        if self.size.width != self._columns:
-            self._columns = self.size.width
+        # The scrollbar takes a column, even while it is hidden.
+        if (columns := self.scrollable_content_region.width) != self._columns:
+            self._columns = columns
             self.clear()
             for line in self._told:
                 self.write(line, width=self._columns)
