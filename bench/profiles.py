@@ -135,15 +135,15 @@ async def _play(pairs: list[Pair], pause: float, seconds: float) -> list[float]:
     return waits
 
 
-async def aim(rounds: int = 5, seconds: float = 8) -> None:
-    """Bots play, since they have no Aim. Every other round has a backlog of games to review."""
+async def aim(rounds: int = 6, seconds: float = 6) -> None:
+    """Bots play, since they have no Aim. Half of the rounds have a backlog of games to review."""
     with rig.redis() as store, rig.server(store, *_FLAGS) as node, redis.Redis(port=store.port) as client:
         backlog = dict.fromkeys(await many(40, lambda: _finished_game(node.port)), 0)
         for games, pause in ((20, 0.4), (100, 0)):
             pairs = await many(games, lambda: playing([node.port]))
             waits: dict[bool, list[float]] = {False: [], True: []}
             reviewed = 0
-            for behind in (False, True) * rounds:
+            for behind in (False, True, True, False) * (rounds // 2):
                 client.delete(_REVIEWS)
                 # The review that is under way comes to its end.
                 await asyncio.sleep(4)

@@ -20,6 +20,7 @@ _BUSY = 0.4
 """A node that spends more of its time than this on other work does none of this."""
 _LEAST_REST_SECONDS = 0.003
 _BUSY_SECONDS = 0.25
+_LATE_SECONDS = 0.01
 _RETRY_AFTER = MINUTE
 
 
@@ -66,14 +67,16 @@ class AimWorker:
             started = time.thread_time()
             yield
             spent = time.thread_time() - started
-        await _rest(spent * (1 / _SHARE_OF_TIME - 1))
+        await _rest(max(spent * (1 / _SHARE_OF_TIME - 1), _LEAST_REST_SECONDS))
 
 
 async def _rest(seconds: float) -> None:
     """For that long, and then for as long as the node is busy."""
     while True:
         started, used = time.monotonic(), time.thread_time()
-        await asyncio.sleep(max(seconds, _LEAST_REST_SECONDS))
-        if time.thread_time() - used < _BUSY * (time.monotonic() - started):
+        await asyncio.sleep(seconds)
+        passed = time.monotonic() - started
+        # Waking late shows a machine so busy that this process does not get the time that it wants.
+        if time.thread_time() - used < _BUSY * passed and passed < seconds + _LATE_SECONDS:
             return
         seconds = _BUSY_SECONDS
