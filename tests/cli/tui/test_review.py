@@ -144,7 +144,7 @@ async def test_a_spectator_is_not_taken_on_to_the_rematch_while_reviewing(server
             second, _ = await asyncio.gather(bob.rematch(game), zed.rematch(theirs))
             await eve.sees("They have agreed to a rematch.")
             eve.burst("right")
-            await eve.sees("Move 1 of")
+            await eve.sees("Move 1 of", "Summary   Back")
             await eve.clicks("Back")
             await eve.sees(second.game)
 

@@ -204,7 +204,9 @@ class ReviewPage(TypingPage):
             self.hint = "Nobody fired, so there is nothing to replay."
         elif self.focused is not None and self.focused not in self.focus_chain:
             self.set_focus(self.bar.actions["next"])
-        self.say("")
+        # Not under the fields, where a salvo that sinks a ship may take every row.
+        is_last = not at_summary and self._at == self._moves - 1
+        self.say(sentences.ending(self._picture(0), self._record.outcome) if is_last else "")
         self.redraw()
 
     def _draw_move(self, record: Record) -> None:
@@ -224,8 +226,6 @@ class ReviewPage(TypingPage):
         self._ships.board.show(replace(game_scene(after, target), last=[shot.square for shot in turn.shots]))
         self._ships.caption.show(roster(after.charts[target]))
         lines = [told(sentences.turn(before, record.turns[self._at])), *map(plain, findings.comparison(turn))]
-        if self._at == self._moves - 1:
-            lines.append(plain(sentences.ending(after, record.outcome), "bold"))
         self._verdict.show(Text("\n").join(lines))
 
     def _shooter(self, game: Picture, seat: int) -> str:
