@@ -4,6 +4,7 @@ from tests.browser.conftest import go_without
 from tests.browser.firefox import HOW_TO_GET_IT, find_firefox, launch
 from tests.browser.tab import SHARED_LOOP
 from tests.browser.test_phones import BOXES, SCREENS
+from tests.support.accounts import new_name, rated_game, register
 from tests.support.wire import FLEET, HITS, SQUARES
 
 pytestmark = SHARED_LOOP
@@ -46,4 +47,20 @@ async def test_a_whole_game_is_played_and_reviewed_in_firefox(profile, server, w
             for x, y, side, _ in boards:
                 assert 0 <= x <= width - side
                 assert 0 <= y <= height - side
+    assert firefox.errors == []
+
+
+async def test_a_profile_and_the_leaderboard_are_read_and_a_guest_registers_in_firefox(profile, server, wire):
+    ada, bo, name = await wire(), await wire(), new_name()
+    await register(ada, name)
+    await register(bo)
+    for _ in range(5):
+        await rated_game(ada, bo)
+    async with launch(profile) as firefox:
+        await firefox.open(f"{server.url}/leaderboard")
+        await firefox.click("a", name)
+        await firefox.finds("main", "5 rated games")
+        await firefox.click("a", "Account")
+        await firefox.click("button", "Register")
+        await firefox.finds("main", "It is shown only now.")
     assert firefox.errors == []

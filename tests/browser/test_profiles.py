@@ -47,6 +47,15 @@ async def test_a_rated_invite_is_marked_and_its_ending_shows_the_change(visit, w
     await expect(tab.page.locator("dl > div").last).to_have_text("Your score against them1 won 0 lost")
 
 
+async def test_a_rated_game_that_does_not_count_says_what_one_needs(visit, wire, server, audit):
+    (ada, _), (bo, _) = await registered(wire), await registered(wire)
+    table = await invite(ada, bo, rated=True, turn_seconds=600)
+    tab = await visit(f"{server.url}/g/{table.game}", prepare=with_token(ada.token), **PHONE)
+    await tab.grid(ENEMY).wait_for()
+    await table.resign(bo)
+    await audit(tab, "No rating changed. Both must fire, one must win, and a pair gets ten a day.")
+
+
 async def test_a_profile_shows_hiding_places_and_private_games_only_to_its_owner(visit, wire, server, audit):
     (ada, name), (bo, rival) = await registered(wire), await registered(wire)
     await (await invite(ada, bo)).play_out()

@@ -5,7 +5,7 @@ from battleship_client.cli.text import sentences
 
 PROVISIONAL = "A ? marks a provisional rating, which is still uncertain."
 GUEST_JOINS = "You are a guest, so it will not be rated."
-NOT_COUNTED = "This game did not count for ratings."
+NOT_COUNTED = "This game did not count for ratings. Both must fire, one must win, and a pair gets ten a day."
 STILL_COUNTING = "The new ratings are not in yet. They will show on the profiles."
 
 

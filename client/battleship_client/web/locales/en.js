@@ -468,7 +468,7 @@ export default /** @type {const} */ ({
   "rated.guest": "You can join as a guest, and the game is then unrated.",
   "rated.now": "Your rating is {rating} ({step}).",
   "rated.nowProvisional": "Your rating is {rating} ({step}), provisional.",
-  "rated.uncounted": "No rating changed.",
+  "rated.uncounted": "No rating changed. Both must fire, one must win, and a pair gets ten a day.",
   "rated.sure": "{rating}",
   "rated.unsure": "{rating}?",
   "rated.provisional": "Provisional",
