@@ -243,6 +243,10 @@ async def _game_cost(
             traffic,
         ]
 
+    def bytes_in_logs() -> int:
+        with redis.Redis(port=store.port) as client:
+            return sum(map(client.memory_usage, client.scan_iter(keys.log("*"), count=1000)))
+
     async def until_packed() -> None:
         with redis.Redis(port=store.port) as client:
             while client.zcard(keys.GAMES_TO_PACK):  # noqa: ASYNC110
@@ -250,12 +254,12 @@ async def _game_cost(
 
     await many(100, whole_game)
     await until_packed()
-    before = readings()
+    logs, before = bytes_in_logs(), readings()
     shots = sum(await many(games, whole_game)) / games
     await until_packed()
     each = [(now - was) / games for now, was in zip(readings(), before, strict=True)]
     line = "{:.0f} shots: server {:.1f} ms, Redis {:.1f} ms; bytes kept {:.0f}, logged {:.0f}, sent {:.0f}"
-    return line.format(shots, *each)
+    return f"{line.format(shots, *each)}; the packed game alone {(bytes_in_logs() - logs) / games:.0f}"
 
 
 async def game_cost(games: int = 1000) -> None:
