@@ -129,7 +129,7 @@ async def unban(store: Store, player: str) -> None:
 @_PLAYER
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 async def delete(store: Store, player: str, yes: bool) -> None:
-    """Delete a player for good."""
+    """Delete a player for good. It asks first only at a terminal."""
     account = await players.find(store, player)
     if sys.stdin.isatty() and not yes:
         click.confirm(f"Delete {_label(account)} for good?", abort=True)

@@ -99,7 +99,7 @@ export default /** @type {const} */ ({
   "aim.over": { one: "over the last game", other: "over the last {count} games" },
   "aim.about": "How close each shot came to the best one on offer. Luck plays no part.",
   "aim.expert": "Expert scores below Hard because it leaves the odds to follow its opponent’s habits.",
-  "aim.none.you": "Finish a game, even against the computer, and your Aim appears here soon after.",
+  "aim.none.you": "Your Aim appears soon after a game of ten shots or more, even against the computer.",
   "aim.none.other": "No game has been measured yet.",
   "aim.chart": "Accuracy game by game, from {first} to {last}",
   "aim.levels": "Beside the computer",
