@@ -20,6 +20,8 @@ class Proxy:
         self._tasks = set()
         self._to_clients = set()
         self._awaited = []
+        self._flowing = asyncio.Event()
+        self._flowing.set()
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._serve, "127.0.0.1", self.port)
@@ -52,6 +54,15 @@ class Proxy:
         """On today's connections, pass what clients send but nothing that comes back."""
         self._muted |= self._to_clients
 
+    @contextlib.contextmanager
+    def holding(self):
+        """Pass nothing on until the block ends, and then all of it."""
+        self._flowing.clear()
+        try:
+            yield
+        finally:
+            self._flowing.set()
+
     async def _serve(self, client_reader, client_writer):
         self._tasks.add(asyncio.current_task())
         writers = {client_writer}
@@ -83,6 +94,7 @@ class Proxy:
     async def _pump(self, reader, writer):
         with contextlib.suppress(OSError):
             while data := await reader.read(65536):
+                await self._flowing.wait()
                 if self._awaited and writer not in self._to_clients and (last := self._last_part(data)):
                     self._writers.discard(writer)
                     writer.write(last)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from battleship_server.hub.games import endings
 from battleship_server.hub.games.moves import SECURE_RANDOM, entry_id
-from battleship_server.hub.node import LEASE, Node
+from battleship_server.hub.node import LEASE, LONGEST_GAP, Node
 from battleship_shared.game.rules import MISSED_TURNS_TO_FORFEIT
 from battleship_shared.protocol.views import Attendance
 from battleship_shared.record import entries
@@ -12,13 +12,16 @@ from battleship_shared.record.state import GameState
 
 
 def overdue(
-    state: GameState, node: Node, elsewhere: Mapping[str, Attendance], here: Attendance
+    state: GameState, node: Node, elsewhere: Mapping[str, Attendance], here: Attendance, delay: int
 ) -> entries.Entry | None:
     """An extension, or the missed turn's entry; None while it is too early to say which."""
     began, deadline, now = state.clock_set_at, state.deadline, node.now()
     seat = state.started_game().turn
     if began is None or deadline is None or seat is None or now < deadline:
         return None
+    if delay > LONGEST_GAP:
+        # The entry that began the turn was held up on its way, perhaps by the other player's node.
+        return entries.ClockSet(entry_id(), now)
     hosts = [name for name, attendance in elsewhere.items() if attendance.online[seat]]
     if here.online[seat]:
         hosts.append(node.id)

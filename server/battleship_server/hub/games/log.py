@@ -55,6 +55,8 @@ class GameLog:
         self.tail = Tail()
         self.confirmed_at = 0
         """When the copy was last known to be current; 0 while it is in doubt."""
+        self.delay = 0
+        """How long after its own time the last entry reached this copy; 0 if the copy was built anew."""
         self.lost_ending: ShownEnding | None = None
         """The ending that this game had, if a failover has since taken it back."""
         self._services = services
@@ -103,7 +105,7 @@ class GameLog:
         if self.loaded and self.state.over and self.state.game:
             self.lost_ending = ShownEnding.of(self.state)
         self.state = fold_stored(self.game, entries)
-        self.tail = Tail(len(entries), entries[-1])
+        self.tail, self.delay = Tail(len(entries), entries[-1]), 0
         return None
 
     def apply_stored(self, stored: bytes) -> Entry:
@@ -122,3 +124,4 @@ class GameLog:
         self.state.apply(entry)
         self.tail = Tail(self.tail.length + 1, stored)
         self.confirmed_at = entry.at
+        self.delay = self._services.node.now() - entry.at

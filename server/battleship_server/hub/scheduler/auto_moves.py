@@ -86,7 +86,7 @@ class AutoMoves:
         if await self._still_followed(room):
             await room.commit(
                 lambda state: clock.overdue(
-                    state, self._node, room.presence.elsewhere, room.audience.attendance
+                    state, self._node, room.presence.elsewhere, room.audience.attendance, room.log.delay
                 ),
             )
 

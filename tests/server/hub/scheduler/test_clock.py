@@ -4,7 +4,8 @@ import pytest
 
 from tests.conftest import running
 from tests.support.processes import ServerProcess
-from tests.support.wire import FLEET, MISSES, eventually, match
+from tests.support.proxy import Proxy
+from tests.support.wire import FLEET, MISSES, eventually, match, until_server_time
 
 
 @pytest.fixture(scope="module")
@@ -129,6 +130,31 @@ async def test_so_does_one_who_dropped_out_and_may_have_dialled_a_frozen_node(
 
     assert (await table.second.until("snapshot"))["seq"] == 2
     assert (await table.second.until("fired"))["auto"]
+
+
+async def test_so_does_one_on_a_sound_node_when_the_shot_before_their_turn_was_held_up(
+    guest, start_server, start_redis
+):
+    redis = start_redis()
+    async with Proxy(redis.port) as link:
+        urls = f"redis://127.0.0.1:{link.port}", redis.url
+        slow, sound = [
+            await asyncio.to_thread(start_server, "--turn-seconds", 5, redis_url=url) for url in urls
+        ]
+        rival, victim = await guest(slow), await guest(sound)
+        table = await match(rival, victim)
+        if table.first is victim:
+            await table.fire(victim, "A1")
+        with link.holding():
+            await rival.send("fire", game=table.game, squares=["A1"])
+            await until_server_time(victim, (await victim.ask("ping", "pong"))["now"] + 2200)
+        late = await victim.until("fired")
+
+        extended = await victim.expect("snapshot", seq=late["seq"], outcome=None)
+        assert extended["deadline"] >= late["deadline"] + 5000
+        while (message := await victim.receive())["type"] == "presence":
+            pass
+        assert message["type"] in ("fired", "ended")
 
 
 async def test_a_turn_is_given_again_after_redis_was_away(guest, start_server, start_redis):
