@@ -1,6 +1,7 @@
 """A real Redis Cluster on loopback."""
 
 from redis.crc import key_slot
+from redis.exceptions import BusyLoadingError
 
 from tests.support.processes import RedisProcess, free_port, wait_until
 from tests.support.replication import QUICK_SYNC, is_primary, replicas_online
@@ -40,7 +41,10 @@ class Cluster:
             primaries = list(filter(is_primary, shard))
             if len(primaries) != 1 or replicas_online(primaries[0]) != len(shard) - 1:
                 return False
-            views = (node.call("CLUSTER", "NODES").decode() for node in self.nodes)
+            try:
+                views = [node.call("CLUSTER", "NODES").decode() for node in self.nodes]
+            except BusyLoadingError:
+                return False
             following = f"slave {primaries[0].id}"
             return all(view.count(following) == len(shard) - 1 and "fail" not in view for view in views)
 
