@@ -1,18 +1,17 @@
 """What happens when a turn's deadline passes. Nobody loses a turn to the server's own downtime."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 
 from battleship_server.hub.games import endings
 from battleship_server.hub.games.moves import SECURE_RANDOM, entry_id
 from battleship_server.hub.node import LEASE, LONGEST_GAP, Node
 from battleship_shared.game.rules import MISSED_TURNS_TO_FORFEIT
-from battleship_shared.protocol.views import Attendance
 from battleship_shared.record import entries
 from battleship_shared.record.state import GameState
 
 
 def overdue(
-    state: GameState, node: Node, elsewhere: Mapping[str, Attendance], here: Attendance, delay: int
+    state: GameState, node: Node, nodes_relied_on: Callable[[int, int], list[str]], delay: int
 ) -> entries.Entry | None:
     """An extension, or the missed turn's entry; None while it is too early to say which."""
     began, deadline, now = state.clock_set_at, state.deadline, node.now()
@@ -22,14 +21,8 @@ def overdue(
     if delay > LONGEST_GAP:
         # The entry that began the turn was held up on its way, perhaps by the other player's node.
         return entries.ClockSet(entry_id(), now)
-    hosts = [name for name, attendance in elsewhere.items() if attendance.online[seat]]
-    if here.online[seat]:
-        hosts.append(node.id)
-    elif node.alive.isdisjoint(hosts):
-        # A player who is connected nowhere may have tried any node, and found it down.
-        hosts += [node.id, *node.known]
     too_early = False
-    for name in hosts:
+    for name in nodes_relied_on(seat, began):
         lease = node.lease(name)
         died_this_turn = name not in node.alive and lease.beat + LEASE > began
         if died_this_turn or lease.steady_since > began:

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterable
 
 from battleship_server.hub.games import computer
+from battleship_server.hub.node import LONGEST_GAP
 from battleship_server.hub.rooms.audience import Audience
 from battleship_server.hub.services import Services
 from battleship_server.settings import SECOND
@@ -37,6 +38,8 @@ class Presence:
         """What the followers were last told, which may differ between them."""
         self._announced_at = 0
         self._left_at = [0, 0]
+        self._arrivals: dict[tuple[int, str], int] = {}
+        """When each seat was first seen on each node that has it, dead nodes included."""
         self.dirty = False
         self.changes = 0
 
@@ -65,6 +68,15 @@ class Presence:
             state, [self._audience.attendance, *(at for node, at in self.elsewhere.items() if node in alive)]
         )
 
+    def nodes_relied_on(self, seat: int, since: int) -> list[str]:
+        """The nodes whose failure could have kept that seat from playing since then."""
+        node = self._services.node
+        hosts = {name: at for (who, name), at in self._arrivals.items() if who == seat}
+        if any(name in node.alive and at <= since + LONGEST_GAP for name, at in hosts.items()):
+            return list(hosts)
+        # A player who was connected nowhere may have tried any node, and found it down.
+        return [*hosts, node.id, *node.known]
+
     def gone_too_long_at(self, state: GameState, seat: int) -> int | None:
         """When that seat will have been gone for `--claim-seconds` by its own doing; None if it is here."""
         node, settings = self._services.node, self._services.settings
@@ -86,6 +98,7 @@ class Presence:
     def changed(self) -> None:
         """Somebody came or went, here or elsewhere."""
         self.changes += 1
+        self._note_arrivals()
         self.dirty = self._report_due = True
         if not self._reporting:
             self._reporting = True
@@ -101,6 +114,7 @@ class Presence:
             holders = await services.store.logs.attend(self._game, self._audience.attendance, life)
             self.elsewhere, self._left_at = holders.by_node, list(map(max, self._left_at, holders.left_at))
             del self.elsewhere[services.node.id]
+            self._note_arrivals()
             self.dirty = True
 
     def stop(self) -> None:
@@ -112,6 +126,15 @@ class Presence:
             while self._report_due:
                 await self.report()
         self._reporting = False
+
+    def _note_arrivals(self) -> None:
+        node = self._services.node
+        self._arrivals = {
+            (seat, name): self._arrivals.get((seat, name)) or node.now()
+            for name, record in {**self.elsewhere, node.id: self._audience.attendance}.items()
+            for seat in (0, 1)
+            if record.online[seat]
+        }
 
     def _count(self, state: GameState) -> Attendance:
         attendance = self.connected(state)

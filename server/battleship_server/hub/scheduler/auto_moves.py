@@ -85,9 +85,7 @@ class AutoMoves:
         await self._node.beat(unless_since=room.log.state.deadline)
         if await self._still_followed(room):
             await room.commit(
-                lambda state: clock.overdue(
-                    state, self._node, room.presence.elsewhere, room.audience.attendance, room.log.delay
-                ),
+                lambda state: clock.overdue(state, self._node, room.presence.nodes_relied_on, room.log.delay)
             )
 
     async def _still_followed(self, room: Room) -> bool:

@@ -132,6 +132,26 @@ async def test_so_does_one_who_dropped_out_and_may_have_dialled_a_frozen_node(
     assert (await table.second.until("fired"))["auto"]
 
 
+@pytest.mark.parametrize("returns_to", [0, 1], ids=["their rival's node", "another node"])
+async def test_so_does_one_who_then_reached_a_sound_node_before_the_deadline(
+    guest, start_server, start_redis, returns_to
+):
+    url = start_redis().url
+    frozen, *sound = (start_server("--turn-seconds", 5, redis_url=url) for _ in range(3))
+    table = await match(await guest(sound[0]), await guest(sound[0]))
+    await table.fire(table.first, "A1")
+    await table.first.close()
+    frozen.freeze()
+    await table.second.send("fire", game=table.game, squares=["A1"])
+    began = await table.second.until("fired")
+    await until_server_time(table.second, began["deadline"] - 2900)
+    await guest(sound[returns_to], token=table.first.token)
+
+    extended = await table.second.expect("snapshot", seq=2)
+    assert extended["deadline"] >= began["deadline"] + 5000
+    assert (await table.second.until("fired"))["auto"]
+
+
 async def test_so_does_one_on_a_sound_node_when_the_shot_before_their_turn_was_held_up(
     guest, start_server, start_redis
 ):
@@ -155,6 +175,19 @@ async def test_so_does_one_on_a_sound_node_when_the_shot_before_their_turn_was_h
         while (message := await victim.receive())["type"] == "presence":
             pass
         assert message["type"] in ("fired", "ended")
+
+
+async def test_a_player_who_was_there_from_the_start_gets_none_for_another_nodes_death(
+    guest, start_server, start_redis
+):
+    url = start_redis().url
+    other, steady = (start_server("--turn-seconds", 3, redis_url=url) for _ in range(2))
+    other.kill()
+    table = await match(await guest(steady), await guest(steady))
+
+    while (message := await table.first.receive())["type"] == "presence":
+        pass
+    assert message["type"] == "ended"
 
 
 async def test_a_turn_is_given_again_after_redis_was_away(guest, start_server, start_redis):
