@@ -28,9 +28,12 @@ async def test_only_listed_games_in_progress_are_live_and_paging_misses_none(gue
     listed = [await match(ada, bo, pool=None) for _ in range(22)] + [await invite(ada, bo, listed=True)]
     await listed[-1].fire(listed[-1].first, "A1")
 
-    await eventually(lambda: codes(server) == [table.game for table in reversed(listed)])
+    def newest_first():
+        """New games are ranked a moment after they start, so a second reading may differ."""
+        games = live_games(server)
+        return [game["game"] for game in games] == [table.game for table in reversed(listed)] and games
 
-    games = live_games(server)
+    games = await eventually(newest_first)
     assert [player["name"] for player in games[0]["players"]] == ["Ada", "Bo"]
     assert (games[0]["ruleset"], games[0]["online"], games[0]["ended"]) == ("classic", [True, True], None)
     assert games[0]["shots"][listed[-1].first_seat] == 1
