@@ -1,4 +1,5 @@
 import asyncio
+import itertools
 import re
 
 import msgspec
@@ -12,7 +13,7 @@ from battleship_shared import RULE_SETS, Chart, Result, Square
 from battleship_shared.protocol.review import ShotReview, TurnReview
 from tests.cli.tui.person import at, playing, watching
 from tests.cli.tui.test_looks import WIDE, sees_whole
-from tests.sdk.table import SHIP_SQUARES, begin
+from tests.sdk.table import FLEET, SHIP_SQUARES, begin
 
 SUMMARY = "Estimated accuracy so far"
 
@@ -38,6 +39,20 @@ async def salvo_record(client, salvoes=3):
         await client.fire(game, *game.target.unshot[: game.shots_due])
     await client.resign(game)
     return await client.record(game)
+
+
+async def wordy_record(server):
+    """Both players have the widest name, and the last salvo sinks two ships."""
+    salvoes = 2 * ["J1 J2 J3 J4 J5"] + 2 * ["C1 D1 D2 E1 J6"] + ["D3 E2 J7 J8 J9"]
+    async with Client(server.url, name=WIDE) as host, Client(server.url, name=WIDE) as guest:
+        invite = await host.invite("salvo", fleet=FLEET)
+        sides = [(guest, await guest.join(invite, fleet=FLEET)), (host, await host.wait_for_start(invite))]
+        sides.sort(key=lambda side: not side[1].my_turn)
+        for (player, game), salvo in zip(itertools.cycle(sides), salvoes):
+            await player.wait_for_turn(game)
+            await player.fire(game, *salvo.split())
+        await player.resign(game)
+        return await player.record(game)
 
 
 def chances(person):
@@ -172,8 +187,7 @@ async def test_a_review_that_cannot_be_had_says_why(duel, bob, monkeypatch):
 
 
 async def test_keys_and_the_mouse_reach_every_move_and_all_of_it_fits(server):
-    async with Client(server.url, name=WIDE) as player:
-        record = await salvo_record(player)
+    record = await wordy_record(server)
     last = len(record.turns)
     async with at(launch.replaying(record)) as eve:
         await eve.sees(SUMMARY)
@@ -196,6 +210,8 @@ async def test_keys_and_the_mouse_reach_every_move_and_all_of_it_fits(server):
         await eve.pilot.resize_terminal(70, 20)
         await eve.no_longer_sees("'s fleet")
         await sees_whole(eve, "The salvo:", "Quit")
+        eve.burst("end")
+        await sees_whole(eve, f"Move {last} of", "The salvo:", "resigned.", "Quit")
         eve.burst("q")
         await eve.leaves()
         assert eve.app.fault is None

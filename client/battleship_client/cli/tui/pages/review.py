@@ -225,7 +225,8 @@ class ReviewPage(TypingPage):
         self._ships.title.show(plain(f"{owner} fleet", "bold"))
         self._ships.board.show(replace(game_scene(after, target), last=[shot.square for shot in turn.shots]))
         self._ships.caption.show(roster(after.charts[target]))
-        lines = [told(sentences.turn(before, record.turns[self._at])), *map(plain, findings.comparison(turn))]
+        # The results come last: long names and sinkings can make them outgrow a small terminal.
+        lines = [*map(plain, findings.comparison(turn)), told(sentences.turn(before, record.turns[self._at]))]
         self._verdict.show(Text("\n").join(lines))
 
     def _shooter(self, game: Picture, seat: int) -> str:
