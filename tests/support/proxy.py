@@ -20,6 +20,7 @@ class Proxy:
         self._tasks = set()
         self._to_clients = set()
         self._awaited = []
+        self._hold_at = None
         self._flowing = asyncio.Event()
         self._flowing.set()
 
@@ -55,12 +56,13 @@ class Proxy:
         self._muted |= self._to_clients
 
     @contextlib.contextmanager
-    def holding(self):
-        """Pass nothing on until the block ends, and then all of it."""
-        self._flowing.clear()
+    def holding(self, word):
+        """From that word on, which sets the given event, pass nothing until the block ends."""
+        self._hold_at, self._held = word, asyncio.Event()
         try:
-            yield
+            yield self._held
         finally:
+            self._hold_at = None
             self._flowing.set()
 
     async def _serve(self, client_reader, client_writer):
@@ -94,6 +96,9 @@ class Proxy:
     async def _pump(self, reader, writer):
         with contextlib.suppress(OSError):
             while data := await reader.read(65536):
+                if self._hold_at and self._hold_at in data and writer not in self._to_clients:
+                    self._flowing.clear()
+                    self._held.set()
                 await self._flowing.wait()
                 if self._awaited and writer not in self._to_clients and (last := self._last_part(data)):
                     self._writers.discard(writer)

@@ -165,8 +165,9 @@ async def test_so_does_one_on_a_sound_node_when_the_shot_before_their_turn_was_h
         table = await match(rival, victim)
         if table.first is victim:
             await table.fire(victim, "A1")
-        with link.holding():
+        with link.holding(b'["fired"') as held:
             await rival.send("fire", game=table.game, squares=["A1"])
+            await held.wait()
             await until_server_time(victim, (await victim.ask("ping", "pong"))["now"] + 2200)
         late = await victim.until("fired")
 

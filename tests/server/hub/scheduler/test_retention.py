@@ -94,7 +94,8 @@ async def test_a_socket_that_plays_on_and_on_follows_only_its_last_finished_game
     ada, bo = await guest(server), await guest(server)
     for _ in range(20):
         await (await invite(ada, bo)).resign(ada)
-    assert metric(server, "battleship_games") == 9
+    # The gauge also counts a room that background work is visiting. Rooms at rest go only after 30 s.
+    await eventually(lambda: metric(server, "battleship_games") == 9, timeout=10)
     await eventually(lambda: metric(server, "battleship_games") == 1, timeout=60)
 
 
