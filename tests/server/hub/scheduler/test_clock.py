@@ -25,6 +25,13 @@ async def reply(table, wire, square):
     return message
 
 
+async def expect_missed_turn(wire):
+    """The clock acts next, with no further extension."""
+    while (message := await wire.receive())["type"] == "presence":
+        pass
+    assert message["type"] in ("fired", "ended")
+
+
 async def test_missing_ones_very_first_turn_aborts_the_game(guest, quick):
     table = await match(await guest(quick), await guest(quick))
     outcome = (await reply(table, table.first, "A1"))["outcome"]
@@ -94,9 +101,7 @@ async def test_a_player_whose_node_went_away_gets_one_extension(guest, start_ser
     getattr(doomed, ending)()
 
     await opponent.expect("snapshot", turn=table.snapshot["seat"], outcome=None)
-    while (message := await opponent.receive())["type"] == "presence":
-        pass
-    assert message["type"] in ("fired", "ended")
+    await expect_missed_turn(opponent)
 
 
 async def test_so_does_one_whose_node_went_away_before_it_could_tell_them_of_the_game(
@@ -173,9 +178,7 @@ async def test_so_does_one_on_a_sound_node_when_the_shot_before_their_turn_was_h
 
         extended = await victim.expect("snapshot", seq=late["seq"], outcome=None)
         assert extended["deadline"] >= late["deadline"] + 5000
-        while (message := await victim.receive())["type"] == "presence":
-            pass
-        assert message["type"] in ("fired", "ended")
+        await expect_missed_turn(victim)
 
 
 async def test_a_player_who_was_there_from_the_start_gets_none_for_another_nodes_death(
@@ -186,9 +189,7 @@ async def test_a_player_who_was_there_from_the_start_gets_none_for_another_nodes
     other.kill()
     table = await match(await guest(steady), await guest(steady))
 
-    while (message := await table.first.receive())["type"] == "presence":
-        pass
-    assert message["type"] == "ended"
+    await table.first.expect("ended")
 
 
 async def test_a_turn_is_given_again_after_redis_was_away(guest, start_server, start_redis):
