@@ -51,6 +51,9 @@ class Bot(ABC):
         """The fault of a move that has not come back from that thread."""
         return BotError(f"{self.name}: {problem}")
 
+    def close(self) -> None:  # noqa: B027 - most bots hold nothing
+        """End any processes that it started."""
+
     @abstractmethod
     def new_game(self) -> Aimer: ...
 

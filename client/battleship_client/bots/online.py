@@ -2,12 +2,12 @@
 
 import asyncio
 import contextlib
-import threading
 from typing import Any
 
 from battleship_client.bots.bot import Aimer, Bot, BotError
+from battleship_client.bots.threads import in_thread
 from battleship_client.sdk.client import Client
-from battleship_shared import Chart, ErrorCode, Picture, Refusal, Square
+from battleship_shared import Chart, ErrorCode, Picture, Refusal
 
 _OVERTAKEN = (ErrorCode.STALE, ErrorCode.GAME_OVER)
 _HUNG_SECONDS = 10
@@ -32,7 +32,8 @@ async def _take_turn(client: Client, bot: Bot, aim: Aimer, game: Picture, think:
                 await client.wait_until(lambda: game.seq != seq)
             return
     # A copy, since the picture moves on by itself if the clock runs out meanwhile.
-    thread, move = _in_thread(aim, Chart(game.rules, game.target.shots.values()), game.shots_due)
+    chart, count = Chart(game.rules, game.target.shots.values()), game.shots_due
+    thread, move = in_thread(lambda: aim(chart, count))
     ended = asyncio.create_task(client.wait_until(lambda: game.outcome))
     either: list[asyncio.Future[Any]] = [move, ended]
     try:
@@ -52,24 +53,3 @@ async def _take_turn(client: Client, bot: Bot, aim: Aimer, game: Picture, think:
     except Refusal as refusal:
         if refusal.code not in _OVERTAKEN:
             raise
-
-
-def _in_thread(
-    aim: Aimer, chart: Chart, count: int
-) -> "tuple[threading.Thread, asyncio.Future[list[Square] | BaseException]]":
-    """A slow bot must not stop the heartbeat, and an executor's thread that hung would hold up the exit."""
-    loop = asyncio.get_running_loop()
-    move: asyncio.Future[list[Square] | BaseException] = loop.create_future()
-
-    def run() -> None:
-        result: list[Square] | BaseException
-        try:
-            result = aim(chart, count)
-        except BaseException as fault:
-            result = fault
-        with contextlib.suppress(RuntimeError):
-            loop.call_soon_threadsafe(move.set_result, result)
-
-    thread = threading.Thread(target=run, daemon=True)
-    thread.start()
-    return thread, move

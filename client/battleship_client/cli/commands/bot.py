@@ -20,7 +20,7 @@ from battleship_client.cli.options import (
 from battleship_client.cli.play_options import read_play_options
 from battleship_shared.protocol.commands import Level, Opponent
 
-_BOT_HELP = f"A Python file with aim(view), or one of random, {', '.join(Level)}."
+_BOT_HELP = f"A file (.py, .java, .js, a program), a command in quotes, or random, {', '.join(Level)}."
 _LONGEST_THINK = 600
 
 

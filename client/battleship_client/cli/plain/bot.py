@@ -4,6 +4,7 @@ import asyncio
 
 from battleship_client import Client, ErrorCode, Invited, Picture, Refusal
 from battleship_client.bots import Bot, BotError, load_bot, play_game
+from battleship_client.bots.threads import choose_fleet
 from battleship_client.cli.concurrency import first
 from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.flows import own_games
@@ -27,6 +28,8 @@ def run(spec: str, options: PlayOptions, games: int, think: float) -> None:
         run_command(_play(bot, spec, options, games, think), options.server)
     except BotError as fault:
         raise Problem(str(fault)) from None
+    finally:
+        bot.close()
 
 
 async def _play(bot: Bot, spec: str, options: PlayOptions, games: int, think: float) -> None:
@@ -119,7 +122,7 @@ class Series:
                 return found
             if found.host.id == client.player.id:
                 return await self._host(found)
-            return await client.join(found, fleet=self._bot.fleet(found.rules))
+            return await client.join(found, fleet=await choose_fleet(self._bot, found.rules))
         invite = own_games.reusable_invite(client, options) if options.invite else None
         await _withdraw_invites(client, but=invite)
         if game := own_games.unfinished_game(client):
@@ -127,13 +130,13 @@ class Series:
             return game
         if not options.invite:
             return await self._seek()
-        return await self._host(
-            invite or await own_games.open_invite(client, options, self._bot.fleet(options.rules))
-        )
+        if invite is None:
+            invite = await own_games.open_invite(client, options, await choose_fleet(self._bot, options.rules))
+        return await self._host(invite)
 
     async def _seek(self) -> Picture:
         options = self._options
-        fleet = self._bot.fleet(options.rules)
+        fleet = await choose_fleet(self._bot, options.rules)
         self._say(f"Looking for an opponent ({options.rules.name} rules)...")
         rival = ["bot", "hard"] if options.opponent == "bot" else ["play", "--opponent", "bot"]
         suggestion = own_games.matching_command(options, *rival)
@@ -154,7 +157,7 @@ class Series:
     async def _rematch(self, game: Picture) -> Picture | None:
         self._say("Offering a rematch...")
         client = self._client
-        asking = client.rematch(game, fleet=self._bot.fleet(game.rules))
+        asking = client.rematch(game, fleet=await choose_fleet(self._bot, game.rules))
         if rematch := await first(asking, someone_leaves(client, game)):
             return rematch
         # A bot's offer never lapses, and whoever took it up later would find nobody playing.
