@@ -32,6 +32,13 @@ class ErrorCode(StrEnum):
     NAME_TAKEN = auto()
     NOT_REGISTERED = auto()
     NO_SUCH_PLAYER = auto()
+    NO_SUCH_TOURNAMENT = auto()
+    NOT_ORGANISER = auto()
+    NOT_ENTERED = auto()
+    NOT_ELIGIBLE = auto()
+    ENTRY_CLOSED = auto()
+    TOO_FEW_ENTRANTS = auto()
+    TOURNAMENT_OVER = auto()
 
 
 class Cause(StrEnum):

@@ -15,6 +15,7 @@ from battleship_shared.protocol.listings import LiveGames, RuleSets
 from battleship_shared.protocol.profiles import Device, Profile, Rating, Score
 from battleship_shared.protocol.schema import json_schema
 from battleship_shared.record.entries import RatingChange
+from battleship_shared.tournament.terms import TournamentFormat, TournamentStatus
 from tests.shared.examples import PLAYERS, SKIRMISH, Log, refused
 
 GAME = "K7QM2XPD"
@@ -45,6 +46,12 @@ COMMANDS = [
     {"type": "say", "game": GAME, "phrase": "Good game"},
     {"type": "history", "cursor": "c"},
     {"type": "ping"},
+    {"type": "create_tournament", "name": "Friday", "format": "arena", "minutes": 0.5, "entrants": "bot"},
+    {"type": "ready", "tournament": GAME, "fleet": [SHIP]},
+    {"type": "remove_entrant", "tournament": GAME, "player": "p"},
+    {"type": "my_tournaments"},
+    *({"type": kind, "tournament": GAME} for kind in ("enter", "leave", "unready")),
+    *({"type": f"{verb}_tournament", "tournament": GAME} for verb in ("watch", "unwatch", "start", "end")),
 ]
 RATINGS = {"classic": Rating(1662, 290, 1, True, (1662,))}
 PROFILE = Profile(PLAYERS[0], True, RATINGS, 0.5, (0.5,), {"easy": 0.3}, Score(1, 0), Score(0, 0))
@@ -89,6 +96,12 @@ def every_message():
         messages.Presence(GAME, (True, False), 2, (None, 5)),
         messages.Said(GAME, 0, Phrase.GOOD_GAME),
         messages.Unwatched(GAME),
+        messages.Tournament(
+            *(GAME, "Friday", TournamentFormat.ARENA, TournamentStatus.OPEN, PLAYERS[0], None, SKIRMISH),
+            *(30, 1, 60, 5.0, "anyone", False, False, None, None, None, None, True, 0, 0, (), (), ()),
+        ),
+        messages.TournamentList(()),
+        messages.TournamentUnwatched(GAME),
         messages.Pong(0),
         messages.Error("stale", "The game has moved on.", None),
     ]

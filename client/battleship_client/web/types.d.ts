@@ -158,7 +158,10 @@ interface Question {
 
 /** These change nothing, so a page just asks again. */
 type Reading = "watch" | "unwatch" | "history" | "devices" | "export" | "view_profile" | "ping";
-type Requested = Exclude<Wire.Command, { type: "hello" | Reading }>;
+type Requested = Exclude<
+  Wire.Command,
+  { type: "hello" | "my_tournaments" | "create_tournament" | Reading } | { tournament: string }
+>;
 type RequestKind = Requested["type"] | "withdrawOffer";
 
 /** A request, kept until it is answered. */

@@ -16,12 +16,28 @@ declare namespace Wire {
     win?: boolean;
     ref?: string | null;
   };
-  type Command = Hello | Rename | Register | ReplaceRecoveryKey | Link | Devices | SignOut | ForgetMe | Export | ViewProfile | Seek | Cancel | Invite | Join | Computer | Fire | Resign | Withdraw | Claim | Rematch | Watch | Unwatch | Say | History | Ping;
+  type Command = Hello | Rename | Register | ReplaceRecoveryKey | Link | Devices | SignOut | ForgetMe | Export | ViewProfile | Seek | Cancel | Invite | Join | Computer | Fire | Resign | Withdraw | Claim | Rematch | Watch | Unwatch | Say | History | Ping | CreateTournament | Enter | Leave | Ready | Unready | WatchTournament | UnwatchTournament | StartTournament | EndTournament | RemoveEntrant | MyTournaments;
   type Computer = {
     type: "computer";
     level: Level;
     ruleset?: string;
     fleet?: Array<Placement> | null;
+    request_id?: string | null;
+    ref?: string | null;
+  };
+  type CreateTournament = {
+    type: "create_tournament";
+    name: string;
+    format: TournamentFormat;
+    ruleset?: string;
+    turn_seconds?: number | null;
+    games_per_match?: number;
+    minutes?: number;
+    no_show_seconds?: number;
+    starts?: number | null;
+    entrants?: "anyone" | "bot" | "human";
+    rated?: boolean;
+    listed?: boolean;
     request_id?: string | null;
     ref?: string | null;
   };
@@ -42,12 +58,23 @@ declare namespace Wire {
     ref?: string | null;
   };
   type Direction = "horizontal" | "vertical";
+  type EndTournament = {
+    type: "end_tournament";
+    tournament: string;
+    ref?: string | null;
+  };
   type Ended = {
     type: "ended";
     game: string;
     seq: number;
     outcome: Outcome;
   };
+  type Enter = {
+    type: "enter";
+    tournament: string;
+    ref?: string | null;
+  };
+  type EntrantState = "dropped" | "eliminated" | "idle" | "left" | "playing" | "ready" | "removed";
   type Error = {
     type: "error";
     code: string;
@@ -157,6 +184,11 @@ declare namespace Wire {
     players: Array<Standing>;
     next: string | null;
   };
+  type Leave = {
+    type: "leave";
+    tournament: string;
+    ref?: string | null;
+  };
   type Level = "easy" | "expert" | "hard" | "medium";
   type Link = {
     type: "link";
@@ -172,6 +204,10 @@ declare namespace Wire {
     qr?: Array<string>;
     ref?: string | null;
   };
+  type ListedTournaments = {
+    tournaments: Array<TournamentSummary>;
+    next: string | null;
+  };
   type LiveGames = {
     games: Array<GameSummary>;
     next: string | null;
@@ -180,11 +216,15 @@ declare namespace Wire {
     online: number;
     waiting: { [key: string]: number };
   };
-  type Message = Welcome | Renamed | Registered | LinkCode | DeviceList | SignedOut | Forgotten | Exported | ProfileView | Seeking | Cancelled | Invited | Snapshot | Fired | Ended | Rated | RematchOffered | RematchWithdrawn | NextGame | Presence | Said | PastGames | Unwatched | Withdrawn | Pong | Error;
+  type Message = Welcome | Renamed | Registered | LinkCode | DeviceList | SignedOut | Forgotten | Exported | ProfileView | Seeking | Cancelled | Invited | Snapshot | Fired | Ended | Rated | RematchOffered | RematchWithdrawn | NextGame | Presence | Said | PastGames | Unwatched | Withdrawn | Tournament | TournamentList | TournamentUnwatched | Pong | Error;
   type Move = {
     by: number;
     count: number;
     auto: boolean;
+  };
+  type MyTournaments = {
+    type: "my_tournaments";
+    ref?: string | null;
   };
   type NextGame = {
     type: "next_game";
@@ -196,6 +236,11 @@ declare namespace Wire {
     reason: Reason;
     fleets: Array<Array<Placement>>;
     salts: Array<string>;
+  };
+  type OwnEntry = {
+    standing: TournamentStanding;
+    match: TournamentMatch | null;
+    fleet: Array<Placement> | null;
   };
   type PastGames = {
     type: "past_games";
@@ -271,6 +316,12 @@ declare namespace Wire {
     after: number;
     provisional: boolean;
   };
+  type Ready = {
+    type: "ready";
+    tournament: string;
+    fleet?: Array<Placement> | null;
+    ref?: string | null;
+  };
   type Reason = "abandoned" | "aborted" | "left" | "resigned" | "sunk" | "timeout";
   type Record = {
     format: number;
@@ -311,6 +362,12 @@ declare namespace Wire {
     type: "rematch_withdrawn";
     game: string;
     by: number;
+  };
+  type RemoveEntrant = {
+    type: "remove_entrant";
+    tournament: string;
+    player: string;
+    ref?: string | null;
   };
   type Rename = {
     type: "rename";
@@ -431,6 +488,7 @@ declare namespace Wire {
     claim_at?: Array<number | null>;
     rated?: boolean | null;
     rating_changes?: Array<RatingChange>;
+    tournament?: string | null;
     ref?: string | null;
   };
   type Square = "A1" | "A10" | "A2" | "A3" | "A4" | "A5" | "A6" | "A7" | "A8" | "A9" | "B1" | "B10" | "B2" | "B3" | "B4" | "B5" | "B6" | "B7" | "B8" | "B9" | "C1" | "C10" | "C2" | "C3" | "C4" | "C5" | "C6" | "C7" | "C8" | "C9" | "D1" | "D10" | "D2" | "D3" | "D4" | "D5" | "D6" | "D7" | "D8" | "D9" | "E1" | "E10" | "E2" | "E3" | "E4" | "E5" | "E6" | "E7" | "E8" | "E9" | "F1" | "F10" | "F2" | "F3" | "F4" | "F5" | "F6" | "F7" | "F8" | "F9" | "G1" | "G10" | "G2" | "G3" | "G4" | "G5" | "G6" | "G7" | "G8" | "G9" | "H1" | "H10" | "H2" | "H3" | "H4" | "H5" | "H6" | "H7" | "H8" | "H9" | "I1" | "I10" | "I2" | "I3" | "I4" | "I5" | "I6" | "I7" | "I8" | "I9" | "J1" | "J10" | "J2" | "J3" | "J4" | "J5" | "J6" | "J7" | "J8" | "J9";
@@ -441,6 +499,100 @@ declare namespace Wire {
     deviation: number;
     games: number;
     provisional: boolean;
+  };
+  type StartTournament = {
+    type: "start_tournament";
+    tournament: string;
+    ref?: string | null;
+  };
+  type Tournament = {
+    type: "tournament";
+    tournament: string;
+    name: string;
+    format: TournamentFormat;
+    status: TournamentStatus;
+    organiser: Player;
+    link: string | null;
+    rules: Rules;
+    turn_seconds: number;
+    games_per_match: number;
+    no_show_seconds: number;
+    minutes: number | null;
+    entrants: "anyone" | "bot" | "human";
+    rated: boolean;
+    listed: boolean;
+    starts: number | null;
+    ends: number | null;
+    round: number | null;
+    rounds: number | null;
+    entry_open: boolean;
+    entrant_count: number;
+    games_played: number;
+    winners: Array<Player>;
+    standings: Array<TournamentStanding>;
+    matches: Array<TournamentMatch>;
+    you?: OwnEntry | null;
+    ref?: string | null;
+  };
+  type TournamentFormat = "arena" | "knockout" | "round_robin";
+  type TournamentGame = {
+    number: number;
+    game: string | null;
+    round: number | null;
+    players: [Player, Player];
+    winner: number | null;
+    reason: string;
+    ended: number;
+  };
+  type TournamentGames = {
+    games: Array<TournamentGame>;
+    next: string | null;
+  };
+  type TournamentList = {
+    type: "tournament_list";
+    tournaments: Array<TournamentSummary>;
+    ref?: string | null;
+  };
+  type TournamentMatch = {
+    round: number | null;
+    players: [Player | null, Player | null];
+    wins: [number, number];
+    game: string | null;
+    ready_by: number | null;
+    over: boolean;
+    winner: number | null;
+    missed: number | null;
+  };
+  type TournamentRounds = {
+    rounds: Array<Array<TournamentMatch>>;
+  };
+  type TournamentStanding = {
+    player: Player;
+    rank: number;
+    points: number;
+    wins: number;
+    losses: number;
+    state: EntrantState;
+    seed: number | null;
+    tie_breaks: Array<number>;
+  };
+  type TournamentStatus = "finished" | "open" | "running";
+  type TournamentSummary = {
+    tournament: string;
+    name: string;
+    format: TournamentFormat;
+    status: TournamentStatus;
+    ruleset: string;
+    organiser: Player;
+    entrant_count: number;
+    starts: number | null;
+    ends: number | null;
+    state: EntrantState | null;
+  };
+  type TournamentUnwatched = {
+    type: "tournament_unwatched";
+    tournament: string;
+    ref?: string | null;
   };
   type Turn = {
     by: number;
@@ -453,9 +605,19 @@ declare namespace Wire {
     heatmap: Array<number>;
     shots: Array<ShotReview>;
   };
+  type Unready = {
+    type: "unready";
+    tournament: string;
+    ref?: string | null;
+  };
   type Unwatch = {
     type: "unwatch";
     game: string;
+    ref?: string | null;
+  };
+  type UnwatchTournament = {
+    type: "unwatch_tournament";
+    tournament: string;
     ref?: string | null;
   };
   type Unwatched = {
@@ -471,6 +633,11 @@ declare namespace Wire {
   type Watch = {
     type: "watch";
     game: string;
+    ref?: string | null;
+  };
+  type WatchTournament = {
+    type: "watch_tournament";
+    tournament: string;
     ref?: string | null;
   };
   type Welcome = {

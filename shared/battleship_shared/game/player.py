@@ -27,7 +27,7 @@ class Player(Struct, frozen=True, gc=False):
     bot: bool
 
 
-def check_name(name: str) -> str:
+def check_name(name: str, longest: int = MAX_NAME_LENGTH) -> str:
     """Return the name as it will be shown: composed, and without spaces around it."""
     for character in name:
         if character in _DIRECTION_CONTROLS or unicodedata.category(character) in _CONTROL_CATEGORIES:
@@ -36,8 +36,8 @@ def check_name(name: str) -> str:
                 f"A name cannot hold control or direction-override characters (U+{ord(character):04X}).",
             )
     name = unicodedata.normalize("NFC", name).strip()
-    if not 1 <= len(name) <= MAX_NAME_LENGTH:
-        raise Refusal(ErrorCode.BAD_NAME, f"A name has 1 to {MAX_NAME_LENGTH} characters, not {len(name)}.")
+    if not 1 <= len(name) <= longest:
+        raise Refusal(ErrorCode.BAD_NAME, f"A name has 1 to {longest} characters, not {len(name)}.")
     if not any(map(_is_visible, name)):
         raise Refusal(ErrorCode.BAD_NAME, "A name needs at least one visible character.")
     return name

@@ -9,12 +9,22 @@ from msgspec import Meta, Struct
 from battleship_shared.game.fleet import Fleet
 from battleship_shared.game.rules import DEFAULT_RULE_SET
 from battleship_shared.game.square import Square
+from battleship_shared.tournament.terms import (
+    DEFAULT_MINUTES,
+    DEFAULT_NO_SHOW_SECONDS,
+    MAX_GAMES_PER_MATCH,
+    MAX_MINUTES,
+    MAX_NO_SHOW_SECONDS,
+    Entrants,
+    TournamentFormat,
+)
 
 VERSION = 1
 MAX_LABEL_LENGTH = 64
 
 Label = Annotated[str, Meta(max_length=MAX_LABEL_LENGTH)]
 Count = Annotated[int, Meta(ge=0, le=2**53)]
+TurnSeconds = Annotated[int, Meta(ge=10, le=600)]
 Opponent = Literal["human", "bot", "anyone"]
 
 
@@ -135,7 +145,7 @@ class Invite(_Command, frozen=True):
 
     ruleset: str = DEFAULT_RULE_SET
     fleet: Fleet | None = None
-    turn_seconds: Annotated[int, Meta(ge=10, le=600)] | None = None
+    turn_seconds: TurnSeconds | None = None
     listed: bool = False
     request_id: Label | None = None
     rated: bool = False
@@ -220,6 +230,83 @@ class Ping(_Command, frozen=True):
     """Ask for the server's time."""
 
 
+class CreateTournament(_Command, frozen=True):
+    """Open a tournament, without entering it. `minutes` is for an arena. `request_id` is as on `invite`."""
+
+    name: str
+    format: TournamentFormat
+    ruleset: str = DEFAULT_RULE_SET
+    turn_seconds: TurnSeconds | None = None
+    games_per_match: Annotated[int, Meta(ge=1, le=MAX_GAMES_PER_MATCH)] = 1
+    minutes: Annotated[float, Meta(gt=0, le=MAX_MINUTES)] = DEFAULT_MINUTES
+    no_show_seconds: Annotated[int, Meta(ge=1, le=MAX_NO_SHOW_SECONDS)] = DEFAULT_NO_SHOW_SECONDS
+    starts: Count | None = None
+    entrants: Entrants = "anyone"
+    rated: bool = False
+    listed: bool = False
+    request_id: Label | None = None
+
+
+class Enter(_Command, frozen=True):
+    """Enter a tournament, or come back to it. A repeat brings one's name in it up to date."""
+
+    tournament: Label
+
+
+class Leave(_Command, frozen=True):
+    """Leave a tournament. A game that is being played goes on, and counts."""
+
+    tournament: Label
+
+
+class Ready(_Command, frozen=True):
+    """Be ready for one's next game in a tournament. During a game it does nothing."""
+
+    tournament: Label
+    fleet: Fleet | None = None
+
+
+class Unready(_Command, frozen=True):
+    """Take `ready` back, if no game has come of it."""
+
+    tournament: Label
+
+
+class WatchTournament(_Command, frozen=True):
+    """Follow a tournament."""
+
+    tournament: Label
+
+
+class UnwatchTournament(_Command, frozen=True):
+    """Stop following a tournament. This does not leave it."""
+
+    tournament: Label
+
+
+class StartTournament(_Command, frozen=True):
+    """As its organiser, start a tournament now."""
+
+    tournament: Label
+
+
+class EndTournament(_Command, frozen=True):
+    """As its organiser, end a tournament now. Games that are being played do not count."""
+
+    tournament: Label
+
+
+class RemoveEntrant(_Command, frozen=True):
+    """As its organiser, put a player out of a tournament for good."""
+
+    tournament: Label
+    player: Label
+
+
+class MyTournaments(_Command, frozen=True):
+    """Ask for the tournaments that one organises or has entered."""
+
+
 Command = (
     Hello
     | Rename
@@ -246,4 +333,15 @@ Command = (
     | Say
     | History
     | Ping
+    | CreateTournament
+    | Enter
+    | Leave
+    | Ready
+    | Unready
+    | WatchTournament
+    | UnwatchTournament
+    | StartTournament
+    | EndTournament
+    | RemoveEntrant
+    | MyTournaments
 )

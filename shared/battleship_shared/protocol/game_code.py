@@ -1,4 +1,4 @@
-"""A game's code: short enough to read out, and without the characters that people mix up."""
+"""A game's or a tournament's code: short enough to read out, and with no characters that people mix up."""
 
 from random import Random
 
@@ -14,6 +14,14 @@ def new_game_code(rng: Random) -> str:
 
 def check_game_code(text: str) -> str:
     """Return the code in capitals, or refuse what cannot be one."""
+    return _check(text, "game", ErrorCode.NO_SUCH_GAME)
+
+
+def check_tournament_code(text: str) -> str:
+    return _check(text, "tournament", ErrorCode.NO_SUCH_TOURNAMENT)
+
+
+def _check(text: str, kind: str, error: ErrorCode) -> str:
     code = text.strip().upper()
     if len(code) != LENGTH:
         cause = f"its length is {len(code)}, not {LENGTH}"
@@ -21,6 +29,4 @@ def check_game_code(text: str) -> str:
         cause = f"no code has {quoted(stray[0])} in it"
     else:
         return code
-    raise Refusal(
-        ErrorCode.NO_SUCH_GAME, f"{quoted(text)} is not a game's code: {cause}. Codes look like K7QM2XPD."
-    )
+    raise Refusal(error, f"{quoted(text)} is not a {kind}'s code: {cause}. Codes look like K7QM2XPD.")

@@ -1,6 +1,6 @@
 """What the server sends over a socket. Times are Unix milliseconds on the server's clock."""
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from battleship_shared.game.fleet import Fleet
 from battleship_shared.game.player import Player
@@ -9,9 +9,16 @@ from battleship_shared.game.shot import Shot
 from battleship_shared.protocol.commands import Phrase, snake_case
 from battleship_shared.protocol.listings import GameSummary
 from battleship_shared.protocol.profiles import Device, Hiding, Profile, Score
+from battleship_shared.protocol.tournaments import (
+    OwnEntry,
+    TournamentMatch,
+    TournamentStanding,
+    TournamentSummary,
+)
 from battleship_shared.record.entries import RatingChange
 from battleship_shared.record.record import Outcome, Record
 from battleship_shared.record.state import Move
+from battleship_shared.tournament.terms import Entrants, TournamentFormat, TournamentStatus
 
 
 class _Message(Struct, frozen=True, omit_defaults=True, tag=snake_case):
@@ -140,6 +147,8 @@ class Snapshot(_Reply, frozen=True):
     rated: bool | None = None
     """Whether a result would count, or did. The first release leaves it out."""
     rating_changes: tuple[RatingChange, ...] = ()
+    tournament: str | UnsetType | None = UNSET
+    """The code of the tournament that this game belongs to. The first release leaves it out."""
 
 
 class Fired(_Message, frozen=True):
@@ -227,6 +236,52 @@ class Unwatched(_Reply, frozen=True):
     game: str
 
 
+class Tournament(_Reply, frozen=True):
+    """All that one viewer may know of a tournament. It replaces whatever they knew before."""
+
+    tournament: str
+    name: str
+    format: TournamentFormat
+    status: TournamentStatus
+    organiser: Player
+    link: str | None
+    rules: Rules
+    turn_seconds: int
+    games_per_match: int
+    no_show_seconds: int
+    minutes: float | None
+    entrants: Entrants
+    rated: bool
+    listed: bool
+    starts: int | None
+    """When it starts by itself, or did start; null while it waits for the organiser."""
+    ends: int | None
+    """When a running arena stops pairing, or when the tournament finished."""
+    round: int | None
+    rounds: int | None
+    entry_open: bool
+    """Whether there is a place for a newcomer."""
+    entrant_count: int
+    games_played: int
+    winners: tuple[Player, ...]
+    standings: tuple[TournamentStanding, ...]
+    matches: tuple[TournamentMatch, ...]
+    """Those of this round; in an arena, those being played, with the best-placed players first."""
+    you: OwnEntry | None = None
+
+
+class TournamentList(_Reply, frozen=True):
+    """Answers `my_tournaments`: all the unfinished ones, and then the latest others."""
+
+    tournaments: tuple[TournamentSummary, ...]
+
+
+class TournamentUnwatched(_Reply, frozen=True):
+    """Answers `unwatch_tournament`."""
+
+    tournament: str
+
+
 class Pong(_Reply, frozen=True):
     """Answers `ping`."""
 
@@ -261,6 +316,9 @@ Message = (
     | PastGames
     | Unwatched
     | Withdrawn
+    | Tournament
+    | TournamentList
+    | TournamentUnwatched
     | Pong
     | Error
 )

@@ -38,6 +38,7 @@ class Picture:
         self.rules = snapshot.rules
         self.players = snapshot.players
         self.rematch_of = snapshot.rematch_of
+        self.tournament = snapshot.tournament or None
         self.turn_seconds = snapshot.turn_seconds
         self.commitments = snapshot.commitments
         """As first seen: a later snapshot does not replace them, or they would bind nobody."""

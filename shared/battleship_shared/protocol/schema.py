@@ -9,6 +9,7 @@ from battleship_shared.protocol.listings import LiveGames, Lobby, RuleSets
 from battleship_shared.protocol.messages import Message
 from battleship_shared.protocol.profiles import Leaderboard, Profile
 from battleship_shared.protocol.review import Review
+from battleship_shared.protocol.tournaments import ListedTournaments, TournamentGames, TournamentRounds
 from battleship_shared.record.record import Record
 
 
@@ -18,8 +19,9 @@ def json_schema() -> dict[str, Any]:
     `Command` and `Message` are the same with OpenAPI's `discriminator`, which code generators read. Nothing
     refers to them, because a strict validator refuses a keyword that is not JSON Schema's.
     """
+    pages = LiveGames, Leaderboard, ListedTournaments, TournamentGames
     (command, message, *_), definitions = msgspec.json.schema_components(
-        [Command, Message, LiveGames, Lobby, RuleSets, Record, Review, Profile, Leaderboard]
+        [Command, Message, Lobby, RuleSets, Record, Review, Profile, TournamentRounds, *pages]
     )
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

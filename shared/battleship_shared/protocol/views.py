@@ -60,6 +60,7 @@ def view(
         claim_at=attendance.claim_at,
         rated=state.rated,
         rating_changes=state.rating_changes or (),
+        tournament=state.terms.tournament,
     )
 
 

@@ -52,6 +52,9 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     """An invite's clock waits until both players are connected."""
     rated: bool = False
     """The game is rated if both sides can be. The first release reads past this field, and `Side.rated`."""
+    pool: str | None = None
+    """A digest of the name of the pool in which the game was matched."""
+    tournament: str | None = None
 
 
 class RatingChange(Struct, frozen=True, gc=False):
