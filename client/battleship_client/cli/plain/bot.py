@@ -131,7 +131,9 @@ class Series:
         if not options.invite:
             return await self._seek()
         if invite is None:
-            invite = await own_games.open_invite(client, options, await choose_fleet(self._bot, options.rules))
+            invite = await own_games.open_invite(
+                client, options, await choose_fleet(self._bot, options.rules)
+            )
         return await self._host(invite)
 
     async def _seek(self) -> Picture:
