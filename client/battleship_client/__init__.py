@@ -1,6 +1,6 @@
 """The Python SDK of the Battleship server. Start with `Client`."""
 
-from battleship_client.sdk.address import DEFAULT_SERVER, Address, parse_game, parse_player
+from battleship_client.sdk.address import DEFAULT_SERVER, Address, parse_game, parse_player, parse_tournament
 from battleship_client.sdk.client import Client
 from battleship_client.sdk.errors import ConnectionFailed, SeekCancelled, SignedOut
 from battleship_client.sdk.events import Disconnected, Event, Missed, Reconnected
@@ -8,11 +8,15 @@ from battleship_client.sdk.http import (
     game_record,
     game_review,
     leaderboard,
+    listed_tournaments,
     live_games,
     lobby,
     look_up,
+    look_up_tournament,
     player_games,
     player_profile,
+    tournament_games,
+    tournament_rounds,
 )
 from battleship_shared import ErrorCode, Picture, Refusal
 from battleship_shared.errors import Cause
@@ -37,11 +41,23 @@ from battleship_shared.protocol.messages import (
     Said,
     Seeking,
     Snapshot,
+    Tournament,
 )
 from battleship_shared.protocol.profiles import Device, Hiding, Leaderboard, Profile, Rating, Score, Standing
 from battleship_shared.protocol.review import Review
+from battleship_shared.protocol.tournaments import (
+    ListedTournaments,
+    OwnEntry,
+    TournamentGame,
+    TournamentGames,
+    TournamentMatch,
+    TournamentRounds,
+    TournamentStanding,
+    TournamentSummary,
+)
 from battleship_shared.record.entries import RatingChange, Reason
 from battleship_shared.record.record import Outcome, Record, Turn
+from battleship_shared.tournament.terms import EntrantState, TournamentFormat, TournamentStatus
 
 __all__ = [
     "DEFAULT_SERVER",
@@ -52,6 +68,7 @@ __all__ = [
     "Device",
     "Disconnected",
     "Ended",
+    "EntrantState",
     "Error",
     "ErrorCode",
     "Event",
@@ -63,12 +80,14 @@ __all__ = [
     "Leaderboard",
     "Level",
     "LinkCode",
+    "ListedTournaments",
     "LiveGames",
     "Lobby",
     "Missed",
     "NextGame",
     "Opponent",
     "Outcome",
+    "OwnEntry",
     "PastGames",
     "Phrase",
     "Picture",
@@ -94,15 +113,29 @@ __all__ = [
     "SignedOut",
     "Snapshot",
     "Standing",
+    "Tournament",
+    "TournamentFormat",
+    "TournamentGame",
+    "TournamentGames",
+    "TournamentMatch",
+    "TournamentRounds",
+    "TournamentStanding",
+    "TournamentStatus",
+    "TournamentSummary",
     "Turn",
     "game_record",
     "game_review",
     "leaderboard",
+    "listed_tournaments",
     "live_games",
     "lobby",
     "look_up",
+    "look_up_tournament",
     "parse_game",
     "parse_player",
+    "parse_tournament",
     "player_games",
     "player_profile",
+    "tournament_games",
+    "tournament_rounds",
 ]

@@ -1,6 +1,6 @@
 import pytest
 
-from battleship_client import Address, Refusal, parse_game
+from battleship_client import Address, Refusal, parse_game, parse_tournament
 
 
 @pytest.mark.parametrize(
@@ -75,6 +75,19 @@ FROM_A_CHAT = [
 def test_a_link_or_code_from_a_chat_names_its_game(form):
     assert parse_game(form.format(LINK)) == (Address.parse("https://example.org"), CODE)
     assert parse_game(form.format(CODE)) == (None, CODE)
+
+
+@pytest.mark.parametrize("form", FROM_A_CHAT)
+def test_a_link_or_code_from_a_chat_names_its_tournament(form):
+    link = f"https://example.org/t/games/t/{CODE}"
+    assert parse_tournament(form.format(link)) == (Address.parse("https://example.org/t/games"), CODE)
+    assert parse_tournament(form.format(CODE)) == (None, CODE)
+
+
+def test_a_games_link_is_not_taken_for_a_tournaments():
+    with pytest.raises(Refusal, match="not a tournament's link: those end like /t/") as caught:
+        parse_tournament(LINK)
+    assert caught.value.code == "no_such_tournament"
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from battleship_client.bots.bot import Bot, BotError
 from battleship_client.bots.loading import BUILT_IN, load_bot
-from battleship_client.bots.online import play_game
+from battleship_client.bots.online import play_game, play_tournament
 from battleship_client.bots.view import View
 
-__all__ = ["BUILT_IN", "Bot", "BotError", "View", "load_bot", "play_game"]
+__all__ = ["BUILT_IN", "Bot", "BotError", "View", "load_bot", "play_game", "play_tournament"]

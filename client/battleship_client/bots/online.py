@@ -1,13 +1,18 @@
-"""A bot in a game on a server."""
+"""A bot in a game or a tournament on a server."""
 
 import asyncio
 import contextlib
+from collections.abc import Callable
 from typing import Any
 
 from battleship_client.bots.bot import Aimer, Bot, BotError
-from battleship_client.bots.threads import in_thread
+from battleship_client.bots.threads import choose_fleet, in_thread
+from battleship_client.sdk.calls.tournaments import TournamentLike
 from battleship_client.sdk.client import Client
+from battleship_client.sdk.tournaments import is_finished, own_state
 from battleship_shared import Chart, ErrorCode, Picture, Refusal
+from battleship_shared.protocol.messages import Tournament
+from battleship_shared.tournament.terms import EntrantState
 
 _OVERTAKEN = (ErrorCode.STALE, ErrorCode.GAME_OVER)
 _HUNG_SECONDS = 10
@@ -22,6 +27,99 @@ async def play_game(client: Client, bot: Bot, game: Picture, *, think: float = 0
     except BotError:
         await client.resign(game)
         raise
+
+
+async def play_tournament(
+    client: Client,
+    bot: Bot,
+    tournament: TournamentLike,
+    *,
+    think: float = 0,
+    on_start: Callable[[Picture], None] = lambda _: None,
+    on_end: Callable[[Picture], None] = lambda _: None,
+    on_fault: Callable[[BotError], None] | None = None,
+) -> Tournament:
+    """Enter, play every game, and return the finished tournament, or the latest if the bot is taken out.
+
+    A bot at fault loses that game. It then leaves and this raises, unless `on_fault` is given and returns.
+    """
+    known = await client.watch_tournament(tournament)
+    if not is_finished(known) and own_state(known) != EntrantState.ELIMINATED:
+        known = await client.enter(known)
+    if known.you is None:
+        return known
+    entrant = _Entrant(client, bot, known, on_fault)
+    try:
+        while game := await entrant.next_game():
+            on_start(game)
+            await entrant.play(game, think)
+            if game.outcome is not None:
+                on_end(game)
+                await client.unwatch(game)
+    except BotError:
+        with contextlib.suppress(Refusal):
+            await client.leave(known)
+        raise
+    known = client.tournaments[known.tournament]
+    if own_state(known) in (EntrantState.LEFT, EntrantState.REMOVED):
+        return known
+    return await client.wait_for_finish(known)
+
+
+class _Entrant:
+    def __init__(
+        self, client: Client, bot: Bot, tournament: Tournament, on_fault: Callable[[BotError], None] | None
+    ) -> None:
+        self._client = client
+        self._bot = bot
+        self._tournament = tournament
+        self._on_fault = on_fault
+        self._has_fleet = True
+
+    async def next_game(self) -> Picture | None:
+        client, fleet = self._client, None
+        self._has_fleet = True
+        if game := client.current_game(self._tournament):
+            return game
+        try:
+            fleet = await choose_fleet(self._bot, self._tournament.rules)
+        except BotError as fault:
+            self._report(fault)
+            self._has_fleet = False
+        while (game := await client.next_game(self._tournament, fleet=fleet)) is None:
+            if not await self._come_back():
+                break
+        return game
+
+    async def play(self, game: Picture, think: float) -> None:
+        try:
+            if self._has_fleet:
+                await play_game(self._client, self._bot, game, think=think)
+            else:
+                await self._client.resign(game)
+        except BotError as fault:
+            self._report(fault)
+        except Refusal as refusal:
+            # A failover has taken the game back, and the tournament will give another.
+            if refusal.code != ErrorCode.NO_SUCH_GAME:
+                raise
+
+    async def _come_back(self) -> bool:
+        """A bot that is dropped was cut off for a while, and still wants to play."""
+        known = self._client.tournaments[self._tournament.tournament]
+        if is_finished(known) or own_state(known) != EntrantState.DROPPED:
+            return False
+        try:
+            return own_state(await self._client.enter(known)) != EntrantState.DROPPED
+        except Refusal as refusal:
+            if refusal.code not in (ErrorCode.ENTRY_CLOSED, ErrorCode.TOURNAMENT_OVER):
+                raise
+            return False
+
+    def _report(self, fault: BotError) -> None:
+        if self._on_fault is None:
+            raise fault
+        self._on_fault(fault)
 
 
 async def _take_turn(client: Client, bot: Bot, aim: Aimer, game: Picture, think: float) -> None:

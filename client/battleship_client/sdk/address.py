@@ -1,12 +1,13 @@
-"""Servers, games and players as people name them: URLs, bare hosts, links and codes."""
+"""Servers, games, tournaments and players as people name them: URLs, bare hosts, links and codes."""
 
 import ipaddress
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote, unquote_plus, urlsplit
 
 from battleship_shared.errors import ErrorCode, Refusal, quoted
-from battleship_shared.protocol.game_code import ALPHABET, LENGTH, check_game_code
+from battleship_shared.protocol.game_code import ALPHABET, LENGTH, check_game_code, check_tournament_code
 
 DEFAULT_PORT = 8000
 DEFAULT_SERVER = f"127.0.0.1:{DEFAULT_PORT}"
@@ -14,9 +15,7 @@ DEFAULT_SERVER = f"127.0.0.1:{DEFAULT_PORT}"
 _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
 _HOST = re.compile(r"[\w.:-]+")
 
-_MAX_GAME_TEXT = 4096
-# A proxy's prefix may have a /g/ of its own.
-_GAME_PATH = re.compile(r"/g/([A-Za-z0-9]++)(?!(?:/[\w.-]+)*/g/)")
+_MAX_TEXT = 4096
 _SERVER_WITH_SCHEME = re.compile(r"[A-Za-z]++://(?!\S*://)(?:[^\s<>|]++|[^\s/]++/[\w /-]++)\Z")
 _BARE_SERVER = re.compile(r"(?:\[[\da-fA-F:.]++\]|(?<![^\W_])[^\W_])[\w.:@-]*+(?:/[^\s<>|\]]*+)?\Z")
 _NOISE = re.compile(r"%[0-9A-Fa-f]{2}|[?&#][\w-]++=[^\s&]*")
@@ -94,6 +93,9 @@ class Address:
     def link(self, game: str) -> str:
         return self.with_join_code(f"{self.url}/g/{game}")
 
+    def tournament_link(self, tournament: str) -> str:
+        return self.with_join_code(f"{self.url}/t/{tournament}")
+
     def with_join_code(self, link: str) -> str:
         if self.join_code is None or "#" in link:
             return link
@@ -104,31 +106,65 @@ class Address:
         return self.url
 
 
+@dataclass(frozen=True)
+class _Kind:
+    """Something that has a code, and a page at `path` followed by the code."""
+
+    noun: str
+    path: str
+    check: Callable[[str], str]
+    error: ErrorCode
+
+    def split(self, text: str) -> list[str]:
+        # A proxy's prefix may have the same path in it.
+        return re.split(rf"{self.path}([A-Za-z0-9]++)(?!(?:/[\w.-]+)*{self.path})", text)
+
+    def refusal(self, text: str, cause: str) -> Refusal:
+        return Refusal(self.error, f"{quoted(text, 60)} {cause}.")
+
+
+_GAME = _Kind("game", "/g/", check_game_code, ErrorCode.NO_SUCH_GAME)
+_TOURNAMENT = _Kind("tournament", "/t/", check_tournament_code, ErrorCode.NO_SUCH_TOURNAMENT)
+
+
 def parse_game(text: str) -> tuple[Address | None, str]:
     """Read a game's code or link: the server, which only a link names, and the code.
 
     Either may come as a chat leaves it: in a sentence, in brackets or Markdown, or with tracking added.
     """
-    if len(text) > _MAX_GAME_TEXT:
-        raise _no_game(
-            text, f"is too long for a game's code or link: the limit is {_MAX_GAME_TEXT} characters"
+    return _parse_code(text, _GAME)
+
+
+def parse_tournament(text: str) -> tuple[Address | None, str]:
+    """Read a tournament's code or link, as `parse_game` reads a game's."""
+    return _parse_code(text, _TOURNAMENT)
+
+
+def _parse_code(text: str, kind: _Kind) -> tuple[Address | None, str]:
+    if len(text) > _MAX_TEXT:
+        raise kind.refusal(
+            text, f"is too long for a {kind.noun}'s code or link: the limit is {_MAX_TEXT} characters"
         )
-    *pieces, _ = _GAME_PATH.split(text)
+    *pieces, _ = kind.split(text)
     servers = [_server_ending(before) for before in pieces[::2]]
-    codes = [check_game_code(code) for code in pieces[1::2]]
+    codes = [kind.check(code) for code in pieces[1::2]]
     if codes:
         # Beside a link, a word such as SATURDAY is not taken for a second code.
         prose = " ".join(word for word in re.split(r"[\s()\[\]<>|]", text) if "/" not in word)
         codes += [code for code in _codes_in(prose) if not code.isalpha()]
     else:
-        codes = _bare_codes(text)
+        codes = _bare_codes(text, kind)
     if len(different := list(dict.fromkeys(codes))) > 1:
-        raise _no_game(text, f"names more than one game, {different[0]} and {different[1]}: give just one")
+        raise kind.refusal(
+            text, f"names more than one {kind.noun}, {different[0]} and {different[1]}: give just one"
+        )
     # Markdown's label is often the link without its scheme.
     named = [server for server in servers if "://" in server] or filter(None, servers)
     addresses = list(dict.fromkeys(map(Address.parse, named)))
     if len(addresses) > 1:
-        raise _no_game(text, f"names more than one game, on {addresses[0]} and {addresses[1]}: give just one")
+        raise kind.refusal(
+            text, f"names more than one {kind.noun}, on {addresses[0]} and {addresses[1]}: give just one"
+        )
     if not addresses:
         return None, codes[0]
     return replace(addresses[0], join_code=_join_code_in(text, punctuation=".,;)'")), codes[0]
@@ -136,7 +172,7 @@ def parse_game(text: str) -> tuple[Address | None, str]:
 
 def parse_player(text: str) -> tuple[Address | None, str]:
     """Read a player's id or profile link: the server, which only a link names, and the id."""
-    if link := _PROFILE_LINK.fullmatch(text.strip()[:_MAX_GAME_TEXT]):
+    if link := _PROFILE_LINK.fullmatch(text.strip()[:_MAX_TEXT]):
         return Address.parse(link[1]), check_player_id(link[2])
     return None, check_player_id(text.strip())
 
@@ -160,16 +196,16 @@ def _server_ending(text: str) -> str:
     return server[0] if server else ""
 
 
-def _bare_codes(text: str) -> list[str]:
+def _bare_codes(text: str, kind: _Kind) -> list[str]:
     words = _WORD.findall(_NOISE.sub(" ", text))
     if len(words) == 1 and "://" not in text:
-        return [check_game_code(words[0])]
+        return [kind.check(words[0])]
     if re.search(r"\S/\S|/\Z", text):
-        raise _no_game(text, "is not a game's link: those end like /g/K7QM2XPD")
+        raise kind.refusal(text, f"is not a {kind.noun}'s link: those end like {kind.path}K7QM2XPD")
     if codes := _codes_in(text):
         return codes
     mistyped = (word for word in words if len(word) >= LENGTH - 1 and not word.isalpha())
-    return [check_game_code(next(mistyped, text))]
+    return [kind.check(next(mistyped, text))]
 
 
 def _codes_in(sentence: str) -> list[str]:
@@ -181,7 +217,3 @@ def _codes_in(sentence: str) -> list[str]:
         and not word.upper().strip(ALPHABET)
         and (word.isupper() or not (word.isalpha() or word.isdecimal()))
     ]
-
-
-def _no_game(text: str, cause: str) -> Refusal:
-    return Refusal(ErrorCode.NO_SUCH_GAME, f"{quoted(text, 60)} {cause}.")

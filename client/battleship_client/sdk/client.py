@@ -2,9 +2,10 @@
 
 from battleship_client.sdk.calls.games import GameCalls
 from battleship_client.sdk.calls.players import PlayerCalls
+from battleship_client.sdk.calls.tournaments import TournamentCalls
 
 
-class Client(GameCalls, PlayerCalls):
+class Client(GameCalls, PlayerCalls, TournamentCalls):
     """One player: `async with Client(server) as client`.
 
     A call outlasts a lost connection: it waits, takes effect once, and returns the true result. What the

@@ -6,7 +6,15 @@ from collections import deque
 from msgspec import Struct
 
 from battleship_client.sdk.address import Address
-from battleship_shared.protocol.messages import Error, GameEvent, Invited, Renamed, Seeking, Snapshot
+from battleship_shared.protocol.messages import (
+    Error,
+    GameEvent,
+    Invited,
+    Renamed,
+    Seeking,
+    Snapshot,
+    Tournament,
+)
 
 
 class Disconnected(Struct, frozen=True):
@@ -27,7 +35,18 @@ class Missed(Struct, frozen=True):
     count: int
 
 
-Event = Seeking | Invited | Snapshot | GameEvent | Renamed | Error | Disconnected | Reconnected | Missed
+Event = (
+    Seeking
+    | Invited
+    | Snapshot
+    | GameEvent
+    | Tournament
+    | Renamed
+    | Error
+    | Disconnected
+    | Reconnected
+    | Missed
+)
 
 
 class EventQueue:

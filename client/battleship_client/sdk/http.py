@@ -21,21 +21,29 @@ from battleship_client.sdk.transport import (
 )
 from battleship_shared import ErrorCode, Refusal
 from battleship_shared.game.rules import DEFAULT_RULE_SET
-from battleship_shared.protocol.game_code import check_game_code
+from battleship_shared.protocol.game_code import check_game_code, check_tournament_code
 from battleship_shared.protocol.listings import LiveGames, Lobby
-from battleship_shared.protocol.messages import Error, Invited, PastGames, Snapshot
+from battleship_shared.protocol.messages import Error, Invited, PastGames, Snapshot, Tournament
 from battleship_shared.protocol.profiles import Leaderboard, Profile
 from battleship_shared.protocol.review import Review
+from battleship_shared.protocol.tournaments import ListedTournaments, TournamentGames, TournamentRounds
 from battleship_shared.record.record import Record
 
 _MAX_BODY_BYTES = 2**22
 _Body = TypeVar("_Body")
+_LISTED_TOURNAMENTS = msgspec.json.Decoder(ListedTournaments)
 
 
-async def live_games(server: str | Address = DEFAULT_SERVER, cursor: str | None = None) -> LiveGames:
-    """A page of the listed games in progress. `cursor` is the `next` of the page before."""
+async def live_games(
+    server: str | Address = DEFAULT_SERVER, cursor: str | None = None, *, pool: str | None = None
+) -> LiveGames:
+    """A page of the listed games in progress, or of a pool's. `cursor` is the `next` of the page before."""
+    address = Address.parse(server)
+    if pool is not None and cursor is None:
+        # A server from before tournaments would pass over the pool, and give the listed games.
+        await _get(address, "/api/tournaments", _LISTED_TOURNAMENTS, too_old("list a pool's games"))
     return await _get(
-        Address.parse(server), f"/api/games{_query(cursor=cursor)}", msgspec.json.Decoder(LiveGames)
+        address, f"/api/games{_query(pool=pool, cursor=cursor)}", msgspec.json.Decoder(LiveGames)
     )
 
 
@@ -91,6 +99,36 @@ async def leaderboard(
     return await _get(Address.parse(server), path, msgspec.json.Decoder(Leaderboard), missing)
 
 
+async def listed_tournaments(
+    server: str | Address = DEFAULT_SERVER, cursor: str | None = None
+) -> ListedTournaments:
+    """A page of the listed tournaments that have not finished, newest first."""
+    path = f"/api/tournaments{_query(cursor=cursor)}"
+    return await _get(Address.parse(server), path, _LISTED_TOURNAMENTS, too_old("hold tournaments"))
+
+
+async def look_up_tournament(tournament: str, server: str | Address = DEFAULT_SERVER) -> Tournament:
+    """A tournament as the public sees it, with every entrant, without following it."""
+    return await _get_part(tournament, server, "", Tournament)
+
+
+async def tournament_rounds(tournament: str, server: str | Address = DEFAULT_SERVER) -> TournamentRounds:
+    """The matches of every round, past and to come."""
+    return await _get_part(tournament, server, "/rounds", TournamentRounds)
+
+
+async def tournament_games(
+    tournament: str, server: str | Address = DEFAULT_SERVER, cursor: str | None = None
+) -> TournamentGames:
+    """A page of a tournament's results, newest first."""
+    return await _get_part(tournament, server, f"/games{_query(cursor=cursor)}", TournamentGames)
+
+
+async def _get_part(tournament: str, server: str | Address, part: str, body: type[_Body]) -> _Body:
+    path = f"/api/tournaments/{check_tournament_code(tournament)}{part}"
+    return await _get(Address.parse(server), path, msgspec.json.Decoder(body), too_old("hold tournaments"))
+
+
 def _query(**fields: str | None) -> str:
     query = urlencode({name: value for name, value in fields.items() if value is not None})
     return query and f"?{query}"
@@ -108,7 +146,7 @@ async def _get(
         raise failed_to_connect(address, fault) from fault
     except HTTPException as fault:
         raise unreachable(address, NOT_BATTLESHIP) from fault
-    if status == 404 and missing is not None and not _names_no_player(body):
+    if status == 404 and missing is not None and not _route_answered(body):
         raise missing
     try:
         if status == 200 and (read := decode_leniently(body, decoder.decode)) is not None:
@@ -119,9 +157,12 @@ async def _get(
     raise refusal_of(error)
 
 
-def _names_no_player(body: bytes) -> bool:
+def _route_answered(body: bytes) -> bool:
     try:
-        return msgspec.json.decode(body, type=Error).code == ErrorCode.NO_SUCH_PLAYER
+        return msgspec.json.decode(body, type=Error).code in (
+            ErrorCode.NO_SUCH_PLAYER,
+            ErrorCode.NO_SUCH_TOURNAMENT,
+        )
     except (msgspec.DecodeError, RecursionError):
         return False
 

@@ -9,6 +9,7 @@ from battleship_client.sdk.errors import GAME_GONE
 from battleship_client.sdk.events import EventQueue
 from battleship_client.sdk.games import Games
 from battleship_client.sdk.requests import Requests
+from battleship_client.sdk.tournaments import REFRESH, Tournaments
 from battleship_shared import ErrorCode
 from battleship_shared.protocol.commands import Command, Unwatch, Watch
 from battleship_shared.protocol.messages import (
@@ -20,6 +21,8 @@ from battleship_shared.protocol.messages import (
     Renamed,
     Seeking,
     Snapshot,
+    Tournament,
+    TournamentUnwatched,
     Unwatched,
 )
 from battleship_shared.protocol.picture import Gap
@@ -34,6 +37,7 @@ _WITHDRAWN = Outcome(winner=None, reason=Reason.ABORTED, fleets=((), ()), salts=
 class Inbox:
     def __init__(self, send: Callable[[Command], None], backlog: int) -> None:
         self.games = Games()
+        self.tournaments = Tournaments(send)
         self.events = EventQueue(backlog)
         self.requests = Requests()
         self._send = send
@@ -41,11 +45,12 @@ class Inbox:
         """The games whose snapshots are on their way, and how often each has been asked for."""
 
     def catch_up(self, coming: Container[str]) -> None:
-        """On a new socket, ask for every game that the server will not send by itself."""
+        """On a new socket, ask for every game and tournament that the server will not send by itself."""
         self._refreshes.clear()
         for game in self.games.unsettled:
             if game not in coming:
                 self._refresh(game)
+        self.tournaments.catch_up()
 
     def receive(self, message: Message) -> None:
         if isinstance(message, Invited | Snapshot):
@@ -56,6 +61,11 @@ class Inbox:
                 self._apply(message)
         elif isinstance(message, Seeking | Renamed):
             self.events.put(message)
+        elif isinstance(message, Tournament):
+            self.tournaments.apply(message)
+            self.events.put(message)
+        elif isinstance(message, TournamentUnwatched):
+            self.tournaments.forget(message.tournament)
         elif isinstance(message, Unwatched):
             self.games.forget(message.game)
         elif isinstance(message, Error):
@@ -72,10 +82,15 @@ class Inbox:
                 self._refresh(message.game)
         else:
             self.events.put(message)
+            if game := self.games.pictures.get(message.game):
+                self.tournaments.note(game)
 
     def _note(self, error: Error) -> None:
         if error.ref is not None and error.ref.startswith(_REFRESH):
             self._refresh_refused(error.ref.removeprefix(_REFRESH), error)
+        elif error.ref is not None and error.ref.startswith(REFRESH):
+            if not self.tournaments.retry_or_forget(error.ref.removeprefix(REFRESH), error):
+                self.events.put(Error(error.code, error.message, None))
         elif error.ref is None and error.game is not None and error.code in GAME_GONE:
             self._lose(error.game, error)
         elif error.ref is None or error.code == ErrorCode.UNAVAILABLE:

@@ -196,7 +196,7 @@ class Session:
         self._hello = Hello(VERSION, token=welcome.token, ref=self._hello.ref)
         self.set_clock(welcome.now, asked_at)
         self.inbox.catch_up(welcome.games)
-        if welcome.games or self.inbox.games.unsettled:
+        if welcome.games or self.inbox.games.unsettled or self.inbox.tournaments.unfinished:
             # Commands are handled in order, so the pong comes after every snapshot. Those show which
             # of the waiting calls took effect, and must not be sent again.
             await self._exchange(socket, Ping(ref="caught-up"))

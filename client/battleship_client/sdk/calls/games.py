@@ -177,8 +177,8 @@ class GameCalls(Connection):
         """A page of this player's finished games, newest first."""
         return cast(PastGames, await self._ask(commands.History(cursor)))
 
-    async def live_games(self, cursor: str | None = None) -> LiveGames:
-        return await http.live_games(self.server, cursor)
+    async def live_games(self, cursor: str | None = None, *, pool: str | None = None) -> LiveGames:
+        return await http.live_games(self.server, cursor, pool=pool)
 
     async def lobby(self) -> Lobby:
         return await http.lobby(self.server)
