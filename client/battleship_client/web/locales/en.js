@@ -74,6 +74,13 @@ export default /** @type {const} */ ({
   "error.limit_reached.watch": "You are following too many games.",
   "error.unavailable": "The server cannot do that just now. Try again in a moment.",
   "error.opponent_present": "Your opponent is back, or has not been gone for long enough.",
+  "error.no_such_tournament": "There is no such tournament: check the code. Old tournaments expire.",
+  "error.tournament_over": "The tournament is over.",
+  "error.not_organiser": "Only the organiser can do that.",
+  "error.not_entered": "You are not in the tournament.",
+  "error.not_eligible": "The tournament is not open to you.",
+  "error.entry_closed": "The tournament is full, or has begun.",
+  "error.too_few_entrants": "It needs two entrants.",
 
   "pending.seek": "Starting the search…",
   "pending.cancel": "Cancelling the search…",
