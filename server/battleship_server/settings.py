@@ -87,9 +87,15 @@ class Limits:
         30, "Wrong link codes, recovery keys and join codes from one address."
     )
     max_registrations_per_hour: int = _flag(100, "Registrations from one address.")
-    max_games_per_minute: int = _flag(600, "Seeks, invites, computer games and rematches from one address.")
+    max_games_per_minute: int = _flag(
+        600, "Seeks, invites, computer games, rematches and `ready`s from one address."
+    )
+    max_tournaments_per_hour: int = _flag(20, "New tournaments from one address.")
     max_requests_per_second: int = _flag(40, "Requests for games, lists and QR codes from one address.")
     max_games_per_player: int = _flag(50, "One player's unfinished games and open invites together.")
+    max_tournaments_per_player: int = _flag(
+        20, "The unfinished tournaments that one player is in or organises."
+    )
     max_watched_games: int = _flag(100, "Games that one socket follows.")
     max_outbox_bytes: int = _flag(1_048_576, "What may wait to be sent to one socket.", least=65_536)
 

@@ -19,13 +19,15 @@ from battleship_server.errors import StartupError
 from battleship_server.hub.games import endings
 from battleship_server.hub.games.edit import end_game
 from battleship_server.hub.games.log import no_such_game
+from battleship_server.hub.tournaments import decisions
+from battleship_server.hub.tournaments.edit import edit_tournament
 from battleship_server.settings import MINUTE
 from battleship_server.store.embedded.data_folder import DataFolder
 from battleship_server.store.embedded.embedded_redis import default_data_dir
 from battleship_server.store.guests import Account
 from battleship_server.store.store import Store
 from battleship_shared import Refusal
-from battleship_shared.protocol.game_code import check_game_code
+from battleship_shared.protocol.game_code import check_game_code, check_tournament_code
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
 _PLAYER = click.argument("player", metavar="ID")
@@ -176,6 +178,16 @@ async def end(store: Store, game: str) -> None:
     if not await end_game(store, game, lambda _: endings.abandon(store.clock.now())):
         raise click.ClickException(f"Game {game} is already over.")
     click.echo(f"Game {game} is ended, with no winner.")
+
+
+@_command("end-tournament")
+@click.argument("tournament", metavar="CODE")
+async def end_tournament(store: Store, tournament: str) -> None:
+    """End a tournament as it stands, which takes it off the home page."""
+    code = check_tournament_code(tournament.strip().rstrip("/").rpartition("/")[2])
+    if not await edit_tournament(store, code, decisions.end):
+        raise click.ClickException(f"Tournament {code} is already over.")
+    click.echo(f"Tournament {code} is ended.")
 
 
 @_command("export", writes=False)

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 import click
 
 from battleship_server.hub.lobby.leaderboard import update_listing
+from battleship_server.hub.look_alikes import readings
 from battleship_server.hub.players.erase import Eraser
-from battleship_server.hub.players.look_alikes import readings
 from battleship_server.hub.players.names import Names
 from battleship_server.hub.work_budget import WorkBudget
 from battleship_server.settings import SECOND

@@ -14,6 +14,7 @@ from battleship_server.hub.commands import watching
 from battleship_server.hub.commands.in_game import InGameCommands
 from battleship_server.hub.commands.new_games import NewGameCommands
 from battleship_server.hub.commands.offers import OfferCommands
+from battleship_server.hub.commands.tournaments import TournamentCommands
 from battleship_server.hub.cpu_queue import CpuQueue
 from battleship_server.hub.games.create import GameCreator
 from battleship_server.hub.games.finish import Finisher
@@ -21,6 +22,7 @@ from battleship_server.hub.lobby.headcount import add_up
 from battleship_server.hub.lobby.listings import Listings
 from battleship_server.hub.lobby.live_list import LiveList
 from battleship_server.hub.lobby.matchmaker import Matchmaker
+from battleship_server.hub.lobby.page_cache import PageCache
 from battleship_server.hub.lobby.profiles import Profiles
 from battleship_server.hub.lobby.reviews import Reviews
 from battleship_server.hub.node import Node
@@ -41,6 +43,8 @@ from battleship_server.hub.scheduler.ticker import Ticker
 from battleship_server.hub.services import Services
 from battleship_server.hub.sockets.dispatch import Handlers
 from battleship_server.hub.sockets.limits import Limiter
+from battleship_server.hub.tournaments.lists import TournamentLists
+from battleship_server.hub.tournaments.registry import TournamentRegistry
 from battleship_server.settings import Settings
 from battleship_server.store.memory import keep_checking_memory
 from battleship_server.store.redis.router import Unavailable
@@ -53,7 +57,11 @@ from battleship_shared.protocol.listings import Lobby
 class Hub:
     def __init__(self, services: Services) -> None:
         self.services = services
-        games, finisher, cpu = GameCreator(services), Finisher(services), CpuQueue()
+        games, cpu = GameCreator(services), CpuQueue()
+        self.tournaments = TournamentRegistry(services, games)
+        self.tournament_lists = TournamentLists(services, self.tournaments)
+        self.tournament_pages = PageCache()
+        finisher = Finisher(services, self.tournaments.record_result)
         self._rooms = rooms = RoomRegistry(services, finisher)
         self._devices = Devices(services, rooms)
         self._matchmaker = matchmaker = Matchmaker(services, games)
@@ -70,6 +78,9 @@ class Hub:
         new_games = NewGameCommands(services, rooms, games, finisher)
         in_game = InGameCommands(services)
         offers = OfferCommands(services, rooms, games)
+        self._entrants = entrants = TournamentCommands(
+            services, names, self.tournaments, self.tournament_lists
+        )
         self.handlers = Handlers(
             hello=greeter.hello,
             before_seating=account.yield_name,
@@ -96,6 +107,17 @@ class Hub:
                 commands.Say: in_game.say,
                 commands.Watch: watching.watch,
                 commands.Unwatch: watching.unwatch,
+                commands.CreateTournament: entrants.create,
+                commands.WatchTournament: entrants.watch,
+                commands.UnwatchTournament: entrants.unwatch,
+                commands.Enter: entrants.enter,
+                commands.Leave: entrants.leave,
+                commands.Ready: entrants.ready,
+                commands.Unready: entrants.unready,
+                commands.StartTournament: entrants.start,
+                commands.EndTournament: entrants.end,
+                commands.RemoveEntrant: entrants.remove,
+                commands.MyTournaments: entrants.mine,
                 commands.History: self._history,
                 commands.Ping: self._ping,
             },
@@ -107,6 +129,8 @@ class Hub:
             "automatic moves": partial(auto_moves.keep_considering, rooms.changed),
             "turn clock": Ticker(services, rooms, auto_moves).keep_ticking,
             "sweep": Sweep(services, rooms, games, finisher).keep_sweeping,
+            "tournament clock": self.tournaments.keep_ticking,
+            "tournament visits": self.tournaments.keep_visiting,
             "failover check": partial(keep_restoring_endings, services, rooms, finisher.shown),
             "packing": packer.keep_packing,
             "search for games to pack": packer.keep_searching,
@@ -147,6 +171,7 @@ class Hub:
 
     def _goodbye(self, subscriber: Subscriber) -> None:
         self._matchmaker.drop(subscriber)
+        self._entrants.drop(subscriber)
         self._devices.remove(subscriber)
         subscriber.close()
 

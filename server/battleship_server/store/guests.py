@@ -137,6 +137,10 @@ class Guests:
     async def note_start(self, player: str, at: int) -> None:
         await self._run(_START, player, at)
 
+    async def keep(self, player: str) -> None:
+        """For as long as if they had played."""
+        await self._run(_START, player, "")
+
     async def last_start(self, player: str) -> int:
         """When the player's latest game began; 0 if none has."""
         return int(await self._router.call("HGET", keys.guest(player), "started") or 0)

@@ -33,7 +33,7 @@ class Rank(IntEnum):
 
 
 class Page(NamedTuple):
-    games: dict[str, int]
+    codes: dict[str, int]
     """In order, each with its score."""
     next: str | None
 
@@ -59,7 +59,8 @@ class Indexes:
         await self._router.call("ZREM", keys.all_games(player), game)
 
     async def forget_player(self, player: str) -> None:
-        await self._router.call("DEL", keys.open_games(player), keys.all_games(player))
+        lists = keys.open_games, keys.all_games, keys.open_tournaments, keys.all_tournaments
+        await self._router.call("DEL", *(key(player) for key in lists))
 
     async def open_games(self, player: str) -> dict[str, int]:
         """Each with the time at which it was added."""
@@ -76,11 +77,11 @@ class Indexes:
         return int(await self._router.call("ZCARD", keys.open_games(player)))
 
     async def games_of(self, player: str, cursor: int | None, size: int) -> Page:
-        return await self._page(keys.all_games(player), cursor, size)
+        return await read_page(self._router, keys.all_games(player), cursor, size)
 
     async def public_games_of(self, player: str, cursor: int | None, size: int) -> Page:
         """The finished ones that were listed or rated. `Statistics` writes this list."""
-        return await self._page(keys.counted_games(player, public=True), cursor, size)
+        return await read_page(self._router, keys.counted_games(player, public=True), cursor, size)
 
     async def add_live(self, game: str, life: int) -> None:
         await self._router.run(_ADD, [keys.LIVE], game, self._clock.now(), life, 0)
@@ -89,7 +90,16 @@ class Indexes:
         await self._router.run(_RANK, [keys.LIVE], game, rank.value, RANK_STEP)
 
     async def live(self, cursor: int | None, size: int) -> Page:
-        return await self._page(keys.LIVE, cursor, size)
+        return await read_page(self._router, keys.LIVE, cursor, size)
+
+    async def add_to_pool(self, pool: str, game: str, life: int) -> None:
+        await self._router.run(_ADD, [keys.pool_games(pool)], game, self._clock.now(), life, 0)
+
+    async def remove_from_pool(self, pool: str, game: str) -> None:
+        await self._router.call("ZREM", keys.pool_games(pool), game)
+
+    async def in_pool(self, pool: str, cursor: int | None, size: int) -> Page:
+        return await read_page(self._router, keys.pool_games(pool), cursor, size)
 
     async def schedule_visit(self, game: str, at: int) -> None:
         """Have the sweep look at an unfinished game at that time."""
@@ -109,11 +119,12 @@ class Indexes:
     async def remove_unfinished(self, game: str) -> None:
         await self._router.call("ZREM", keys.UNFINISHED, game)
 
-    async def _page(self, key: str, cursor: int | None, size: int) -> Page:
-        newest = "+inf" if cursor is None else f"({cursor}"
-        query = ("BYSCORE", "REV", "LIMIT", 0, size + 1, "WITHSCORES")
-        rows = _scored(await self._router.call("ZRANGE", key, newest, "-inf", *query))
-        return Page(dict(rows[:size]), str(rows[size - 1][1]) if len(rows) > size else None)
+
+async def read_page(router: Router, key: str, cursor: int | None, size: int) -> Page:
+    newest = "+inf" if cursor is None else f"({cursor}"
+    query = ("BYSCORE", "REV", "LIMIT", 0, size + 1, "WITHSCORES")
+    rows = _scored(await router.call("ZRANGE", key, newest, "-inf", *query))
+    return Page(dict(rows[:size]), str(rows[size - 1][1]) if len(rows) > size else None)
 
 
 def _scored(rows: list[bytes]) -> list[tuple[str, int]]:

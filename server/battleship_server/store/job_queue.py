@@ -25,10 +25,12 @@ class JobQueue:
         await self._router.run(_ADD, [self._key], self._clock.now() + after, self._life, self._most, *jobs)
 
     @asynccontextmanager
-    async def claim(self, count: int, retry_after: int) -> AsyncIterator[list[str]]:
-        """The jobs that are due, if any. They are finished unless the block raises."""
+    async def claim(self, count: int, retry_after: int) -> AsyncIterator[dict[str, int]]:
+        """The jobs that are due. Each is finished, unless the block raises or gives it a next time."""
         now = self._clock.now()
-        jobs = await self._router.run(_CLAIM, [self._key], now, now + retry_after, count)
-        yield [job.decode() for job in jobs]
+        claimed = await self._router.run(_CLAIM, [self._key], now, now + retry_after, count)
+        jobs = {job.decode(): 0 for job in claimed}
+        yield jobs
         if jobs:
-            await self._router.run(_DONE, [self._key], now + retry_after, *jobs)
+            outcomes = (each for job, again_at in jobs.items() for each in (job, str(again_at)))
+            await self._router.run(_DONE, [self._key], now + retry_after, self._life, *outcomes)

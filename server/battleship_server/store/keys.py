@@ -13,9 +13,15 @@ GAMES_TO_PACK = "battleship:{index}:pack"
 PACKING_SEARCH = "battleship:{index}:searched"
 GAMES_TO_REVIEW = "battleship:{index}:review"
 NAMES_TO_ERASE = "battleship:{index}:erase"
+TOURNAMENTS_TO_VISIT = "battleship:{index}:tournaments"
+LISTED_TOURNAMENTS = "battleship:{index}:listed"
 SEEKS = "battleship:{match}:seeks"
 QUEUE = "battleship:{match}:queue"
 LEASES = "battleship:{match}:leases"
+
+
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
 def log(game: str) -> str:
@@ -36,6 +42,19 @@ def departures(game: str) -> str:
     return f"battleship:game:{{{game}}}:left"
 
 
+def pool_games(digest: str) -> str:
+    return f"battleship:{{index}}:pool:{digest}"
+
+
+def tournament(code: str) -> str:
+    """Its log, and the name of its channel."""
+    return f"battleship:tournament:{{{code}}}"
+
+
+def results(tournament: str) -> str:
+    return f"battleship:tournament:{{{tournament}}}:results"
+
+
 def guest(player: str) -> str:
     """Also the name of the player's channel."""
     return f"battleship:guest:{{{player}}}"
@@ -49,6 +68,14 @@ def all_games(player: str) -> str:
     return f"battleship:guest:{{{player}}}:games"
 
 
+def open_tournaments(player: str) -> str:
+    return f"battleship:guest:{{{player}}}:entered"
+
+
+def all_tournaments(player: str) -> str:
+    return f"battleship:guest:{{{player}}}:tournaments"
+
+
 def counted_games(player: str, public: bool) -> str:
     return f"battleship:guest:{{{player}}}:{'public' if public else 'private'}"
 
@@ -58,8 +85,7 @@ def statistics(player: str) -> str:
 
 
 def request(player: str, request_id: str) -> str:
-    digest = hashlib.sha256(request_id.encode()).hexdigest()[:32]
-    return f"battleship:guest:{{{player}}}:request:{digest}"
+    return f"battleship:guest:{{{player}}}:request:{digest_of(request_id)}"
 
 
 def link(digest: str) -> str:

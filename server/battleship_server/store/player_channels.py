@@ -25,6 +25,10 @@ class PlayerChannels:
     async def changed(self, player: str) -> None:
         await self._router.call("SPUBLISH", keys.guest(player), "changed")
 
+    async def is_connected(self, player: str) -> bool:
+        """Whether any node has a socket of theirs."""
+        return bool(await self._router.call("SPUBLISH", keys.guest(player), "anybody"))
+
     def listen(self, player: str, listener: Listener) -> None:
         self._pubsub.subscribe(
             keys.guest(player), partial(_deliver, listener, player), partial(listener.on_subscribed, player)

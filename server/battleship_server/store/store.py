@@ -8,11 +8,11 @@ from battleship_server.background import Background
 from battleship_server.settings import Retention, Settings
 from battleship_server.store import keys
 from battleship_server.store.clock import Clock
+from battleship_server.store.game_logs import GameLogs
 from battleship_server.store.guests import Guests
 from battleship_server.store.indexes import Indexes
 from battleship_server.store.job_queue import JobQueue
 from battleship_server.store.leases import Leases
-from battleship_server.store.logs import Logs
 from battleship_server.store.player_channels import PlayerChannels
 from battleship_server.store.ratings import Ratings
 from battleship_server.store.redis.endpoint import Endpoint
@@ -23,6 +23,7 @@ from battleship_server.store.reserved_names import ReservedNames
 from battleship_server.store.seeks import Seeks
 from battleship_server.store.startup_checks import inspect
 from battleship_server.store.statistics import Statistics
+from battleship_server.store.tournaments import Tournaments
 
 MOST_GAMES_TO_REVIEW = 10_000
 
@@ -41,7 +42,9 @@ class Store:
         )
         self.names_to_erase = JobQueue(router, clock, keys.NAMES_TO_ERASE, retention.unfinished)
         self.leases = Leases(router, clock, self.node)
-        self.logs = Logs(router, pubsub, clock, self.node)
+        self.logs = GameLogs(router, pubsub, clock, self.node)
+        self.tournaments = Tournaments(router, pubsub, clock, self.node)
+        self.tournaments_to_visit = JobQueue(router, clock, keys.TOURNAMENTS_TO_VISIT, retention.unfinished)
         self.player_channels = PlayerChannels(router, pubsub)
         self.ratings = Ratings(router, clock, retention)
         self.statistics = Statistics(router, retention.unfinished)

@@ -23,7 +23,9 @@ from battleship_shared.protocol.listings import RuleSets
 from battleship_shared.protocol.messages import Error
 from battleship_shared.protocol.schema import json_schema
 
+HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 _STATUS: dict[str, int] = {
+    ErrorCode.NO_SUCH_TOURNAMENT: 404,
     ErrorCode.NO_SUCH_GAME: 404,
     ErrorCode.NO_SUCH_PLAYER: 404,
     ErrorCode.GAME_NOT_OVER: 409,
@@ -36,60 +38,60 @@ _schema = cache(json_schema)
 
 @counts_as(0)
 async def rule_sets(request: Request) -> Response:
-    return _json(RuleSets(tuple(RULE_SETS.values())))
+    return json_response(RuleSets(tuple(RULE_SETS.values())))
 
 
 async def live_games(request: Request) -> Response:
-    cursor = request.query_params.get("cursor")
-    if cursor:
-        # Everybody shares the first page, but each cursor is a page of its own to read.
+    cursor, pool = request.query_params.get("cursor"), request.query_params.get("pool")
+    if cursor or pool:
+        # Everybody shares the first page, but each of these is a page of its own to read.
         await request.state.budget.turn(PAGE_SIZE * Cost.COMMAND)
-    return _json(Raw(await _hub(request).live_list.page(cursor)))
+    return json_response(Raw(await hub_of(request).live_list.page(cursor, pool)))
 
 
 @counts_as(0)
 async def lobby(request: Request) -> Response:
-    return _json(_hub(request).lobby())
+    return json_response(hub_of(request).lobby())
 
 
 async def game(request: Request) -> Response:
-    return _json(await _hub(request).listings.public_view(request.path_params["game"]))
+    return json_response(await hub_of(request).listings.public_view(request.path_params["game"]))
 
 
 async def record(request: Request) -> Response:
-    return _json(await _hub(request).listings.record(request.path_params["game"]))
+    return json_response(await hub_of(request).listings.record(request.path_params["game"]))
 
 
 @counts_as(20)
 async def review(request: Request) -> Response:
     game, budget = request.path_params["game"], request.state.budget
     # None, for an asker who has left, is sent to nobody.
-    return _json(await _hub(request).reviews.of(game, budget, partial(has_left, request)))
+    return json_response(await hub_of(request).reviews.of(game, budget, partial(has_left, request)))
 
 
 async def profile(request: Request) -> Response:
-    return _json(await _hub(request).profiles.public(request.path_params["player"]))
+    return json_response(await hub_of(request).profiles.public(request.path_params["player"]))
 
 
 @counts_as(2)
 async def player_games(request: Request) -> Response:
-    hub, cursor = _hub(request), request.query_params.get("cursor") or None
+    hub, cursor = hub_of(request), request.query_params.get("cursor") or None
     account = await hub.profiles.find(request.path_params["player"])
-    return _json(await hub.listings.public_games(account.player, cursor, request.state.budget))
+    return json_response(await hub.listings.public_games(account.player, cursor, request.state.budget))
 
 
 @counts_as(2)
 async def standings(request: Request) -> Response:
-    query, store = request.query_params, _hub(request).services.store
+    query, store = request.query_params, hub_of(request).services.store
     rules, bots = rules_named(query.get("ruleset") or DEFAULT_RULE_SET), query.get("bots") or "0"
     if bots not in ("0", "1"):
         raise Refusal(ErrorCode.BAD_MESSAGE, "`bots` is 1 for the bots' ladder, or 0.")
     ladder = Ladder(rules.name, bots == "1")
-    return _json(await leaderboard(store, ladder, query.get("cursor") or None, request.state.budget))
+    return json_response(await leaderboard(store, ladder, query.get("cursor") or None, request.state.budget))
 
 
 async def schema(request: Request) -> Response:
-    return _json(_schema())
+    return json_response(_schema())
 
 
 @counts_as(0)
@@ -99,14 +101,14 @@ async def health(request: Request) -> Response:
 
 @counts_as(0)
 async def readiness(request: Request) -> Response:
-    if cause := await _hub(request).why_not_ready():
+    if cause := await hub_of(request).why_not_ready():
         return PlainTextResponse(f"not ready: {cause}\n", 503)
     return PlainTextResponse("ready\n")
 
 
 @counts_as(5)
 async def measurements(request: Request) -> Response:
-    _hub(request).measure()
+    hub_of(request).measure()
     metrics.TASKS.set(len(asyncio.all_tasks()))
     return Response(metrics.report(), media_type=CONTENT_TYPE_LATEST)
 
@@ -115,7 +117,7 @@ async def refused(request: HTTPConnection, refusal: Exception) -> Response:
     assert isinstance(refusal, Refusal)
     error = Error(refusal.code, refusal.message, request.path_params.get("game"))
     metrics.REFUSALS.labels(refusal.code).inc()
-    response = _json(error, _STATUS.get(refusal.code, 400))
+    response = json_response(error, _STATUS.get(refusal.code, 400))
     if response.status_code in (429, 503):
         response.headers["Retry-After"] = "1"
     return response
@@ -123,19 +125,18 @@ async def refused(request: HTTPConnection, refusal: Exception) -> Response:
 
 async def has_left(request: Request) -> bool:
     """To be asked before each piece of long work, which must not hold up a node that is stopping either."""
-    if _hub(request).services.node.stopping:
+    if hub_of(request).services.node.stopping:
         raise Refusal(ErrorCode.UNAVAILABLE, "This server is stopping. Try again soon.")
     return await request.is_disconnected()
 
 
-def _hub(request: Request) -> Hub:
+def hub_of(request: Request) -> Hub:
     hub: Hub = request.app.state.hub
     return hub
 
 
-def _json(body: object, status: int = 200) -> Response:
-    headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
-    return Response(encode(body), status, headers, media_type="application/json")
+def json_response(body: object, status: int = 200) -> Response:
+    return Response(encode(body), status, HEADERS, media_type="application/json")
 
 
 ROUTES = [

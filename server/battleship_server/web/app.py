@@ -5,7 +5,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import WebSocketRoute
 
 from battleship_server.hub.hub import Hub
-from battleship_server.web import api, pages
+from battleship_server.web import api, pages, tournaments
 from battleship_server.web.middleware import Pace, Prefix
 from battleship_server.web.request_rate import counted
 from battleship_server.web.socket.endpoint import serve_socket
@@ -15,7 +15,10 @@ from battleship_shared import Refusal
 def create_app(hub: Hub) -> Starlette:
     settings = hub.services.settings
     app = Starlette(
-        routes=[WebSocketRoute("/ws", serve_socket), *map(counted, [*api.ROUTES, *pages.ROUTES])],
+        routes=[
+            WebSocketRoute("/ws", serve_socket),
+            *map(counted, [*api.ROUTES, *tournaments.ROUTES, *pages.ROUTES]),
+        ],
         exception_handlers={Refusal: api.refused},
     )
     if settings.allowed_origins:

@@ -194,6 +194,8 @@ ROUTES: list[Route] = [
     ),
     Route("/g/{game}/qr.svg", qr_code),
     Route("/g/{game}/qr.json", qr_rows),
+    Route("/t/{tournament}/qr.svg", qr_code),
+    Route("/t/{tournament}/qr.json", qr_rows),
     Route("/static/{version}/{name:path}", _site.static),
     _TrailingSlash("/{address:path}/", _drop_slash),
     _UnknownAddress("/{address:path}", _site.endpoint(_site.pages[-1])),

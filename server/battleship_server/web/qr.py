@@ -1,4 +1,4 @@
-"""An invite's link as a QR code, for a phone."""
+"""An invite's or a tournament's link as a QR code, for a phone."""
 
 import io
 import re
@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse, Response
 from battleship_server.web.api import has_left
 from battleship_server.web.request_rate import counts_as
 from battleship_shared import ErrorCode, Refusal
-from battleship_shared.protocol.game_code import check_game_code
+from battleship_shared.protocol.game_code import check_game_code, check_tournament_code
 
 _MAX_LINK_LENGTH = 300
 _LONGEST_WITH_BEST_MASK = 64
@@ -53,7 +53,10 @@ def _encode(link: str) -> segno.QRCode:
 
 
 def _link(request: Request) -> str:
-    path = f"/g/{check_game_code(request.path_params['game'])}"
+    if "game" in request.path_params:
+        path = f"/g/{check_game_code(request.path_params['game'])}"
+    else:
+        path = f"/t/{check_tournament_code(request.path_params['tournament'])}"
     public_url: str | None = request.app.state.hub.services.settings.public_url
     return public_url + path if public_url else _address_of_the_page(request, path)
 
@@ -63,7 +66,7 @@ def _address_of_the_page(request: Request, path: str) -> str:
 
     So nobody can pass round an address on this server that draws a link to somewhere else.
     """
-    page = request.headers.get("referer", "").partition("?")[0]
+    page = request.headers.get("referer", "").partition("?")[0].removesuffix("/projector")
     if not page.endswith(path):
         return str(request.base_url).rstrip("/")[:_MAX_LINK_LENGTH] + path
     if len(page) > _MAX_LINK_LENGTH:

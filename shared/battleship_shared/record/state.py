@@ -175,7 +175,7 @@ class GameState:
             self.clock_set_at = entry.at
 
     def _no_show(self, ending: GameEnded) -> int | None:
-        if ending.reason is Reason.LEFT and ending.winner is not None:
+        if ending.reason in (Reason.LEFT, Reason.TIMEOUT) and ending.winner is not None:
             return None if self.has_fired(1 - ending.winner) else 1 - ending.winner
         ran_out = self.deadline is not None and ending.at >= self.deadline
         return self.started_game().turn if ending.reason is Reason.ABORTED and ran_out else None

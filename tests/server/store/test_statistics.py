@@ -36,7 +36,7 @@ async def test_lists_and_opponents_are_bounded_and_a_repeat_counts_nothing(store
     assert (await store.statistics.totals(player)).against_players == Score(1100, 0)
     assert await store.statistics.score(player, "rival") == Score(5, 0)
     assert redis.call("HLEN", f"battleship:guest:{{{player}}}:statistics") == MOST_FIELDS
-    games = (await store.indexes.public_games_of(player, None, 2000)).games
+    games = (await store.indexes.public_games_of(player, None, 2000)).codes
     assert len(set(games.values())) == len(games) == 1000
 
 

@@ -21,14 +21,22 @@ def overdue(
     if delay > LONGEST_GAP:
         # The entry that began the turn was held up on its way, perhaps by the other player's node.
         return entries.ClockSet(entry_id(), now)
+    at_fault = outage(node, nodes_relied_on(seat, began), began, deadline)
+    if at_fault is None:
+        return None
+    return entries.ClockSet(entry_id(), now) if at_fault else _missed_turn(state, seat, now)
+
+
+def outage(node: Node, relied_on: list[str], began: int, deadline: int) -> bool | None:
+    """Whether any of those nodes failed since `began`; None until each is heard from after the deadline."""
     too_early = False
-    for name in nodes_relied_on(seat, began):
+    for name in relied_on:
         lease = node.lease(name)
-        died_this_turn = name not in node.alive and lease.beat + LEASE > began
-        if died_this_turn or lease.steady_since > began:
-            return entries.ClockSet(entry_id(), now)
+        died_since = name not in node.alive and lease.beat + LEASE > began
+        if died_since or lease.steady_since > began:
+            return True
         too_early |= name in node.alive and lease.beat < deadline
-    return None if too_early else _missed_turn(state, seat, now)
+    return None if too_early else False
 
 
 def _missed_turn(state: GameState, seat: int, now: int) -> entries.Entry:

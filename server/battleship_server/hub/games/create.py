@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from battleship_server.hub.games.log import fold_stored
 from battleship_server.hub.services import Services
+from battleship_server.settings import SECOND
 from battleship_server.store.logs import Tail
 from battleship_server.store.redis.router import Unavailable
 from battleship_shared import ErrorCode, Player, Refusal
@@ -39,6 +40,8 @@ class GameCreator:
         """Store a game and return its code. Several nodes that do so with one opening get one game."""
         life = self._retention.unfinished
         first_visit = opening.at + min(self._retention.idle, self._retention.unattended)
+        if opening.terms.tournament and opening.terms.turn_seconds:
+            first_visit = opening.at + opening.terms.turn_seconds * SECOND
         while True:
             game = opening.game
             # Side by side, so that they share one round trip and one fsync.
@@ -82,6 +85,8 @@ class GameCreator:
         writes = [self._indexes.add_for_player(player.id, game, life) for player in players_of(sides)]
         if terms.listed and len(sides) == 2:
             writes.append(self._indexes.add_live(game, life))
+        if terms.pool:
+            writes.append(self._indexes.add_to_pool(terms.pool, game, life))
         await asyncio.gather(*writes)
 
     def announce(self, game: str, players: Iterable[Player]) -> None:

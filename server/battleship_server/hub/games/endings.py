@@ -41,15 +41,15 @@ def claim(state: GameState, seat: int, win: bool, allowed_at: int | None, now: i
     if now < allowed_at:
         seconds = math.ceil((allowed_at - now) / SECOND)
         raise Refusal(ErrorCode.OPPONENT_PRESENT, f"Your opponent has {seconds} s left to come back.")
-    if win and state.deadline is not None:
+    if (win or state.terms.tournament) and state.deadline is not None:
         return GameEnded(entry_id(), now, seat, Reason.LEFT)
     reason = Reason.ABANDONED if state.has_fired(0) and state.has_fired(1) else Reason.ABORTED
     return GameEnded(entry_id(), now, None, reason)
 
 
 def time_out(state: GameState, seat: int, now: int) -> GameEnded:
-    """The clock ends the game. Nobody wins against a player who never fired."""
-    if state.has_fired(seat):
+    """The clock ends the game. Nobody wins against a player who never fired, except in a tournament."""
+    if state.has_fired(seat) or state.terms.tournament:
         return GameEnded(entry_id(), now, 1 - seat, Reason.TIMEOUT)
     return GameEnded(entry_id(), now, None, Reason.ABORTED)
 

@@ -7,6 +7,7 @@ result here must therefore be idempotent.
 
 import asyncio
 import contextlib
+from collections.abc import Awaitable, Callable
 
 from battleship_server.hub.games.log import Unreadable
 from battleship_server.hub.games.results import record_result
@@ -22,7 +23,8 @@ _PACK_AFTER = 60 * SECOND
 
 
 class Finisher:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, tell_tournament: Callable[[GameState], Awaitable[None]]) -> None:
+        self._tell_tournament = tell_tournament
         self._services = services
         self.shown = ShownEndings(services)
         self._store = services.store
@@ -41,6 +43,7 @@ class Finisher:
             self._unlist(state),
             self._note_no_show(state),
             record_result(self._services, state),
+            self._tell_tournament(state),
         )
         await self._store.indexes.remove_unfinished(state.id)
 
@@ -56,7 +59,9 @@ class Finisher:
     async def _start_retention(self, state: GameState) -> None:
         brief = state.game is None or all(side.player.bot for side in state.sides)
         keep = self._retention.bot_games if brief else self._retention.games
-        if all(state.sides[move.by].level for move in state.moves):
+        if state.terms.tournament:
+            keep = self._retention.games
+        elif all(state.sides[move.by].level for move in state.moves):
             keep = min(keep, self._retention.unplayed_games)
         await asyncio.gather(
             self._store.logs.expire(state.id, state.active_at + keep), self._pack_later(state)
@@ -67,7 +72,7 @@ class Finisher:
             await self._store.games_to_pack.add(state.id, after=_PACK_AFTER)
 
     async def _note_no_show(self, state: GameState) -> None:
-        if state.no_show is None or state.terms.invited:
+        if state.no_show is None or state.terms.invited or state.terms.tournament:
             return
         player = state.sides[state.no_show].player
         if not player.bot:
@@ -76,6 +81,7 @@ class Finisher:
     async def _unlist(self, state: GameState) -> None:
         indexes = self._store.indexes
         unlist = indexes.forget_for_player if state.game is None else indexes.close_for_player
-        await asyncio.gather(
-            indexes.remove_live(state.id), *(unlist(player.id, state.id) for player in state.players)
-        )
+        writes = [indexes.remove_live(state.id), *(unlist(player.id, state.id) for player in state.players)]
+        if state.terms.pool:
+            writes.append(indexes.remove_from_pool(state.terms.pool, state.id))
+        await asyncio.gather(*writes)

@@ -92,16 +92,12 @@ class GameLog:
 
     async def read_missed(self) -> list[bytes] | None:
         """The entries that are still to be applied; or None, when the state had to be built anew."""
-        entries = await self._logs.read(self.game, self.tail.length - 1) if self.loaded else []
-        if entries[:1] == [self.tail.entry]:
-            return entries[1:]
-        # The first reading; or the log was packed, or rewritten, or a failover took back some of it.
-        entries = await self._logs.read(self.game)
+        start, entries = await self._logs.read_after(self.game, self.tail)
+        if start:
+            self.tail = Tail(start, self.tail.entry)
+            return entries
         if not entries:
             raise no_such_game(self.game)
-        if self.tail.entry in entries:
-            self.tail = Tail(entries.index(self.tail.entry) + 1, self.tail.entry)
-            return entries[self.tail.length :]
         if self.loaded and self.state.over and self.state.game:
             self.lost_ending = ShownEnding.of(self.state)
         self.state = fold_stored(self.game, entries)

@@ -37,20 +37,20 @@ class Listings:
 
     async def past(self, player: Player, cursor: str | None, budget: WorkBudget) -> PastGames:
         page = await self._store.indexes.games_of(player.id, position_of(cursor), PAGE_SIZE)
-        await budget.turn(len(page.games) * Cost.COMMAND)
+        await budget.turn(len(page.codes) * Cost.COMMAND)
         games = await self.summaries(page, lambda state: state.over and state.seat_of(player.id) is not None)
         return PastGames(games, page.next)
 
     async def public_games(self, player: Player, cursor: str | None, budget: WorkBudget) -> PlayerGames:
         page = await self._store.indexes.public_games_of(player.id, position_of(cursor), PAGE_SIZE)
-        await budget.turn(len(page.games) * Cost.COMMAND)
+        await budget.turn(len(page.codes) * Cost.COMMAND)
         games = await self.summaries(page, lambda state: state.over and state.seat_of(player.id) is not None)
         return PlayerGames(games, page.next)
 
     async def export(self, player: Player, cursor: str | None, budget: WorkBudget) -> Exported:
         page = await self._store.indexes.games_of(player.id, position_of(cursor), _RECORDS_ON_A_PAGE)
         records = []
-        for game in page.games:
+        for game in page.codes:
             await budget.turn(Cost.COMMAND)
             with contextlib.suppress(Unreadable):
                 state = await self._read(game)
@@ -70,7 +70,7 @@ class Listings:
                 return None
             return views.summary(state, await self._attendance(state))
 
-        return tuple(filter(None, await asyncio.gather(*map(summary, page.games))))
+        return tuple(filter(None, await asyncio.gather(*map(summary, page.codes))))
 
     async def holders(self, game: str) -> list[views.Attendance]:
         """Who follows the game on each living node."""

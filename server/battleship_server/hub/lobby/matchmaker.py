@@ -16,6 +16,7 @@ from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.hub.services import Services
 from battleship_server.hub.work_budget import Cost
 from battleship_server.settings import SECOND
+from battleship_server.store.keys import digest_of
 from battleship_server.store.redis.router import Unavailable
 from battleship_server.store.seeks import Outcome, Pairing, SeekKey, Settled, Status, Ticket
 from battleship_shared import ErrorCode, Refusal, rules_named
@@ -101,7 +102,8 @@ class Matchmaker:
     async def _ticket(self, subscriber: Subscriber, command: commands.Seek) -> Ticket:
         player, rules = subscriber.player, rules_named(command.ruleset)
         public = not command.pool
-        terms = Terms(rules, self._services.settings.turn_seconds, listed=public, invited=False, rated=public)
+        turn_seconds, pool = self._services.settings.turn_seconds, command.pool and digest_of(command.pool)
+        terms = Terms(rules, turn_seconds, listed=public, invited=False, rated=public, pool=pool or None)
         side = moves.side(player, rules, command.fleet, rated=subscriber.registered)
         career = Career()
         if subscriber.registered:

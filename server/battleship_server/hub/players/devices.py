@@ -128,4 +128,5 @@ def _is_news_to(subscriber: Subscriber, state: GameState) -> bool:
     # A rematch comes from the game before it, and a matched game from the seek, with its `seek_id`.
     if state.opening.rematch_of:
         return state.opening.rematch_of not in subscriber.following
-    return not (subscriber.seeking and len(state.players) == 2 and not state.terms.invited)
+    matched = len(state.players) == 2 and not state.terms.invited and not state.terms.tournament
+    return not (subscriber.seeking and matched)

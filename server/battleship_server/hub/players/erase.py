@@ -1,4 +1,4 @@
-"""Taking a name out of all its owner's games: they are deleted, or the host has renamed them.
+"""Taking a name out of all its owner's games and tournaments: they are deleted, or the host has renamed them.
 
 It is done at once, and again as a job a little later. The job survives a crash, and also finds a game that
 was just beginning.
@@ -11,11 +11,14 @@ from functools import partial
 from battleship_server.hub.games import endings
 from battleship_server.hub.games.edit import end_game, rename_in_game
 from battleship_server.hub.games.log import Unreadable
+from battleship_server.hub.tournaments import decisions
+from battleship_server.hub.tournaments.edit import edit_tournament
 from battleship_server.hub.work_budget import Cost, WorkBudget
 from battleship_server.settings import MINUTE, SECOND
 from battleship_server.store.indexes import GAMES_KEPT_PER_PLAYER
 from battleship_server.store.redis.router import Unavailable
 from battleship_server.store.store import Store
+from battleship_shared import Refusal
 from battleship_shared.game.player import DELETED_NAME
 from battleship_shared.record.entries import GameEnded
 from battleship_shared.record.state import GameState
@@ -41,13 +44,14 @@ class Eraser:
         if account is None:
             await asyncio.gather(store.ratings.forget(player), store.statistics.forget(player))
         open_games = await store.indexes.open_games(player)
-        games = (await store.indexes.games_of(player, None, GAMES_KEPT_PER_PLAYER)).games
+        games = (await store.indexes.games_of(player, None, GAMES_KEPT_PER_PLAYER)).codes
         for game in open_games | games:
             await budget.turn(Cost.COMMAND)
             with contextlib.suppress(Unreadable):
                 await rename_in_game(store, game, player, account.player.name if account else DELETED_NAME)
                 if account is None and game in open_games:
                     await end_game(store, game, partial(self._resign, player))
+        await self._erase_in_tournaments(player, account.player.name if account else None, budget)
         return list(games)
 
     async def keep_erasing(self) -> None:
@@ -67,6 +71,16 @@ class Eraser:
                     await self._store.guests.delete(player)
                     await self._store.indexes.forget_player(player)
         return bool(players)
+
+    async def _erase_in_tournaments(self, player: str, name: str | None, budget: WorkBudget) -> None:
+        for code in await self._store.tournaments.latest_of(player):
+            await budget.turn(Cost.COMMAND)
+            try:
+                await edit_tournament(self._store, code, partial(decisions.rename, player=player, name=name))
+            except Unavailable:
+                raise
+            except Refusal:
+                continue
 
     async def _search_all_games(self, player: str) -> None:
         """Their list is full, so there may be older games that it no longer names."""

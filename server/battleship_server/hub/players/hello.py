@@ -19,7 +19,16 @@ from battleship_shared.protocol.codec import unsupported_version
 from battleship_shared.protocol.commands import VERSION, Hello
 from battleship_shared.protocol.messages import Welcome
 
-FEATURES = ("request_id", "rename", "claim", "withdraw", "cancel_by_id", "players")
+FEATURES = (
+    "request_id",
+    "rename",
+    "claim",
+    "withdraw",
+    "cancel_by_id",
+    "players",
+    "tournaments",
+    "pool_games",
+)
 
 
 class Greeter:

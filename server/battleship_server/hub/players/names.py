@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterable
 
-from battleship_server.hub.players.look_alikes import name_digests, readings
+from battleship_server.hub.look_alikes import name_digests, readings
 from battleship_server.store import credentials
 from battleship_server.store.guests import NameTaken
 from battleship_server.store.store import Store
@@ -26,8 +26,8 @@ class Names:
         self._reserved = store.reserved_names
         self._blocked = {reading for word in blocked_words for reading in _bare_readings(word) if reading}
 
-    def check(self, name: str) -> str:
-        name = check_name(name)
+    def check(self, name: str, longest: int = MAX_NAME_LENGTH) -> str:
+        name = check_name(name, longest)
         if self.is_blocked(name):
             message = "This server does not allow that name. Choose another."
             raise Refusal(ErrorCode.BAD_NAME, message, Cause.NAME_BLOCKED)

@@ -4,6 +4,8 @@ import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
 
+from msgspec.structs import replace
+
 from battleship_server.hub.cpu_queue import CpuQueue
 from battleship_server.hub.games import clock, computer, moves
 from battleship_server.hub.games.create import GameCreator
@@ -113,7 +115,7 @@ class AutoMoves:
                 now,
                 entries.OPENING_FORMAT,
                 agreed.next_game,
-                before.terms,
+                replace(before.terms, tournament=None),
                 sides,
                 agreed.first,
                 before.id,

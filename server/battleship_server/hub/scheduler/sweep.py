@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 
-from battleship_server.hub.games import endings
+from battleship_server.hub.games import clock, endings
 from battleship_server.hub.games.create import GameCreator
 from battleship_server.hub.games.finish import Finisher
 from battleship_server.hub.games.log import Unreadable
@@ -46,7 +46,10 @@ class Sweep:
         next_visit = self._node.now() + self._grace
         try:
             async with self._rooms.visit(game) as room:
-                await room.commit(lambda state: self._abandon(room, state))
+                if room.log.state.terms.tournament:
+                    await self._run_clock(room)
+                else:
+                    await room.commit(lambda state: self._abandon(room, state))
                 state = room.log.state
                 if state.over:
                     await self._finisher.finish(state)
@@ -66,8 +69,18 @@ class Sweep:
             log.exception("The sweep failed at game %s, and leaves it as it is", game)
         await self._indexes.schedule_visit(game, next_visit)
 
+    async def _run_clock(self, room: Room) -> None:
+        """Others wait for a tournament's game, so its clock runs even when nobody follows it."""
+        here = room.presence.connected(room.log.state)
+        if not any(here.online) and not here.watchers and not self._node.stopping:
+            await room.commit(
+                lambda state: clock.overdue(state, self._node, room.presence.nodes_relied_on, room.log.delay)
+            )
+
     def _next_visit(self, state: GameState) -> int:
         now = self._node.now()
+        if state.terms.tournament and state.deadline:
+            return max(state.deadline, now + SECOND)
         # A clock that has not started yet may do so at any time.
         latest = now + (self._grace if state.terms.turn_seconds else self._retention.idle)
         soonest = now + self._grace // 2

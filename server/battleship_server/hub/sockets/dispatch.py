@@ -27,7 +27,7 @@ _TOKENS_FOR_A_MOVE = 0.25
 """So that a bot is never held up between games, however quickly it plays them."""
 _CHARACTERS_FOR_A_TOKEN = 1024
 _MOVES = (commands.Fire, commands.Resign)
-_NEW_GAMES = (commands.Seek, commands.Invite, commands.Computer, commands.Rematch)
+_NEW_GAMES = (commands.Seek, commands.Invite, commands.Computer, commands.Rematch, commands.Ready)
 _COSTLY = (
     commands.History,
     commands.Export,
@@ -38,6 +38,12 @@ _COSTLY = (
     commands.Link,
     commands.Devices,
     commands.SignOut,
+    commands.CreateTournament,
+    commands.Enter,
+    commands.Leave,
+    commands.RemoveEntrant,
+    commands.WatchTournament,
+    commands.MyTournaments,
 )
 
 
@@ -153,7 +159,7 @@ class Dispatcher:
 
     async def _run_within_limits(self, subscriber: Subscriber, command: commands.Command) -> None:
         with self._limit_on(command):
-            if isinstance(command, (*_NEW_GAMES, commands.Join)):
+            if isinstance(command, (*_NEW_GAMES, commands.Join, commands.Enter, commands.CreateTournament)):
                 await self._handlers.before_seating(subscriber)
             await self._handlers.commands[type(command)](subscriber, command)
 
@@ -162,6 +168,8 @@ class Dispatcher:
             return self._address.new_game()
         if self._address and isinstance(command, commands.Register):
             return self._address.registration()
+        if self._address and isinstance(command, commands.CreateTournament):
+            return self._address.new_tournament()
         return nullcontext()
 
 

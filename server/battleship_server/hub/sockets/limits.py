@@ -26,12 +26,21 @@ class AddressLimits:
         self._guesses = TokenBucket(limits.max_guesses_per_minute / 60, limits.max_guesses_per_minute)
         rate = limits.max_registrations_per_hour
         self._registrations = TokenBucket(rate / 3600, rate)
+        rate = limits.max_tournaments_per_hour
+        self._tournaments = TokenBucket(rate / 3600, rate)
         rate = limits.max_requests_per_second
         self._requests = TokenBucket(rate, rate * _REQUEST_BURST_SECONDS)
 
     @property
     def idle(self) -> bool:
-        buckets = (self._guests, self._games, self._guesses, self._registrations, self._requests)
+        buckets = (
+            self._guests,
+            self._games,
+            self._guesses,
+            self._registrations,
+            self._tournaments,
+            self._requests,
+        )
         unused = not self.sockets and not self.connections and self.budget.idle
         return unused and all(bucket.full for bucket in buckets)
 
@@ -54,6 +63,9 @@ class AddressLimits:
 
     def registration(self) -> AbstractContextManager[None]:
         return _spending(self._registrations, "Too many registrations from your address. Try again later.")
+
+    def new_tournament(self) -> AbstractContextManager[None]:
+        return _spending(self._tournaments, "Too many new tournaments from your address. Try again later.")
 
     @contextmanager
     def guess(self) -> Iterator[None]:

@@ -1,6 +1,6 @@
 #!lua
--- Add an entry to each of several games' logs, if that log still ends as the caller saw it.
--- Each game has two keys and five arguments. Returns, for each, 1 if its entry is in the log.
+-- Add an entry to each of several logs, if that log still ends as the caller saw it.
+-- Each log has two keys and five arguments. Returns, for each, 1 if its entry is in the log.
 local function append(log, holders, length, previous, entry, life, node)
   if (redis.call('LINDEX', log, '-1') or '') ~= previous then
     -- Entries are unique, so finding this one in its place means that this call is a repeat.
@@ -14,8 +14,8 @@ local function append(log, holders, length, previous, entry, life, node)
 
   -- The caller serves its own sockets. A count of subscribers could not tell whether anyone else needs this,
   -- since a node's subscription may be down just now; a node records itself as a holder before it reads.
-  local nodes = redis.call('HKEYS', holders)
-  if nodes[2] or (nodes[1] and nodes[1] ~= node) then
+  local nodes = holders ~= log and redis.call('HKEYS', holders)
+  if not nodes or nodes[2] or (nodes[1] and nodes[1] ~= node) then
     redis.call('SPUBLISH', log, node .. '\nentry\n' .. previous .. '\n' .. entry)
   end
   return 1

@@ -1,0 +1,83 @@
+"""`create_tournament`."""
+
+from battleship_server.hub.games.log import Upgrading
+from battleship_server.hub.games.moves import SECURE_RANDOM
+from battleship_server.hub.players.names import Names
+from battleship_server.hub.services import Services
+from battleship_server.hub.tournaments.lists import TournamentLists
+from battleship_server.hub.tournaments.registry import TournamentRegistry
+from battleship_server.settings import DAY, MINUTE, SECOND
+from battleship_server.store.logs import Tail
+from battleship_shared import ErrorCode, Player, Refusal, rules_named
+from battleship_shared.protocol.codec import encode
+from battleship_shared.protocol.commands import CreateTournament
+from battleship_shared.protocol.game_code import new_game_code
+from battleship_shared.tournament.state import FORMAT, TournamentState
+from battleship_shared.tournament.terms import (
+    MAX_DAYS_AHEAD,
+    MAX_TOURNAMENT_NAME_LENGTH,
+    TournamentFormat,
+    TournamentTerms,
+)
+
+_LATEST_START = 5 * MINUTE
+"""A time that passed while the form was being filled in means now."""
+
+
+class TournamentCreator:
+    def __init__(
+        self, services: Services, names: Names, registry: TournamentRegistry, lists: TournamentLists
+    ) -> None:
+        self._services = services
+        self._store = services.store
+        self._names = names
+        self._registry = registry
+        self._lists = lists
+
+    async def create(self, organiser: Player, command: CreateTournament) -> str:
+        """Returns its code. A repeat of the request gives the tournament of the first."""
+        if self._services.node.format < FORMAT:
+            raise Upgrading
+        terms, code = self._terms(command), new_game_code(SECURE_RANDOM)
+        if command.request_id:
+            request = f"{type(command).__name__}:{command.request_id}"
+            earlier = await self._store.requests.remember(organiser.id, request, code.encode())
+            code = earlier.decode() if earlier else code
+        while not await self._store_new(code, terms, organiser, command.starts):
+            room = await self._registry.find(code)
+            if room and room.log.state.organiser.id == organiser.id:
+                break
+            code = new_game_code(SECURE_RANDOM)
+        return code
+
+    async def _store_new(
+        self, code: str, terms: TournamentTerms, organiser: Player, starts: int | None
+    ) -> bool:
+        """The visit lists it, should this node not get to."""
+        store, life = self._store, self._services.settings.retention.unfinished
+        await self._lists.add_for_player(organiser.id, code)
+        await store.tournaments_to_visit.add(code, after=3 * SECOND)
+        state = TournamentState(code, terms, organiser, store.clock.now(), starts)
+        if not await store.tournaments.append(code, Tail(), encode(state), life):
+            return False
+        if terms.listed:
+            await store.tournaments.add_listed(code, life)
+        return True
+
+    def _terms(self, command: CreateTournament) -> TournamentTerms:
+        now = self._services.node.now()
+        if command.starts is not None and not -_LATEST_START <= command.starts - now <= MAX_DAYS_AHEAD * DAY:
+            cause = "is in the past" if command.starts < now else f"is over {MAX_DAYS_AHEAD} days away"
+            raise Refusal(ErrorCode.BAD_MESSAGE, f"The starting time {cause}.")
+        return TournamentTerms(
+            name=self._names.check(command.name, MAX_TOURNAMENT_NAME_LENGTH),
+            format=command.format,
+            rules=rules_named(command.ruleset),
+            turn_seconds=command.turn_seconds or self._services.settings.turn_seconds,
+            games_per_match=command.games_per_match,
+            no_show_seconds=command.no_show_seconds,
+            minutes=command.minutes if command.format is TournamentFormat.ARENA else None,
+            entrants=command.entrants,
+            rated=command.rated,
+            listed=command.listed,
+        )

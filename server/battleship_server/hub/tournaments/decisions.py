@@ -1,0 +1,138 @@
+"""What people may do to a tournament: each function checks a command and gives the events that record it."""
+
+from functools import lru_cache
+from itertools import count
+
+from msgspec.structs import replace
+
+from battleship_server.hub.look_alikes import readings
+from battleship_shared import ErrorCode, Player, Refusal
+from battleship_shared.game.player import DELETED_NAME, MAX_NAME_LENGTH
+from battleship_shared.record.state import GameState
+from battleship_shared.tournament import events, schedule
+from battleship_shared.tournament.events import Event
+from battleship_shared.tournament.state import TournamentState
+from battleship_shared.tournament.terms import (
+    MAX_ENTRANTS,
+    NO_SHOWS_TO_DROP,
+    EntrantState,
+    TournamentStatus,
+)
+
+_readings = lru_cache(maxsize=10_000)(readings)
+_WHY_OUT = {
+    EntrantState.LEFT: "You have left this tournament. Enter it again to play.",
+    EntrantState.DROPPED: f"You missed {NO_SHOWS_TO_DROP} games in a row. Enter again to play on.",
+}
+
+
+def check_entry(state: TournamentState, player: Player) -> None:
+    _check_may_play(state, player.id)
+    if state.terms.entrants == ("human" if player.bot else "bot"):
+        kind = "people" if player.bot else "bots"
+        raise Refusal(ErrorCode.NOT_ELIGIBLE, f"This tournament is only for {kind}. You can watch it.")
+    if player.id not in state.entrants and not state.has_a_place:
+        most = MAX_ENTRANTS[state.terms.format]
+        cause = f"is full, with {most:,} entrants" if len(state.entrants) >= most else "has begun"
+        raise Refusal(ErrorCode.ENTRY_CLOSED, f"This tournament {cause}. You can watch it.")
+
+
+def enter(state: TournamentState, player: Player, rating: int) -> list[Event]:
+    check_entry(state, player)
+    named, entrant = replace(player, name=_distinct(state, player)), state.entrants.get(player.id)
+    return [] if entrant and entrant.player == named and not entrant.out else [events.Entered(named, rating)]
+
+
+def leave(state: TournamentState, player: str) -> list[Event]:
+    entrant = state.entrants.get(player)
+    if state.finished or entrant is None or entrant.out or entrant.eliminated:
+        return []
+    return [events.Left(player, EntrantState.LEFT)]
+
+
+def ready(state: TournamentState, player: str, secrets: events.Secrets, *, chosen: bool) -> list[Event]:
+    """`chosen` is whether the player gave the fleet. If not, a repeat keeps the one that they had."""
+    _check_may_play(state, player)
+    entrant = state.entrants.get(player)
+    if entrant is None:
+        raise Refusal(ErrorCode.NOT_ENTERED, "You have not entered this tournament.")
+    if entrant.out:
+        raise Refusal(ErrorCode.NOT_ENTERED, _WHY_OUT[entrant.out])
+    if entrant.eliminated or state.game_of(player):
+        return []
+    earlier = state.ready.get(player)
+    if earlier and (not chosen or earlier.secrets.fleet == secrets.fleet):
+        return []
+    return [events.Readied(player, secrets)]
+
+
+def unready(state: TournamentState, player: str) -> list[Event]:
+    return [events.Readied(player, None)] if player in state.ready else []
+
+
+def score(state: TournamentState, game: GameState) -> list[Event]:
+    player = game.sides[0].player.id
+    pairing = state.game_of(player)
+    if game.reason is None or pairing is None or pairing.opening != game.opening.id:
+        return []
+    winner = game.started_game().winner
+    return [events.Scored(pairing.opening, game.id, player, winner, game.reason, game.no_show)]
+
+
+def start(state: TournamentState) -> list[Event]:
+    _check_not_over(state)
+    if state.status is TournamentStatus.RUNNING:
+        return []
+    if not schedule.can_start(state):
+        raise Refusal(ErrorCode.TOO_FEW_ENTRANTS, "It takes at least two entrants to start.")
+    return [events.Started()]
+
+
+def end(state: TournamentState) -> list[Event]:
+    return [] if state.finished else [events.Ended()]
+
+
+def remove(state: TournamentState, player: str) -> list[Event]:
+    if state.is_removed(player):
+        return []
+    _check_not_over(state)
+    if player not in state.entrants:
+        raise Refusal(ErrorCode.NOT_ENTERED, "That player is not in this tournament.")
+    return [events.Left(player, EntrantState.REMOVED)]
+
+
+def rename(state: TournamentState, player: str, name: str | None) -> list[Event]:
+    """With no name the player has been deleted, and leaves."""
+    if player not in state.entrants and player != state.organiser.id:
+        return []
+    if name is None:
+        return [events.Renamed(player, DELETED_NAME), *leave(state, player)]
+    return [events.Renamed(player, _distinct(state, Player(player, name, False)))]
+
+
+def check_organiser(state: TournamentState, player: str) -> None:
+    if state.organiser.id != player:
+        raise Refusal(ErrorCode.NOT_ORGANISER, "Only the tournament's organiser can do that.")
+
+
+def _check_not_over(state: TournamentState) -> None:
+    if state.finished:
+        raise Refusal(ErrorCode.TOURNAMENT_OVER, "The tournament is over.")
+
+
+def _check_may_play(state: TournamentState, player: str) -> None:
+    _check_not_over(state)
+    if state.is_removed(player):
+        raise Refusal(ErrorCode.NOT_ELIGIBLE, "The organiser has removed you from this tournament.")
+
+
+def _distinct(state: TournamentState, player: Player) -> str:
+    """Their name, with a number after it if it looks like another entrant's."""
+    others = (entrant.player.name for each, entrant in state.entrants.items() if each != player.id)
+    taken, name = set[str]().union(*map(_readings, others)), player.name
+    for number in count(2):
+        if taken.isdisjoint(_readings(name)):
+            break
+        suffix = f" ({number})"
+        name = player.name[: MAX_NAME_LENGTH - len(suffix)].rstrip() + suffix
+    return name

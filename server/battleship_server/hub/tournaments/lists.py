@@ -1,0 +1,64 @@
+"""A player's tournaments, and the listed ones."""
+
+import asyncio
+
+from battleship_server.hub.services import Services
+from battleship_server.hub.tournaments.registry import TournamentRegistry
+from battleship_server.hub.work_budget import Cost, WorkBudget
+from battleship_server.settings import MINUTE
+from battleship_shared import ErrorCode, Refusal
+from battleship_shared.protocol import tournament_views
+from battleship_shared.protocol.tournaments import ListedTournaments, TournamentSummary
+from battleship_shared.tournament.state import TournamentState
+
+PAGE_SIZE = 20
+
+
+class TournamentLists:
+    def __init__(self, services: Services, registry: TournamentRegistry) -> None:
+        self._services = services
+        self._tournaments = services.store.tournaments
+        self._registry = registry
+
+    async def add_for_player(self, player: str, code: str) -> None:
+        """Before they enter or organise it. The list is cleared of finished ones only when it is full."""
+        settings = self._services.settings
+        life = max(settings.retention.guests, settings.retention.unfinished)
+        most = settings.limits.max_tournaments_per_player
+        if not await self._tournaments.add_for_player(player, code, life, most):
+            await self._clear(player)
+            if not await self._tournaments.add_for_player(player, code, life, most):
+                message = f"You are in {most} unfinished tournaments, the most allowed. Leave or end one."
+                raise Refusal(ErrorCode.LIMIT_REACHED, message)
+        await self._services.store.guests.keep(player)
+
+    async def of_player(self, player: str, budget: WorkBudget) -> tuple[TournamentSummary, ...]:
+        codes = {*await self._tournaments.open_of(player)} | {
+            *await self._tournaments.latest_of(player, PAGE_SIZE)
+        }
+        await budget.turn(len(codes) * Cost.COMMAND)
+        own = [s for s in await self._states(list(codes)) if player in s.entrants or player == s.organiser.id]
+        own.sort(key=lambda state: (state.finished, -(state.starts or state.waiting_since)))
+        return tuple(tournament_views.summary(state, player) for state in own)
+
+    async def listed(self, cursor: int | None) -> ListedTournaments:
+        page = await self._tournaments.listed(cursor, PAGE_SIZE)
+        states = [state for state in await self._states(list(page.codes)) if not state.finished]
+        return ListedTournaments(tuple(tournament_views.summary(state, None) for state in states), page.next)
+
+    async def _states(self, codes: list[str]) -> list[TournamentState]:
+        return [room.log.state for room in await asyncio.gather(*map(self._registry.find, codes)) if room]
+
+    async def _clear(self, player: str) -> None:
+        for code, added in (await self._tournaments.open_of(player)).items():
+            room = await self._registry.find(code)
+            # A fresh one may be being created, or entered, this instant.
+            fresh = self._services.node.now() - added < MINUTE
+            if not (_is_in(room.log.state, player, unless_unknown=fresh) if room else fresh):
+                await self._tournaments.close_for_player(player, code)
+
+
+def _is_in(state: TournamentState, player: str, *, unless_unknown: bool) -> bool:
+    entrant = state.entrants.get(player)
+    playing = not (entrant.out or entrant.eliminated) if entrant else unless_unknown
+    return not state.finished and (playing or state.organiser.id == player)

@@ -1,0 +1,72 @@
+"""Makes each pairing a game, and sees that its players hear of it and that its result comes back.
+
+Usually the node that paired them creates the game, and the game's finish step reports the result. Every node
+that holds the tournament looks again later, since a crash or a failover can lose either step.
+"""
+
+import contextlib
+from collections.abc import Awaitable, Callable, Sequence
+
+from battleship_server.hub.games.create import GameCreator
+from battleship_server.hub.games.log import fold_stored
+from battleship_server.hub.services import Services
+from battleship_server.hub.tournaments import decisions
+from battleship_server.hub.tournaments.edit import Decision
+from battleship_server.hub.tournaments.log import TournamentLog
+from battleship_server.settings import SECOND
+from battleship_shared import Refusal
+from battleship_shared.record.entries import GameOpened
+from battleship_shared.tournament.events import Event, Moved, Paired
+
+_SOON = 3 * SECOND
+_LATER = 30 * SECOND
+
+
+class Referee:
+    def __init__(
+        self,
+        services: Services,
+        games: GameCreator,
+        log: TournamentLog,
+        commit: Callable[[Decision], Awaitable[None]],
+    ) -> None:
+        self._services = services
+        self._games = games
+        self._log = log
+        self._commit = commit
+        self._next_look: dict[str, int] = {}
+        """By the id of each game's opening."""
+
+    def look_after_games(self, written: Sequence[Event]) -> int | None:
+        """Start on whatever is due, given what this node has just written. Returns when the next is."""
+        state, now = self._log.state, self._services.node.now()
+        new = {event.opening for event in written if isinstance(event, Paired)}
+        earlier, self._next_look = self._next_look, {}
+        for match in state.matches:
+            if pairing := match.playing:
+                at = earlier.get(pairing.opening, pairing.at + _SOON)
+                if pairing.opening in new or at <= now:
+                    step = self._create if pairing.opening in new else self._look
+                    self._services.background.spawn(step(state.opening(match, now)))
+                    at = now + _SOON
+                self._next_look[pairing.opening] = at
+        return min(self._next_look.values(), default=None)
+
+    async def _create(self, opening: GameOpened) -> None:
+        with contextlib.suppress(Refusal):
+            game = await self._games.create(opening)
+            if game != opening.game:
+                await self._commit(lambda state: [Moved(opening.id, game, opening.sides[0].player.id)])
+
+    async def _look(self, opening: GameOpened) -> None:
+        with contextlib.suppress(Refusal):
+            stored = await self._services.store.logs.read(opening.game)
+            game = fold_stored(opening.game, stored) if stored else None
+            if game is None or game.opening.id != opening.id:
+                await self._create(opening)
+            elif game.over:
+                await self._commit(lambda state: decisions.score(state, game))
+            elif silent := [game.players[seat] for seat in (0, 1) if not game.has_fired(seat)]:
+                self._games.announce(game.id, silent)
+            else:
+                self._next_look[opening.id] = self._services.node.now() + _LATER

@@ -1,0 +1,111 @@
+"""The tournaments that this node holds, and the visits that keep them all going with nobody connected."""
+
+import asyncio
+import contextlib
+
+from battleship_server.hub.games.create import GameCreator
+from battleship_server.hub.services import Services
+from battleship_server.hub.tournaments import decisions
+from battleship_server.hub.tournaments.audience import TICK_SECONDS
+from battleship_server.hub.tournaments.edit import edit_tournament
+from battleship_server.hub.tournaments.log import Unreadable
+from battleship_server.hub.tournaments.room import TournamentRoom
+from battleship_server.settings import HOUR, MINUTE, SECOND
+from battleship_server.store.redis.router import Unavailable
+from battleship_shared import Refusal
+from battleship_shared.protocol.game_code import check_tournament_code
+from battleship_shared.record.state import GameState
+
+_KEEP_UNFOLLOWED = MINUTE
+_MOST_UNFOLLOWED = 200
+_VISITS_AT_ONCE = 10
+_RETRY_AFTER = 5 * SECOND
+
+
+class TournamentRegistry:
+    def __init__(self, services: Services, games: GameCreator) -> None:
+        self._services = services
+        self._store = services.store
+        self._now = services.node.now
+        self._games = games
+        self._rooms: dict[str, TournamentRoom] = {}
+        """The one that was used last comes last."""
+
+    def room(self, typed: str) -> TournamentRoom:
+        """It may not have read its log yet."""
+        code = check_tournament_code(typed)
+        room = self._rooms.pop(code, None) or TournamentRoom(self._services, self._games, code)
+        self._rooms[code], room.used_at = room, self._now()
+        return room
+
+    async def current(self, typed: str) -> TournamentRoom:
+        room = self.room(typed)
+        await room.refresh()
+        return room
+
+    async def find(self, code: str) -> TournamentRoom | None:
+        """For a code from a list, which may name a tournament that has expired."""
+        try:
+            return await self.current(code)
+        except Unavailable:
+            raise
+        except Refusal:
+            return None
+
+    async def record_result(self, game: GameState) -> None:
+        """Safe to repeat."""
+        if game.terms.tournament and (room := await self.find(game.terms.tournament)):
+            await room.commit(lambda state: decisions.score(state, game))
+
+    async def keep_ticking(self) -> None:
+        while True:
+            await asyncio.sleep(TICK_SECONDS)
+            now, unfollowed = self._now(), 0
+            for code, room in reversed(list(self._rooms.items())):
+                room.tick(now)
+                if room.audience:
+                    await room.audience.tell_of_changes()
+                elif not room.busy:
+                    unfollowed += 1
+                    if now - room.used_at > _KEEP_UNFOLLOWED or unfollowed > _MOST_UNFOLLOWED:
+                        self._rooms.pop(code).close()
+
+    async def keep_visiting(self) -> None:
+        while True:
+            await asyncio.sleep(1)
+            with contextlib.suppress(Unavailable):
+                while await self._visit_some():
+                    pass
+
+    async def _visit_some(self) -> bool:
+        async with self._store.tournaments_to_visit.claim(_VISITS_AT_ONCE, _RETRY_AFTER) as visits:
+            visits |= zip(list(visits), await asyncio.gather(*map(self._visit, visits)), strict=True)
+        return bool(visits)
+
+    async def _visit(self, code: str) -> int:
+        """Returns the time of the next, or 0."""
+        tournaments, retention = self._store.tournaments, self._services.settings.retention
+        try:
+            room = await self.current(code)
+            # Whatever the first reading made due has now been done too.
+            await room.refresh()
+        except Unavailable:
+            raise
+        except Unreadable:
+            return self._now() + HOUR
+        except Refusal:
+            await tournaments.remove_listed(code)
+            return 0
+        state, now = room.log.state, self._now()
+        if not state.finished:
+            await tournaments.expire(code, now + retention.unfinished)
+            if state.terms.listed:
+                await tournaments.add_listed(code, retention.unfinished)
+            return max(min(room.due_at or now + HOUR, now + HOUR), now + SECOND)
+        if room.log.tail.length > 2:
+            await edit_tournament(self._store, code, lambda state: ())
+        keep = retention.games if state.result_count else min(retention.games, retention.unplayed_games)
+        await asyncio.gather(
+            tournaments.expire(code, (state.ends or now) + keep), tournaments.remove_listed(code)
+        )
+        return 0

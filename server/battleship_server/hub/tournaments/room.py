@@ -1,0 +1,157 @@
+"""One tournament on one node. A single task reads its log, decides, and writes, so nothing needs a lock."""
+
+import asyncio
+import random
+from collections import deque
+from typing import NamedTuple
+
+from battleship_server.hub.games import clock
+from battleship_server.hub.games.create import GameCreator
+from battleship_server.hub.games.moves import SECURE_RANDOM
+from battleship_server.hub.services import Services
+from battleship_server.hub.tournaments.audience import Audience
+from battleship_server.hub.tournaments.edit import Decision
+from battleship_server.hub.tournaments.log import TournamentLog
+from battleship_server.hub.tournaments.referee import Referee
+from battleship_server.settings import SECOND
+from battleship_server.store.redis.router import Unavailable
+from battleship_shared import Refusal
+from battleship_shared.protocol.game_code import new_game_code
+from battleship_shared.tournament import schedule
+from battleship_shared.tournament.events import Event
+
+_CHECK_AFTER = 5 * SECOND
+"""A lost hint leaves no gap to notice, so a room that is quiet for this long asks Redis."""
+_LONGEST_PAUSE_SECONDS = 0.004
+_MOST_IN_A_BATCH = 200
+
+
+class _Request(NamedTuple):
+    decide: Decision
+    shared: bool
+    done: asyncio.Future[None]
+
+
+class TournamentRoom:
+    def __init__(self, services: Services, games: GameCreator, code: str) -> None:
+        self.log = TournamentLog(services.store, code)
+        self.audience = Audience(services, self.log)
+        self.used_at = self._read_at = services.node.now()
+        self.due_at: int | None = None
+        """When time alone may next give it something to do."""
+        self._services = services
+        self._node = services.node
+        self._referee = Referee(services, games, self.log, self.commit)
+        self._requests: deque[_Request] = deque()
+        self._awake = self.busy = False
+        self.close = services.store.tournaments.listen(code, self)
+
+    async def commit(self, decide: Decision, *, shared: bool = True) -> None:
+        """Add what is decided on, from a state no older than this call.
+
+        A shared decision is stored along with others that it has not seen, so its events must be ones that
+        the fold can take in any state.
+        """
+        done = asyncio.get_running_loop().create_future()
+        self._requests.append(_Request(decide, shared, done))
+        self.wake()
+        await done
+
+    async def refresh(self) -> None:
+        await self.commit(lambda state: ())
+
+    def wake(self) -> None:
+        self._awake = True
+        if not self.busy:
+            self.busy = True
+            self._services.background.spawn(self._work())
+
+    def tick(self, now: int) -> None:
+        if (self.due_at and now >= self.due_at) or (self.audience and now - self._read_at > _CHECK_AFTER):
+            self.wake()
+
+    def on_entry(self, previous: bytes, entry: bytes) -> None:
+        if entry != self.log.tail.entry:
+            self.wake()
+
+    def on_frame(self, frame: bytes) -> None:
+        self.wake()
+
+    on_unreplicated_entry = on_attendance = on_subscribed = wake
+
+    async def _work(self) -> None:
+        try:
+            while self._awake or self._requests:
+                self._awake = False
+                await self._serve(self._next_requests())
+        finally:
+            self.busy = False
+
+    def _next_requests(self) -> list[_Request]:
+        requests = self._requests
+        if requests and not requests[0].shared:
+            return [requests.popleft()]
+        batch: list[_Request] = []
+        while requests and requests[0].shared and len(batch) < _MOST_IN_A_BATCH:
+            batch.append(requests.popleft())
+        return batch
+
+    async def _serve(self, requests: list[_Request]) -> None:
+        try:
+            await self._store(requests)
+        except Unavailable as outage:
+            # Everybody who waits is told now, and not each after an attempt of their own.
+            _answer([*requests, *self._requests], outage)
+            self._requests.clear()
+            self.due_at = self._node.now() + SECOND
+        except Refusal as gone:
+            _answer(requests, gone)
+            self.audience.dismiss_all(gone)
+            self.due_at = None
+        finally:
+            # Only a fault in the code leaves any unanswered.
+            _answer(requests, Unavailable())
+
+    async def _store(self, requests: list[_Request]) -> None:
+        while True:
+            await self.log.catch_up()
+            self._read_at = now = self._node.now()
+            events = self._due(now) if all(request.shared for request in requests) else []
+            refusals: list[Refusal | None] = []
+            for request in requests:
+                try:
+                    events += request.decide(self.log.state)
+                    refusals.append(None)
+                except Refusal as refusal:
+                    refusals.append(refusal)
+            if not events or await self.log.append(events):
+                break
+        for request, cause in zip(requests, refusals, strict=True):
+            _answer([request], cause)
+        times = schedule.next_due(self.log.state, now), self._referee.look_after_games(events)
+        self.due_at = min(filter(None, times), default=None)
+        if events:
+            self._awake = True
+            if self.log.is_long:
+                await self.log.compact()
+            # Without it, the node that wrote last could win every race for the next entry.
+            await asyncio.sleep(random.uniform(0, _LONGEST_PAUSE_SECONDS))
+
+    def _due(self, now: int) -> list[Event]:
+        if self._node.stopping:
+            return []
+        return schedule.due(self.log.state, now, self._outage, SECURE_RANDOM, new_game_code)
+
+    def _outage(self, began: int, deadline: int) -> bool | None:
+        """A player who is not ready may have tried any node."""
+        return clock.outage(self._node, self._node.known, began, deadline)
+
+
+def _answer(requests: list[_Request], refusal: Refusal | None) -> None:
+    for request in requests:
+        if request.done.done():
+            continue
+        if refusal is None:
+            request.done.set_result(None)
+        else:
+            request.done.set_exception(refusal)

@@ -1,0 +1,142 @@
+"""Who sees what of a tournament. As in `views`, each message is built field by field.
+
+The only secrets are fleets and their salts, and the only way out for a fleet is `own_entry`.
+"""
+
+from msgspec.structs import replace
+
+from battleship_shared.game.player import Player
+from battleship_shared.protocol.messages import Tournament
+from battleship_shared.protocol.tournaments import (
+    OwnEntry,
+    TournamentGame,
+    TournamentMatch,
+    TournamentRounds,
+    TournamentStanding,
+    TournamentSummary,
+)
+from battleship_shared.tournament.standings import Place, standings, winners
+from battleship_shared.tournament.state import Match, Result, TournamentState
+from battleship_shared.tournament.terms import TournamentFormat
+
+ARENA_STANDINGS = 200
+ARENA_MATCHES = 50
+_UNDRAWN = Match([None, None], [0, 0])
+
+
+def tournament(state: TournamentState, public_url: str | None) -> Tournament:
+    """What a spectator may see, in full."""
+    terms, places, matches = state.terms, standings(state), state.matches
+    if state.is_arena:
+        playing = (state.match_of.get(place.entrant.player.id) for place in places)
+        matches = list(dict.fromkeys(filter(None, playing)))
+    return Tournament(
+        tournament=state.code,
+        name=terms.name,
+        format=terms.format,
+        status=state.status,
+        organiser=state.organiser,
+        link=f"{public_url}/t/{state.code}" if public_url else None,
+        rules=terms.rules,
+        turn_seconds=terms.turn_seconds,
+        games_per_match=terms.games_per_match,
+        no_show_seconds=terms.no_show_seconds,
+        minutes=terms.minutes,
+        entrants=terms.entrants,
+        rated=terms.rated,
+        listed=terms.listed,
+        starts=state.starts,
+        ends=state.ends,
+        round=state.round_number,
+        rounds=state.round_count,
+        entry_open=state.has_a_place,
+        entrant_count=len(state.entrants),
+        games_played=state.result_count,
+        winners=tuple(entrant.player for entrant in winners(state, places)),
+        standings=tuple(_standing(state, place) for place in places),
+        matches=tuple(_match(state, match, state.round_number) for match in matches),
+    )
+
+
+def shortened(view: Tournament) -> Tournament:
+    """As it goes to every follower, again and again."""
+    if view.format is not TournamentFormat.ARENA:
+        return view
+    return replace(view, standings=view.standings[:ARENA_STANDINGS], matches=view.matches[:ARENA_MATCHES])
+
+
+def own_entry(state: TournamentState, viewer: str, last: TournamentStanding | None) -> OwnEntry | None:
+    """The rank comes from `last`, their row in the latest standings. All else is as of now."""
+    entrant = state.entrants.get(viewer)
+    if entrant is None:
+        return None
+    place = Place(entrant, last.rank, last.tie_breaks) if last else Place(entrant, len(state.entrants), ())
+    match, ready = state.match_of.get(viewer), state.ready.get(viewer)
+    return OwnEntry(
+        standing=_standing(state, place),
+        match=_match(state, match, state.round_number) if match else None,
+        fleet=ready.secrets.fleet if ready else None,
+    )
+
+
+def rounds(state: TournamentState) -> TournamentRounds:
+    drawn = list(state.rounds) if state.round_number else []
+    while len(drawn) < (state.round_count or 0):
+        before = [None if each.winner is None else each.players[each.winner] for each in drawn[-1]]
+        drawn.append([replace(_UNDRAWN, players=before[n : n + 2]) for n in range(0, len(before), 2)])
+    return TournamentRounds(
+        tuple(tuple(_match(state, match, n) for match in matches) for n, matches in enumerate(drawn, 1))
+    )
+
+
+def game(state: TournamentState, number: int, result: Result) -> TournamentGame:
+    one, other = (state.entrants[player].player for player in result.players)
+    return TournamentGame(
+        number, result.game, result.round, (one, other), result.winner, result.reason, result.at
+    )
+
+
+def summary(state: TournamentState, viewer: str | None) -> TournamentSummary:
+    return TournamentSummary(
+        tournament=state.code,
+        name=state.terms.name,
+        format=state.terms.format,
+        status=state.status,
+        ruleset=state.terms.rules.name,
+        organiser=state.organiser,
+        entrant_count=len(state.entrants),
+        starts=state.starts,
+        ends=state.ends,
+        state=state.state_of(viewer) if viewer in state.entrants else None,
+    )
+
+
+def _standing(state: TournamentState, place: Place) -> TournamentStanding:
+    entrant = place.entrant
+    return TournamentStanding(
+        player=entrant.player,
+        rank=place.rank,
+        points=entrant.points,
+        wins=entrant.wins,
+        losses=entrant.losses,
+        state=state.state_of(entrant.player.id),
+        seed=entrant.seed,
+        tie_breaks=place.tie_breaks,
+    )
+
+
+def _match(state: TournamentState, match: Match, number: int | None) -> TournamentMatch:
+    def player(seat: int) -> Player | None:
+        place = match.players[seat]
+        return state.entrants[place].player if place else None
+
+    return TournamentMatch(
+        round=number,
+        players=(player(0), player(1)),
+        wins=(match.wins[0], match.wins[1]),
+        game=match.playing.game if match.playing else None,
+        ready_by=match.ready_by,
+        over=match.over,
+        winner=match.winner,
+        missed=match.missed,
+    )

@@ -1,0 +1,242 @@
+"""What each event does to a tournament: its entrants, its scores, and the round that it has reached."""
+
+from msgspec.structs import replace
+
+from battleship_shared.tournament import draw, events
+from battleship_shared.tournament.state import (
+    FORFEIT,
+    LATE,
+    Entrant,
+    Match,
+    Pairing,
+    Readiness,
+    Result,
+    TournamentState,
+)
+from battleship_shared.tournament.terms import (
+    MAX_BARRED,
+    NO_SHOWS_TO_DROP,
+    EntrantState,
+    TournamentFormat,
+    TournamentStatus,
+)
+
+
+def apply(state: TournamentState, batch: events.Batch) -> None:
+    for event in batch.events:
+        if isinstance(event, events.Renamed):
+            _rename(state, event)
+        elif not state.finished:
+            _apply(state, event, batch.at)
+            _advance(state, batch.at)
+
+
+def _apply(state: TournamentState, event: events.Event, now: int) -> None:
+    match event:
+        case events.Entered():
+            _enter(state, event, now)
+        case events.Left():
+            _leave(state, event.player, event.state)
+        case events.Readied():
+            _set_ready(state, event, now)
+        case events.Started():
+            _start(state, now)
+        case events.Postponed():
+            state.starts, state.waiting_since = None, now
+        case events.Paired():
+            _pair(state, event, now)
+        case events.Scored() | events.Moved():
+            _note_game(state, event, now)
+        case events.Forfeited():
+            _forfeit(state, state.match_of[event.player], event.absent, now)
+        case events.Extended():
+            state.match_of[event.player].ready_by = event.ready_by
+        case events.Ended():
+            _finish(state, now)
+
+
+def _rename(state: TournamentState, event: events.Renamed) -> None:
+    if state.organiser.id == event.player:
+        state.organiser = replace(state.organiser, name=event.name)
+    if entrant := state.entrants.get(event.player):
+        entrant.player = replace(entrant.player, name=event.name)
+
+
+def _enter(state: TournamentState, event: events.Entered, now: int) -> None:
+    if entrant := state.entrants.get(event.player.id):
+        entrant.no_shows *= entrant.out is None
+        entrant.player, entrant.out = event.player, None
+        return
+    state.entrants[event.player.id] = Entrant(event.player, event.rating)
+    if state.round_number is None:
+        return
+    # A latecomer takes the round robin's bye, and has lost the games of the rounds that are past.
+    for number, matches in enumerate(state.rounds, 1):
+        match = next(each for each in matches if None in each.players)
+        seat = match.players.index(None)
+        match.players[seat], match.over = event.player.id, False
+        if number < state.round:
+            match.missed = seat
+            while not match.over:
+                _score(state, match, Result(None, number, match.pair, 1 - seat, LATE, now))
+        elif number == state.round:
+            state.match_of[event.player.id] = match
+            _await_game(state, match, now)
+
+
+def _leave(state: TournamentState, player: str, why: EntrantState) -> None:
+    entrant = state.entrants[player]
+    entrant.out = why
+    state.ready.pop(player, None)
+    if state.round_number is None and entrant.last_opponent is None:
+        del state.entrants[player]
+        if why is EntrantState.REMOVED:
+            state.barred = [*state.barred, player][-MAX_BARRED:]
+
+
+def _set_ready(state: TournamentState, event: events.Readied, now: int) -> None:
+    player = event.player
+    if event.secrets is None:
+        state.ready.pop(player, None)
+    elif player in state.entrants and state.state_of(player) in (EntrantState.IDLE, EntrantState.READY):
+        since = state.ready[player].since if player in state.ready else now
+        state.ready[player] = Readiness(event.secrets, since)
+
+
+def _start(state: TournamentState, now: int) -> None:
+    state.status, state.starts = TournamentStatus.RUNNING, now
+    seeded = sorted(state.entrants, key=lambda player: -state.entrants[player].rating)
+    match state.terms.format:
+        case TournamentFormat.ARENA:
+            state.rounds, state.ends = [[]], now + round((state.terms.minutes or 0) * 60_000)
+        case TournamentFormat.ROUND_ROBIN:
+            state.rounds = [_matches(pairs) for pairs in draw.round_robin(seeded)]
+        case TournamentFormat.KNOCKOUT:
+            state.rounds = [_matches(draw.bracket(seeded))]
+            for seed, player in enumerate(seeded, 1):
+                state.entrants[player].seed = seed
+    _begin_round(state, now)
+
+
+def _matches(pairs: list[draw.Pair]) -> list[Match]:
+    return [Match(list(pair), [0, 0]) for pair in pairs]
+
+
+def _begin_round(state: TournamentState, now: int) -> None:
+    state.round += 1
+    state.match_of.clear()
+    for match in state.matches:
+        state.match_of.update({player: match for player in match.players if player})
+        if None not in match.players:
+            _await_game(state, match, now)
+        elif state.terms.format is TournamentFormat.KNOCKOUT:
+            _close(state, match, next((seat for seat in (0, 1) if match.players[seat]), None))
+        else:
+            _close(state, match, None)
+
+
+def _advance(state: TournamentState, now: int) -> None:
+    while state.round_number and not state.finished and all(match.over for match in state.matches):
+        if state.round == state.round_count:
+            _finish(state, now)
+            return
+        if state.terms.format is TournamentFormat.KNOCKOUT:
+            through = [None if each.winner is None else each.players[each.winner] for each in state.matches]
+            state.rounds.append(_matches(list(zip(through[::2], through[1::2], strict=True))))
+        _begin_round(state, now)
+
+
+def _await_game(state: TournamentState, match: Match, now: int) -> None:
+    if not match.over:
+        match.ready_by = now + 1000 * state.terms.no_show_seconds
+
+
+def _pair(state: TournamentState, event: events.Paired, now: int) -> None:
+    one, other = event.players
+    if one not in state.match_of:
+        state.match_of[one] = state.match_of[other] = Match([one, other], [0, 0])
+        state.matches.append(state.match_of[one])
+    state.entrants[one].last_opponent, state.entrants[other].last_opponent = other, one
+    secrets = state.ready.pop(one).secrets, state.ready.pop(other).secrets
+    match = state.match_of[one]
+    match.playing = Pairing(event.opening, event.game, secrets, now)
+    match.first, match.ready_by = event.first, None
+
+
+def _note_game(state: TournamentState, event: events.Scored | events.Moved, now: int) -> None:
+    pairing = state.game_of(event.player)
+    if pairing is None or pairing.opening != event.opening:
+        return
+    match = state.match_of[event.player]
+    if isinstance(event, events.Moved):
+        match.playing = replace(pairing, game=event.game)
+        return
+    match.playing = None
+    result = Result(event.game, state.round_number, match.pair, event.winner, event.reason, now)
+    if event.winner is None:
+        state.results.append(result)
+    else:
+        _note_absences(state, match, (event.no_show == 0, event.no_show == 1))
+        _score(state, match, result)
+    _await_game(state, match, now)
+
+
+def _forfeit(state: TournamentState, match: Match, absent: tuple[bool, bool], now: int) -> None:
+    if all(state.entrants[player].out for player in match.pair):
+        _close(state, match, None)
+        return
+    winner = None if all(absent) else absent.index(False)
+    _note_absences(state, match, absent)
+    _score(state, match, Result(None, state.round_number, match.pair, winner, FORFEIT, now))
+    _await_game(state, match, now)
+
+
+def _note_absences(state: TournamentState, match: Match, absent: tuple[bool, bool]) -> None:
+    for player, is_absent in zip(match.pair, absent, strict=True):
+        entrant = state.entrants[player]
+        entrant.no_shows = entrant.no_shows + 1 if is_absent else 0
+        if entrant.no_shows >= NO_SHOWS_TO_DROP and not entrant.out:
+            entrant.out = EntrantState.DROPPED
+
+
+def _score(state: TournamentState, match: Match, result: Result) -> None:
+    """With no winner, both lose."""
+    knockout = state.terms.format is TournamentFormat.KNOCKOUT
+    state.results.append(result)
+    match.played += 1
+    for seat, player in enumerate(match.pair):
+        entrant, won = state.entrants[player], seat == result.winner
+        match.wins[seat] += won
+        entrant.wins += won
+        entrant.losses += not won
+        entrant.points += won and not knockout
+    left, lead = max(state.terms.games_per_match - match.played, 0), match.wins[0] - match.wins[1]
+    # A knockout's match ends once it is decided, and goes on while it is level and anybody is there.
+    over = abs(lead) > left or (not left and result.winner is None) if knockout else not left
+    if over:
+        _close(state, match, None if lead == 0 else int(lead < 0))
+
+
+def _close(state: TournamentState, match: Match, winner: int | None) -> None:
+    match.over, match.winner, match.ready_by = True, winner, None
+    if state.is_arena:
+        state.matches.remove(match)
+        for player in match.pair:
+            del state.match_of[player]
+    elif state.terms.format is TournamentFormat.KNOCKOUT:
+        for seat, place in enumerate(match.players):
+            if place and seat == winner:
+                state.entrants[place].points += 1
+            elif place:
+                state.entrants[place].eliminated = True
+                state.ready.pop(place, None)
+
+
+def _finish(state: TournamentState, now: int) -> None:
+    state.status, state.ends = TournamentStatus.FINISHED, now
+    state.ready.clear()
+    for match in state.matches:
+        match.playing = match.ready_by = None
+    if state.is_arena:
+        state.matches.clear()
+        state.match_of.clear()
