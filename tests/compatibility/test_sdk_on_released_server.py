@@ -133,3 +133,15 @@ async def test_the_account_command_renames_a_guest_and_promises_no_more(old, tmp
 async def test_a_link_code_never_passes_for_a_new_guest(old, connect):
     with pytest.raises(Refusal, match="too old"):
         await connect(old.url, link_code="ABCD-EFGH")
+
+
+async def test_tournaments_and_a_pools_games_are_refused_as_too_new(connect, old):
+    ada = await connect(old.url)
+    for call in (
+        ada.create_tournament("Friday", "arena"),
+        ada.next_game("K7QM2XPD"),
+        ada.tournament_rounds("K7QM2XPD"),
+        ada.live_games(pool="class"),
+    ):
+        with pytest.raises(Refusal, match="too old"):
+            await call

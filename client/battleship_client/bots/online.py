@@ -61,7 +61,7 @@ async def play_tournament(
             await client.leave(known)
         raise
     known = client.tournaments[known.tournament]
-    if own_state(known) in (EntrantState.LEFT, EntrantState.REMOVED):
+    if own_state(known) in (None, EntrantState.LEFT, EntrantState.REMOVED):
         return known
     return await client.wait_for_finish(known)
 
@@ -86,8 +86,10 @@ class _Entrant:
         except BotError as fault:
             self._report(fault)
             self._has_fleet = False
-        while (game := await client.next_game(self._tournament, fleet=fleet)) is None:
-            if not await self._come_back():
+        # Somebody who is taken out before the start leaves no entry behind.
+        while client.tournaments[self._tournament.tournament].you is not None:
+            game = await client.next_game(self._tournament, fleet=fleet)
+            if game is not None or not await self._come_back():
                 break
         return game
 

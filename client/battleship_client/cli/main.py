@@ -20,6 +20,7 @@ from battleship_client.cli.commands import (
     play,
     profile,
     replay,
+    tournament,
     verify,
     watch,
 )
@@ -27,7 +28,7 @@ from battleship_client.cli.errors import Problem
 from battleship_client.cli.plain.console import for_stream
 
 _SECTIONS = {
-    "Games": ("play", "watch", "games", "replay", "verify"),
+    "Games": ("play", "watch", "games", "replay", "verify", "tournament"),
     "Players": ("profile", "leaderboard", "account"),
     "Bots": ("bot", "arena", "loadtest"),
 }
@@ -57,6 +58,7 @@ app.command()(watch.watch)
 app.command()(games.games)
 app.command()(replay.replay)
 app.command()(verify.verify)
+app.add_typer(tournament.app, name="tournament")
 app.command()(profile.profile)
 app.command()(leaderboard.leaderboard)
 app.add_typer(account.app, name="account")

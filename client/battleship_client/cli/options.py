@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from battleship_client import DEFAULT_SERVER, Address, parse_game
+from battleship_client import DEFAULT_SERVER, Address, parse_game, parse_tournament
 from battleship_client.cli.errors import BadOption
 from battleship_shared import RULE_SETS, Fleet, Rules, parse_fleet, rules_named
 from battleship_shared.game.rules import DEFAULT_RULE_SET
@@ -19,6 +20,7 @@ from battleship_shared.protocol.commands import MAX_LABEL_LENGTH
 RANDOM = "random"
 RATED_TURN_SECONDS = 30
 _MAX_FLEET_BYTES = 2**16
+_TURN_SECONDS = range(10, 601)
 
 ServerOption = Annotated[
     str,
@@ -62,6 +64,14 @@ PoolOption = Annotated[
     str | None,
     typer.Option("--pool", metavar="NAME", help="Be matched only with those who name the same pool."),
 ]
+PoolGamesOption = Annotated[
+    str | None, typer.Option("--pool", metavar="NAME", help="Take the live games from this pool.")
+]
+TournamentOption = Annotated[
+    str | None,
+    typer.Option("--tournament", metavar="CODE_OR_LINK", help="Enter a tournament, and play in it."),
+]
+YesOption = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 
 def has_full_screen() -> bool:
@@ -108,6 +118,17 @@ def read_rules(rules: str | None) -> Rules:
         return rules_named(DEFAULT_RULE_SET if rules is None else rules.strip().lower())
 
 
+def check_turn_seconds(turn_seconds: int | None) -> None:
+    if turn_seconds is not None and turn_seconds not in _TURN_SECONDS:
+        shortest, longest = _TURN_SECONDS[0], _TURN_SECONDS[-1]
+        raise BadOption(f"--turn-seconds: a turn takes {shortest} to {longest} seconds, not {turn_seconds}.")
+
+
+def check_pool(pool: str | None) -> None:
+    if pool is not None and not (0 < len(pool) <= MAX_LABEL_LENGTH and pool.isprintable()):
+        raise BadOption(f"--pool: a pool's name has 1 to {MAX_LABEL_LENGTH} printable characters.")
+
+
 def server_named(context: typer.Context) -> bool:
     """Whether `--server` or its variable was given, even if as the default address."""
     source = context.get_parameter_source("server")
@@ -129,6 +150,19 @@ def read_game(game: str, server: str, source: str, join_code: str | None = None)
     with blame(source):
         linked, code = parse_game(game)
     return _with_join_code(linked or read_server(server), join_code), code
+
+
+def read_tournament(
+    tournament: str, server: str, source: str, join_code: str | None = None
+) -> tuple[Address, str]:
+    with blame(source):
+        linked, code = parse_tournament(tournament)
+    return _with_join_code(linked or read_server(server), join_code), code
+
+
+def is_tournament_link(text: str) -> bool:
+    """People paste a link wherever one is asked for."""
+    return "/g/" not in text and re.search(r"/t/[A-Za-z0-9]", text) is not None
 
 
 class FleetFile:

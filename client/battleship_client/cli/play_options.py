@@ -9,16 +9,18 @@ from battleship_client.cli.options import (
     RATED_TURN_SECONDS,
     FleetFile,
     blame,
+    check_pool,
+    check_turn_seconds,
+    is_tournament_link,
     read_game,
     read_rules,
     read_server,
+    read_tournament,
 )
 from battleship_shared import Rules, rules_named
 from battleship_shared.game.player import check_name
 from battleship_shared.game.rules import DEFAULT_RULE_SET
-from battleship_shared.protocol.commands import MAX_LABEL_LENGTH, Level, Opponent
-
-_TURN_SECONDS = range(10, 601)
+from battleship_shared.protocol.commands import Level, Opponent
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class PlayOptions:
     opponent: Opponent | None
     computer: Level | None = None
     rated: bool = False
+    tournament: str | None = None
 
     @property
     def has_fleet(self) -> bool:
@@ -64,7 +67,15 @@ def read_play_options(
     computer: Level | None = None,
     rated: bool = False,
     join_code: str | None = None,
+    tournament: str | None = None,
 ) -> PlayOptions:
+    if tournament is None and join is not None and is_tournament_link(join):
+        tournament, join = join, None
+    if tournament is not None and (invite or {join, pool, opponent, computer, rules} != {None}):
+        raise BadOption(
+            "A tournament chooses your opponents and the rules, so it goes without "
+            "--invite, --join, --pool, --opponent, --computer or --rules."
+        )
     if computer is not None and (invite or join is not None or pool is not None or opponent is not None):
         raise BadOption(
             "--computer is your opponent, so it goes without --invite, --join, --pool or --opponent."
@@ -77,16 +88,14 @@ def read_play_options(
         turn_seconds = RATED_TURN_SECONDS
     if (invite or join is not None) and (pool is not None or opponent is not None):
         raise BadOption("--pool and --opponent are for being matched, so not for --invite or --join.")
-    if turn_seconds is not None and turn_seconds not in _TURN_SECONDS:
-        shortest, longest = _TURN_SECONDS[0], _TURN_SECONDS[-1]
-        raise BadOption(f"--turn-seconds: a turn takes {shortest} to {longest} seconds, not {turn_seconds}.")
-    if pool is not None and not (0 < len(pool) <= MAX_LABEL_LENGTH and pool.isprintable()):
-        raise BadOption(f"--pool: a pool's name has 1 to {MAX_LABEL_LENGTH} printable characters.")
-    address, code = (
-        (read_server(server, join_code), None)
-        if join is None
-        else read_game(join, server, "--join", join_code)
-    )
+    check_turn_seconds(turn_seconds)
+    check_pool(pool)
+    if tournament is not None:
+        address, tournament = read_tournament(tournament, server, "--tournament", join_code)
+    elif join is not None:
+        address, join = read_game(join, server, "--join", join_code)
+    else:
+        address = read_server(server, join_code)
     with blame("--name"):
         name = None if name is None else check_name(name)
     asked_rules = None if rules is None else read_rules(rules)
@@ -99,11 +108,12 @@ def read_play_options(
         file,
         random_fleet,
         invite,
-        code,
+        join,
         turn_seconds,
         listed,
         pool,
         opponent,
         computer,
         rated,
+        tournament,
     )

@@ -1,9 +1,11 @@
 """What a server tells anyone over HTTP, with no guest and no socket."""
 
 import asyncio
+import codecs
+import contextlib
 import urllib.request
 from http.client import HTTPException
-from typing import TypeVar
+from typing import Literal, TypeVar
 from urllib.error import HTTPError, URLError
 from urllib.parse import urlencode
 
@@ -30,6 +32,8 @@ from battleship_shared.protocol.tournaments import ListedTournaments, Tournament
 from battleship_shared.record.record import Record
 
 _MAX_BODY_BYTES = 2**22
+_MAX_CSV_BYTES = 2**26
+Table = Literal["standings", "games"]
 _Body = TypeVar("_Body")
 _LISTED_TOURNAMENTS = msgspec.json.Decoder(ListedTournaments)
 
@@ -124,6 +128,15 @@ async def tournament_games(
     return await _get_part(tournament, server, f"/games{_query(cursor=cursor)}", TournamentGames)
 
 
+async def tournament_csv(tournament: str, table: Table, server: str | Address = DEFAULT_SERVER) -> bytes:
+    """The whole table, as a file for a spreadsheet."""
+    address, path = Address.parse(server), f"/api/tournaments/{check_tournament_code(tournament)}/{table}.csv"
+    status, body = await _download(address, path, too_old("hold tournaments"), _MAX_CSV_BYTES)
+    if status == 200 and body.startswith(codecs.BOM_UTF8):
+        return body
+    raise _fault(address, status, body)
+
+
 async def _get_part(tournament: str, server: str | Address, part: str, body: type[_Body]) -> _Body:
     path = f"/api/tournaments/{check_tournament_code(tournament)}{part}"
     return await _get(Address.parse(server), path, msgspec.json.Decoder(body), too_old("hold tournaments"))
@@ -137,9 +150,17 @@ def _query(**fields: str | None) -> str:
 async def _get(
     address: Address, path: str, decoder: msgspec.json.Decoder[_Body], missing: Refusal | None = None
 ) -> _Body:
+    status, body = await _download(address, path, missing, _MAX_BODY_BYTES)
+    with contextlib.suppress(msgspec.DecodeError, RecursionError):
+        if status == 200 and (read := decode_leniently(body, decoder.decode)) is not None:
+            return read
+    raise _fault(address, status, body)
+
+
+async def _download(address: Address, path: str, missing: Refusal | None, limit: int) -> tuple[int, bytes]:
     """`missing` is what a 404 for the route itself means, where not every release has it."""
     try:
-        status, body = await asyncio.to_thread(_fetch, address, path)
+        status, body = await asyncio.to_thread(_fetch, address, path, limit)
     except URLError as fault:
         raise failed_to_connect(address, fault.reason) from fault
     except OSError as fault:
@@ -148,13 +169,14 @@ async def _get(
         raise unreachable(address, NOT_BATTLESHIP) from fault
     if status == 404 and missing is not None and not _route_answered(body):
         raise missing
+    return status, body
+
+
+def _fault(address: Address, status: int, body: bytes) -> Exception:
     try:
-        if status == 200 and (read := decode_leniently(body, decoder.decode)) is not None:
-            return read
-        error = msgspec.json.decode(body, type=Error)
-    except (msgspec.DecodeError, RecursionError) as fault:
-        raise unreachable(address, explain_status(status)) from fault
-    raise refusal_of(error)
+        return refusal_of(msgspec.json.decode(body, type=Error))
+    except (msgspec.DecodeError, RecursionError):
+        return unreachable(address, explain_status(status))
 
 
 def _route_answered(body: bytes) -> bool:
@@ -167,11 +189,15 @@ def _route_answered(body: bytes) -> bool:
         return False
 
 
-def _fetch(address: Address, path: str) -> tuple[int, bytes]:
+def _fetch(address: Address, path: str, limit: int) -> tuple[int, bytes]:
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({} if address.is_local else None))
     try:
         response = opener.open(address.url + path, timeout=OPEN_SECONDS * 2)
     except HTTPError as refused:
         response = refused
     with response:
-        return response.status, response.read(_MAX_BODY_BYTES)
+        body = response.read(limit)
+        # Reading up to a limit does not notice a body that breaks off.
+        if len(body) == limit or response.length:
+            raise OSError("its answer was too long, or broke off")
+        return response.status, body

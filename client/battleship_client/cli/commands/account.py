@@ -13,6 +13,7 @@ from battleship_client.cli.options import (
     JoinCodeOption,
     JsonOption,
     ServerOption,
+    YesOption,
     blame,
     read_bot,
     read_server,
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from battleship_client.cli.plain.account import Account
 
 NameArgument = Annotated[str, Argument(metavar="NAME", help="1 to 24 characters.")]
-YesOption = Annotated[bool, Option("--yes", help="Do not ask first.")]
 
 app = typer.Typer(short_help="Register, link devices, and keep or delete your data.")
 

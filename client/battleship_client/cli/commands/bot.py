@@ -15,6 +15,7 @@ from battleship_client.cli.options import (
     RatedOption,
     RulesOption,
     ServerOption,
+    TournamentOption,
     TurnSecondsOption,
 )
 from battleship_client.cli.play_options import read_play_options
@@ -28,6 +29,7 @@ def bot(
     spec: Annotated[str, Argument(metavar="BOT", help=_BOT_HELP)],
     invite: InviteOption = False,
     join: JoinOption = None,
+    tournament: TournamentOption = None,
     pool: PoolOption = None,
     games: Annotated[int, Option(min=0, metavar="N", help="How many to play; 0 goes on until Ctrl-C.")] = 1,
     think: Annotated[float, Option(metavar="SECONDS", help="Pause before each move.")] = 0,
@@ -57,7 +59,10 @@ def bot(
         join_code=join_code,
         pool=pool,
         opponent=opponent,
+        tournament=tournament,
     )
+    if options.tournament is not None and games > 1:
+        raise BadOption("A bot plays a tournament to its end, so --tournament goes without --games.")
     from battleship_client.cli.plain import bot as mode
 
     mode.run(spec, options, games, think)

@@ -5,16 +5,18 @@ from typing import Annotated
 from typer import Option
 
 from battleship_client import DEFAULT_SERVER
-from battleship_client.cli.options import JsonOption, ServerOption, read_server
+from battleship_client.cli.options import JsonOption, PoolGamesOption, ServerOption, check_pool, read_server
 
 
 def games(
     json: JsonOption = False,
     limit: Annotated[int, Option(min=1, metavar="N", help="The most games in each list.")] = 20,
+    pool: PoolGamesOption = None,
     server: ServerOption = DEFAULT_SERVER,
 ) -> None:
     """List the live games, and your own recent ones."""
+    check_pool(pool)
     address = read_server(server)
     from battleship_client.cli.plain import games as mode
 
-    mode.run(address, limit, as_json=json)
+    mode.run(address, limit, pool, as_json=json)

@@ -15,6 +15,7 @@ from battleship_client.cli.options import (
     RatedOption,
     RulesOption,
     ServerOption,
+    TournamentOption,
     TurnSecondsOption,
     has_full_screen,
     server_named,
@@ -31,6 +32,7 @@ def play(
     ] = None,
     invite: InviteOption = False,
     join: JoinOption = None,
+    tournament: TournamentOption = None,
     rules: RulesOption = None,
     fleet: Annotated[
         str | None, Option(metavar="FILE|random", help="Your ships. Without it, you place them yourself.")
@@ -60,6 +62,7 @@ def play(
         pool=pool,
         opponent=opponent,
         computer=computer,
+        tournament=tournament,
     )
     from battleship_client.cli.private_server import launch as private_server
 

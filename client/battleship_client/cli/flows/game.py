@@ -31,6 +31,10 @@ async def perform(client: Client, game: Picture, action: TypedInput) -> None:
             await client.say(game, action)
         case Keyword.RESIGN:
             await client.resign(game)
+        case Keyword.CALL_OFF if game.tournament is not None:
+            raise Refusal(
+                ErrorCode.BAD_MESSAGE, "A tournament's game needs a winner, so it cannot be called off."
+            )
         case Keyword.CLAIM | Keyword.CALL_OFF:
             if seconds := client.seconds_to_claim(game):
                 raise Refusal(ErrorCode.OPPONENT_PRESENT, sentences.absence(game, math.ceil(seconds)))

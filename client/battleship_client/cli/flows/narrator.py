@@ -88,7 +88,7 @@ class Narrator:
             self._rematch_asked = [True, True]
             lines.append(sentences.rematch_agreed(game))
         for seat in {0, 1} - {game.seat}:
-            if self._settled and game.online[seat] != self._online[seat]:
+            if self._settled and sentences.presence_matters(game) and game.online[seat] != self._online[seat]:
                 self._online[seat] = game.online[seat]
                 lines.append(sentences.presence(game, seat, game.online[seat]))
             if game.rematch_asked[seat] != self._rematch_asked[seat]:

@@ -13,10 +13,12 @@ from battleship_client.cli.flows.offers import Offers
 from battleship_client.cli.flows.other_games import OtherGames
 from battleship_client.cli.flows.requests import Requests
 from battleship_client.cli.flows.setup import GameSetup
-from battleship_client.cli.flows.ui import Alternative, FleetPurpose, PlayUI, SwitchGame
+from battleship_client.cli.flows.tournament import TournamentFlow, latest
+from battleship_client.cli.flows.ui import Alternative, Back, FleetPurpose, PlayUI, SwitchGame, ToTournament
 from battleship_client.cli.identity.guest import Guest
 from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.text import sentences
+from battleship_client.sdk.tournaments import is_still_in
 from battleship_shared import Rules
 
 Start = Callable[[], Awaitable[Picture]]
@@ -45,13 +47,14 @@ class PlayFlow:
         self._ui = ui
         self._others = OtherGames(guest.client)
         self._offers = Offers(guest.client, setup, requests, self._others, ui)
+        self._tournaments = TournamentFlow(guest.client, setup, requests, ui)
 
     async def report_missed_ending(self) -> None:
         self._ui.notify(*await own_games.missed_ending(self._guest))
 
     async def announce_other_games(self) -> NoReturn:
         """Run it beside everything else."""
-        await self._others.announce(self._ui)
+        await first(self._others.announce(self._ui), self._tournaments.remind())
 
     async def called_away(self) -> Picture:
         """For an idle player: wait for a game that has begun, or in which their turn has come."""
@@ -76,6 +79,8 @@ class PlayFlow:
     async def start_as_asked(self) -> Picture:
         """Go by the command's options."""
         options, client = self._options, self._client
+        if options.tournament is not None:
+            return await self._enter_as_asked(options.tournament)
         if options.join is not None:
             return await self.join(options.join, as_asked=True)
         if game := own_games.unfinished_game(client):
@@ -126,6 +131,30 @@ class PlayFlow:
         joining = self._client.join(found, fleet=self._setup.fleet(found.rules))
         return await self._requests.send(f"your joining of game {code}", joining)
 
+    async def tournament(self, code: str) -> Picture:
+        """Show it, without entering it."""
+        return await self._tournaments.next_game(code)
+
+    async def _enter_as_asked(self, code: str) -> Picture:
+        """A faulty fleet file is found before the player has entered."""
+        if (file := self._options.fleet_file) is not None:
+            rules = (await self._tournaments.look_at(code)).rules
+            self._setup.keep(rules, file.fleet(rules))
+        await self._tournaments.enter(code)
+        return await (self.tournament(code) if self._ui.attended else self._next_scripted_game(code))
+
+    async def _next_scripted_game(self, code: str) -> Picture:
+        """A script plays the whole tournament. A file's fleet serves once, since the ending reveals it."""
+        known = await self._tournaments.look_at(code)
+        if self._client.current_game(code) is None and is_still_in(known):
+            self._ui.show_tournament(known)
+            if not self._options.has_fleet:
+                await self._ui.place_fleet(known.rules, FleetPurpose.READY)
+        if known.you and (game := await self._client.next_game(code, fleet=self._setup.fleet(known.rules))):
+            return game
+        self._ui.show_tournament(latest(self._client, code))
+        raise Back
+
     def _chosen_options(self) -> PlayOptions:
         """The command's, with what was changed in the menu since."""
         options, setup = self._options, self._setup
@@ -143,6 +172,7 @@ class PlayFlow:
         if game.outcome is None:
             self._setup.discard(game.rules, game.fleet or ())
             self._guest.remember(game.game)
+        self._tournaments.follow(game)
         try:
             await self._ui.play(game)
         finally:
@@ -150,13 +180,18 @@ class PlayFlow:
                 self.last_finished = game
                 own_games.remember_unfinished(self._guest)
         if not self._ui.attended:
-            return None
+            asked = self._options.tournament
+            return None if asked is None else await self._next_scripted_game(asked)
         # The player may have asked on an earlier visit, or on another device.
         begun = self._others.wait_for(
             lambda new: new.rematch_of == game.game and self._others.is_new(new.game)
         )
         left = someone_leaves(self._client, game) if self._ui.leaves_with_opponent else forever()
-        return await first(self._after(game), begun, left) or self._others.find(self._others.calls)
+        try:
+            return await first(self._after(game), begun, left) or self._others.find(self._others.calls)
+        except ToTournament as onward:
+            assert game.tournament is not None
+            return await self._tournaments.next_game(game.tournament, ready=onward.ready)
 
     async def _after(self, game: Picture) -> Picture | None:
         """The rematch, or another game that needs the player while they are not placing ships."""

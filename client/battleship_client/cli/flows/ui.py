@@ -7,7 +7,7 @@ also raise `Back` or `Quit`, and a player's `SwitchGame`.
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple, NoReturn, Protocol
 
-from battleship_client import Invited, Picture, Refusal
+from battleship_client import Invited, Picture, Refusal, Tournament
 from battleship_client.cli.play_options import PlayOptions
 from battleship_shared import Fleet, Rules
 
@@ -28,6 +28,23 @@ class SkipGame(Exception):
     """The spectator asked for another game."""
 
 
+class ToTournament(Exception):
+    """The player is done with a tournament's game, and may be `ready` for the next."""
+
+    def __init__(self, *, ready: bool = False) -> None:
+        self.ready = ready
+
+
+class Entry(Enum):
+    """What a player can do in a tournament between games. Arranging a fleet ends in being ready."""
+
+    ARRANGE = auto()
+    ENTER = auto()
+    LEAVE = auto()
+    READY = auto()
+    UNREADY = auto()
+
+
 class Alternative(Enum):
     """What a player who is tired of seeking can do instead."""
 
@@ -40,6 +57,7 @@ class FleetPurpose(StrEnum):
     INVITE = auto()
     JOIN = auto()
     REMATCH = auto()
+    READY = auto()
 
 
 class Elsewhere(NamedTuple):
@@ -86,7 +104,7 @@ class PlayUI(Protocol):
         """Show the game and take the player's moves, until it is over."""
 
     async def ask_for_rematch(self, game: Picture) -> bool:
-        """Whether the player wants one."""
+        """Whether the player wants one. After a tournament's game it may raise `ToTournament`."""
 
     async def prepare_rematch(self, game: Picture) -> bool:
         """Let the player place a fleet for it, into the setup. False if they think better of it."""
@@ -96,6 +114,15 @@ class PlayUI(Protocol):
 
     def rematch_refused(self, refusal: Refusal) -> None:
         """Report it and let the player ask again, or raise it."""
+
+    def show_tournament(self, tournament: Tournament) -> None:
+        """Tell a script how it stands."""
+
+    async def between_games(self, code: str) -> Entry:
+        """Show a followed tournament as it changes."""
+
+    def call_to_tournament(self, tournament: Tournament) -> None:
+        """A game is due, and the player is not ready."""
 
 
 class WatchUI(Protocol):

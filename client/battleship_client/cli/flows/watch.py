@@ -4,13 +4,15 @@ import asyncio
 import contextlib
 from collections import deque
 
-from battleship_client import Client, ConnectionFailed, GameSummary, Invited, Picture, Refusal
+from battleship_client import Client, ConnectionFailed, ErrorCode, Invited, Picture, Refusal
 from battleship_client.cli.concurrency import first, forever, holds_for
 from battleship_client.cli.flows import own_games
 from battleship_client.cli.flows.live_games import list_games
+from battleship_client.cli.flows.tournament import latest
 from battleship_client.cli.flows.ui import SkipGame, WatchUI
 from battleship_client.cli.text import sentences
 from battleship_client.sdk.errors import GAME_GONE
+from battleship_client.sdk.tournaments import is_finished
 
 LINGER_SECONDS = 6
 """How long an ending stays on the screen before the next game replaces it."""
@@ -22,9 +24,16 @@ _GAMES_REMEMBERED = 100
 
 
 class WatchFlow:
-    """With no game named it tours, and so it does once the spectator has asked for another game."""
+    """With no game named it tours, and so it does once the spectator has asked for another game.
 
-    def __init__(self, client: Client, ui: WatchUI) -> None:
+    It tours the listed games, or those of a `pool`, or those of a followed `tournament` until that is over.
+    """
+
+    def __init__(
+        self, client: Client, ui: WatchUI, *, pool: str | None = None, tournament: str | None = None
+    ) -> None:
+        self._pool = pool
+        self._tournament = tournament
         self._client = client
         self._ui = ui
         self._touring = False
@@ -36,7 +45,8 @@ class WatchFlow:
     async def run(self, code: str | None) -> None:
         self._touring = code is None
         while code is not None or self._touring:
-            code = code or await self._find()
+            if (code := code or await self._find()) is None:
+                return
             try:
                 following = await self._watch(code)
             except Refusal as refusal:
@@ -90,34 +100,42 @@ class WatchFlow:
         seconds = POLL_SECONDS if _stands_still(game) else UNATTENDED_SECONDS
         while True:
             await holds_for(seconds, self._client, lambda: _stands_still(game))
-            for other in await self._candidates():
-                if other.game != game.game and sum(other.online) > sum(game.online) and _stands_still(game):
-                    return other.game
+            for other, online in (await self._candidates()).items():
+                if other != game.game and online > sum(game.online) and _stands_still(game):
+                    return other
 
-    async def _find(self) -> str:
-        async def poll() -> str:
-            while True:
+    async def _find(self) -> str | None:
+        async def poll() -> str | None:
+            while self._tournament is None or not is_finished(latest(self._client, self._tournament)):
                 await asyncio.sleep(POLL_SECONDS)
-                if games := await self._candidates():
-                    return games[0].game
+                for game in await self._candidates():
+                    return game
+            return None
 
-        if games := await self._candidates():
-            return games[0].game
+        for game in await self._candidates():
+            return game
         return await first(poll(), self._ui.wait_for_any_game())
 
-    async def _candidates(self) -> list[GameSummary]:
+    async def _candidates(self) -> dict[str, int]:
         """The live games in the server's order, but with those shown already and the deserted ones last."""
-        try:
-            games, _ = await list_games(self._client.server, _GAMES_CONSIDERED)
-        except (ConnectionFailed, Refusal):
-            # Only a reason to look again: the socket reports an outage, and decides when to give up.
-            return []
+        games = await self._live_games()
         left_out = {*self._over, *(game.game for game in own_games.unfinished_games(self._client))}
         last_shown = {code: order for order, code in enumerate(self._shown)}
-        return sorted(
-            (game for game in games if game.game not in left_out),
-            key=lambda game: (not any(game.online), last_shown.get(game.game, -1)),
-        )
+        codes = sorted(games, key=lambda code: (not games[code], last_shown.get(code, -1)))
+        return {code: games[code] for code in codes if code not in left_out}
+
+    async def _live_games(self) -> dict[str, int]:
+        """How many players are connected to each. A tournament does not say, and its clocks always run."""
+        if self._tournament is not None:
+            return {match.game: 2 for match in latest(self._client, self._tournament).matches if match.game}
+        try:
+            games, _ = await list_games(self._client.server, _GAMES_CONSIDERED, self._pool)
+        except (ConnectionFailed, Refusal) as fault:
+            if self._pool is not None and isinstance(fault, Refusal) and fault.code == ErrorCode.BAD_MESSAGE:
+                raise
+            # Only a reason to look again: the socket reports an outage, and decides when to give up.
+            return {}
+        return {game.game: sum(game.online) for game in games}
 
     def _leave(self, code: str) -> None:
         """In the background, so that a spectator can leave while the connection is down."""

@@ -62,9 +62,8 @@ class Battle:
             self._console.say("Fire by typing a square, such as F7. Type help for more.")
             if not (game.my_turn or sentences.against_computer(game)):
                 commentary.show_boards(game)
-        await first(
-            self._take_turns(), self._countdowns.announce(self._warn, self._console.ring, _HOW_TO_CLAIM)
-        )
+        how = _HOW_TO_CLAIM if game.tournament is None else "To do so, type claim."
+        await first(self._take_turns(), self._countdowns.announce(self._warn, self._console.ring, how))
         await commentary.show_ending(game)
         if PLAYERS in self._client.features and not sentences.against_computer(game):
             profile = hints.command("profile", game.players[self._enemy].id, server=self._client.server)

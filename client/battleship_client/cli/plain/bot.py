@@ -2,7 +2,7 @@
 
 import asyncio
 
-from battleship_client import Client, ErrorCode, Invited, Picture, Refusal
+from battleship_client import Client, EntrantState, ErrorCode, Invited, Picture, Refusal
 from battleship_client.bots import Bot, BotError, load_bot, play_game
 from battleship_client.bots.threads import choose_fleet
 from battleship_client.cli.concurrency import first
@@ -10,12 +10,15 @@ from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.flows import own_games
 from battleship_client.cli.flows.game import claim_when_allowed, rating_news, someone_leaves
 from battleship_client.cli.identity.guest import Guest, sign_in
+from battleship_client.cli.plain import standings
 from battleship_client.cli.plain.commentary import SUGGEST_AFTER_SECONDS, Commentary
 from battleship_client.cli.plain.console import Console
 from battleship_client.cli.plain.runner import SCRIPT_RECONNECT_SECONDS, run_command
+from battleship_client.cli.plain.tournament_bot import TournamentBot
 from battleship_client.cli.play_options import PlayOptions
-from battleship_client.cli.text import fairness, hints, names
+from battleship_client.cli.text import fairness, hints, names, sentences, tournaments
 from battleship_client.cli.text.layout import count
+from battleship_client.sdk.tournaments import is_finished, own_state
 from battleship_shared.game.player import MAX_NAME_LENGTH, check_name
 
 
@@ -34,7 +37,8 @@ def run(spec: str, options: PlayOptions, games: int, think: float) -> None:
 
 async def _play(bot: Bot, spec: str, options: PlayOptions, games: int, think: float) -> None:
     console = Console()
-    patience = None if console.interactive or not games else SCRIPT_RECONNECT_SECONDS
+    patient = console.interactive or not games or options.tournament is not None
+    patience = None if patient else SCRIPT_RECONNECT_SECONDS
     async with sign_in(
         options.server,
         console.say,
@@ -42,12 +46,15 @@ async def _play(bot: Bot, spec: str, options: PlayOptions, games: int, think: fl
         join=options.join,
         give_up_after=patience,
         bot=spec,
-        default_name=_fit(bot.name),
+        default_name=fit_name(bot.name),
     ) as guest:
         name = guest.client.player.name
         console.say(f"{name} (bot) is on {options.server}.")
         own_games.check_may_rate(guest.client, options, spec)
         commentary = Commentary(guest.client, console)
+        if options.tournament is not None:
+            await commentary.narrate(_play_tournament(guest.client, bot, options.tournament, think, console))
+            return
         series = Series(bot, options, guest, commentary)
         try:
             await commentary.narrate(series.play(games, think))
@@ -60,7 +67,29 @@ async def _play(bot: Bot, spec: str, options: PlayOptions, games: int, think: fl
                 console.say(f"{name} won {series.won} of {count(series.played, 'game')}.")
 
 
-def _fit(name: str) -> str:
+async def _play_tournament(client: Client, bot: Bot, code: str, think: float, console: Console) -> None:
+    known = await client.watch_tournament(code)
+    if not is_finished(known) and own_state(known) is not EntrantState.ELIMINATED:
+        known = await client.enter(code)
+    console.say(*standings.heading(known))
+    if not is_finished(known):
+        console.say(tournaments.progress(known), f"To follow it: {client.tournament_link(known)}")
+    entrant = TournamentBot(client, bot, console.say, console.say)
+    try:
+        known = await entrant.play(known, think)
+    except asyncio.CancelledError:
+        console.say("", "The bot is still entered. The same command brings it back.")
+        raise
+    console.say(tournaments.progress(known), *standings.standings(known, standings.LEADERS))
+    if known.you is not None:
+        console.say(f"The bot has {tournaments.placing(known.you.standing, known.entrant_count)}.")
+    if not is_finished(known):
+        raise Problem("The bot has been taken out of the tournament.")
+    if entrant.faults:
+        raise Problem(f"The bot was at fault in {count(entrant.faults, 'game')}.")
+
+
+def fit_name(name: str) -> str:
     try:
         return check_name(name[:MAX_NAME_LENGTH])
     except Refusal:
@@ -107,12 +136,8 @@ class Series:
         assert game.outcome is not None
         self.played += 1
         self.won += game.outcome.winner == seat
-        result = {seat: "Won", None: "No winner in"}.get(game.outcome.winner, "Lost")
-        shots = count(len(game.target.shots), "shot")
-        self._say(f"{result} game {game.game} ({game.outcome.reason}) after {shots}.", fairness.verdict(game))
-        self._say(*await rating_news(client, game, was_rated=rated))
-        if late := sum(turn.auto and turn.by == seat for turn in game.turns):
-            self._say(f"The clock fired {count(late, 'turn')} for the bot, which was too slow or away.")
+        self._say(sentences.bot_result(game), fairness.verdict(game))
+        self._say(*await rating_news(client, game, was_rated=rated), *sentences.bot_lateness(game))
 
     async def _enter(self) -> Picture:
         options, client = self._options, self._client

@@ -39,7 +39,7 @@ class Commentary:
     def begin(self, game: Picture) -> None:
         news = self.narrator.begin(game, paced=self.console.interactive)
         clocked = game.seat is not None and game.turn_seconds is not None and game.outcome is None
-        self.console.say("", sentences.opening(game), *[sentences.CLOCK_RULE] * clocked, *news)
+        self.console.say("", sentences.opening(game), *[sentences.clock_rule(game)] * clocked, *news)
         self._seen_live, self._was_rated = game.outcome is None, game.rated
         self.say_later(SETTLING_SECONDS, self.narrator.settle)
 

@@ -27,18 +27,18 @@ class Listing(msgspec.Struct):
     recent: list[GameSummary] = []
 
 
-def run(server: Address, limit: int, *, as_json: bool) -> None:
-    run_command(_list(server, limit, as_json), server)
+def run(server: Address, limit: int, pool: str | None, *, as_json: bool) -> None:
+    run_command(_list(server, limit, pool, as_json), server)
 
 
-async def _list(server: Address, limit: int, as_json: bool) -> None:
-    listing = Listing(*await list_games(server, limit))
+async def _list(server: Address, limit: int, pool: str | None, as_json: bool) -> None:
+    listing = Listing(*await list_games(server, limit, pool))
     if token := saved_token(server):
         await _add_own(listing, server, token, limit)
     if as_json:
         print_json(listing)
     else:
-        Console().say(*_live(listing, server), *_recent(listing))
+        Console().say(*_live(listing, server, pool), *_recent(listing))
 
 
 async def _add_own(listing: Listing, server: Address, token: str, limit: int) -> None:
@@ -56,9 +56,10 @@ async def _add_own(listing: Listing, server: Address, token: str, limit: int) ->
             raise
 
 
-def _live(listing: Listing, server: Address) -> list[str]:
+def _live(listing: Listing, server: Address, pool: str | None) -> list[str]:
     if not listing.games:
-        return [f"No games are being played. To start one: {hints.command('play', server=server)}"]
+        play = hints.command("play", *(["--pool", pool] if pool else []), server=server)
+        return [f"No games are being played{' in that pool' * bool(pool)}. To start one: {play}"]
     rows = [
         [
             game.game,

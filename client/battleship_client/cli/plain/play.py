@@ -6,7 +6,7 @@ import time
 from functools import partial
 from typing import NoReturn
 
-from battleship_client import ConnectionFailed, Invited, Lobby, Picture, Refusal
+from battleship_client import ConnectionFailed, Invited, Lobby, Picture, Refusal, Tournament
 from battleship_client.cli.concurrency import first, forever
 from battleship_client.cli.errors import Problem
 from battleship_client.cli.flows import lobby, own_games
@@ -15,11 +15,20 @@ from battleship_client.cli.flows.play import PlayFlow
 from battleship_client.cli.flows.requests import Requests
 from battleship_client.cli.flows.resuming import ResumeHints
 from battleship_client.cli.flows.setup import GameSetup
-from battleship_client.cli.flows.ui import Alternative, Back, Elsewhere, FleetPurpose, Quit
+from battleship_client.cli.flows.ui import (
+    Alternative,
+    Back,
+    Elsewhere,
+    Entry,
+    FleetPurpose,
+    Quit,
+    ToTournament,
+)
 from battleship_client.cli.identity.guest import sign_in
 from battleship_client.cli.plain.battle import Battle
 from battleship_client.cli.plain.commentary import SUGGEST_AFTER_SECONDS, Commentary
 from battleship_client.cli.plain.console import Console, InputEnded
+from battleship_client.cli.plain.entrant import EntrantPrompt
 from battleship_client.cli.plain.placing import place_fleet
 from battleship_client.cli.plain.runner import SCRIPT_RECONNECT_SECONDS, run_command
 from battleship_client.cli.play_options import PlayOptions
@@ -93,6 +102,7 @@ class PlainPlayUI:
         self._options = options
         self._setup = setup
         self._resume = resume
+        self._entrant = EntrantPrompt(commentary.client, commentary.console)
 
     def notify(self, *lines: str) -> None:
         self._console.say(*lines)
@@ -157,9 +167,12 @@ class PlainPlayUI:
             self.notify(_STILL_WAITING)
 
     async def play(self, game: Picture) -> None:
+        self._entrant.game_begins()
         await Battle(self._commentary, self.requests, game).play()
 
     async def ask_for_rematch(self, game: Picture) -> bool:
+        if game.tournament is not None:
+            raise ToTournament
         return await Battle(self._commentary, self.requests, game).wants_rematch()
 
     async def prepare_rematch(self, game: Picture) -> bool:
@@ -176,6 +189,17 @@ class PlainPlayUI:
 
     def rematch_refused(self, refusal: Refusal) -> None:
         raise refusal
+
+    def show_tournament(self, tournament: Tournament) -> None:
+        self._entrant.show(tournament)
+
+    async def between_games(self, code: str) -> Entry:
+        return await self._entrant.ask(code)
+
+    def call_to_tournament(self, tournament: Tournament) -> None:
+        if self.attended:
+            self._entrant.call(tournament)
+            self.ring()
 
     def _show_pending(self, requests: list[str]) -> None:
         if requests:

@@ -14,17 +14,17 @@ from battleship_client.cli.plain.runner import SCRIPT_RECONNECT_SECONDS, run_com
 from battleship_client.cli.text import hints, names, sentences
 
 
-def run(server: Address, game: str | None) -> None:
-    run_command(_watch(server, game), server)
+def run(server: Address, game: str | None, pool: str | None) -> None:
+    run_command(_watch(server, game, pool), server)
 
 
-async def _watch(server: Address, code: str | None) -> None:
+async def _watch(server: Address, code: str | None, pool: str | None) -> None:
     console = Console()
     patience = None if console.interactive else SCRIPT_RECONNECT_SECONDS
     # Always a new guest: a player's token would show that player's ships to whoever is at this screen.
     async with Client(server, give_up_after=patience) as client:
         commentary = Commentary(client, console)
-        await commentary.narrate(WatchFlow(client, PlainWatchUI(commentary)).run(code))
+        await commentary.narrate(WatchFlow(client, PlainWatchUI(commentary), pool=pool).run(code))
 
 
 class PlainWatchUI:

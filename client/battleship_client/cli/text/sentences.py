@@ -10,10 +10,6 @@ from battleship_shared.game.rules import MISSED_TURNS_TO_FORFEIT
 from battleship_shared.record.entries import Reason
 from battleship_shared.record.record import Outcome, Turn
 
-CLOCK_RULE = (
-    "When time runs out, the clock fires for you. A third missed turn in a row forfeits the game, "
-    "and a missed first turn aborts it."
-)
 NO_LIVE_GAME = "No game is being played just now"
 PRIVATE_SERVER = "a private server on this computer"
 REMATCH_OFFERED = "You offer a rematch. Waiting for the answer..."
@@ -24,6 +20,12 @@ class Marked(str):
 
     hits: Sequence[str] = ()
     quotes: Sequence[str] = ()
+
+
+def clock_rule(game: Picture) -> str:
+    first = "a missed first turn aborts it" if game.tournament is None else "so does a missed first turn"
+    third = "A third missed turn in a row forfeits the game"
+    return f"When time runs out, the clock fires for you. {third}, and {first}."
 
 
 def against_computer(game: Picture) -> bool:
@@ -102,15 +104,28 @@ def _ending(game: Picture, outcome: Outcome, you: str, the_game: str) -> str:
         return f"{the_game} is over, with no winner: {outcome.reason}."
     loser = 1 - outcome.winner
     subject = "you" if loser == game.seat else name(game, loser)
+    fired = any(turn.by == loser for turn in game.turns)
+    missed = f"{MISSED_TURNS_TO_FORFEIT} turns in a row" if fired else "the first turn"
     cause = {
         Reason.RESIGNED: f"{subject} resigned",
-        Reason.TIMEOUT: f"{subject} missed {MISSED_TURNS_TO_FORFEIT} turns in a row",
+        Reason.TIMEOUT: f"{subject} missed {missed}",
         Reason.LEFT: f"{subject} left the game",
         Reason.SUNK: f"{whose(game, loser)} whole fleet is sunk",
     }.get(outcome.reason, outcome.reason)
     if game.seat is None:
         return f"{does(game, outcome.winner, 'win')}: {cause}."
     return f"{you} {'lose' if loser == game.seat else 'win'}: {cause}."
+
+
+def bot_result(game: Picture) -> str:
+    assert game.outcome is not None
+    result = {game.seat: "Won", None: "No winner in"}.get(game.outcome.winner, "Lost")
+    return f"{result} game {game.game} ({game.outcome.reason}) after {count(len(game.target.shots), 'shot')}."
+
+
+def bot_lateness(game: Picture) -> list[str]:
+    late = sum(turn.auto and turn.by == game.seat for turn in game.turns)
+    return [f"The clock fired {count(late, 'turn')} for the bot, which was too slow or away."] * bool(late)
 
 
 def moving_on(game: Picture) -> str:
@@ -123,6 +138,11 @@ def not_over(game: Picture, resume: str) -> str:
     return f"Game {game.game} is not over{clock}. To resume it:\n  {resume}"
 
 
+def presence_matters(game: Picture) -> bool:
+    """Somebody who leaves a tournament's finished game is only on their way to the next."""
+    return game.outcome is None or game.tournament is None
+
+
 def presence(game: Picture, seat: int, online: bool) -> str:
     if online:
         return f"{name(game, seat)} is back."
@@ -132,6 +152,7 @@ def presence(game: Picture, seat: int, online: bool) -> str:
 def absence(game: Picture, seconds: int) -> str:
     """What a player can do about an opponent who has left, `seconds` from now."""
     ways = "call the game off with no loss" if game.deadline is None else "claim the win, or call it off"
+    ways = ways if game.tournament is None else "claim the win"
     return f"{opponent(game)} has left. {f'In {seconds} s you' if seconds else 'You'} can {ways}."
 
 

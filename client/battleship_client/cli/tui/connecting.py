@@ -120,7 +120,7 @@ async def _wait_for_server(
     except (Back, Quit):
         raise failure from None
     if choice is Choice.COMPUTER and options is not None:
-        alone = replace(options, invite=False, join=None, turn_seconds=None, rated=False)
+        alone = replace(options, invite=False, join=None, tournament=None, turn_seconds=None, rated=False)
         raise SwitchServer(replace(alone, computer=options.computer or GameSetup.level))
 
 

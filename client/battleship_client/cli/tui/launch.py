@@ -19,6 +19,7 @@ from battleship_client.cli.tui.app import BattleshipApp
 from battleship_client.cli.tui.connecting import connect, stay
 from battleship_client.cli.tui.pages.review import ReviewPage
 from battleship_client.cli.tui.session import PlaySession, SwitchServer
+from battleship_client.cli.tui.tournament import show_tournament
 from battleship_client.cli.tui.watch import ScreenWatchUI
 
 
@@ -37,8 +38,12 @@ def play(options: PlayOptions, *, menu: bool = False) -> None:
                 options = servers.enter_context(private_server.if_needed(options, server_named=False))
 
 
-def watch(server: Address, game: str | None) -> None:
-    _run(watching(server, game))
+def watch(server: Address, game: str | None, pool: str | None) -> None:
+    _run(watching(server, game, pool))
+
+
+def watch_tournament(server: Address, code: str) -> None:
+    _run(watching_tournament(server, code))
 
 
 def replay(record: Record) -> None:
@@ -66,14 +71,28 @@ def playing(options: PlayOptions, *, menu: bool = False, earlier: GameSetup | No
     return _app(flow)
 
 
-def watching(server: Address, game: str | None) -> BattleshipApp:
+def watching(server: Address, game: str | None, pool: str | None = None) -> BattleshipApp:
+    return _spectating(
+        server, lambda app, client: WatchFlow(client, ScreenWatchUI(app, client, "Quit"), pool=pool).run(game)
+    )
+
+
+def watching_tournament(server: Address, code: str) -> BattleshipApp:
+    async def follow(app: BattleshipApp, client: Client) -> None:
+        await client.watch_tournament(code)
+        await show_tournament(app, client, code, playing=False)
+
+    return _spectating(server, follow)
+
+
+def _spectating(server: Address, action: Callable[[BattleshipApp, Client], Awaitable[None]]) -> BattleshipApp:
     async def flow(app: BattleshipApp) -> None:
         async with contextlib.AsyncExitStack() as stack:
             # Always a new guest: a player's token would show their ships to whoever is at this screen.
             client = await connect(app, server, lambda at: stack.enter_async_context(Client(at)), None)
             keep_join_code(client.server)
             with contextlib.suppress(Back):
-                await stay(app, client, WatchFlow(client, ScreenWatchUI(app, client, "Quit")).run(game))
+                await stay(app, client, action(app, client))
 
     return _app(flow)
 

@@ -3,21 +3,23 @@
 from functools import partial
 from typing import NoReturn
 
-from battleship_client import Client, Invited, Picture, Refusal
+from battleship_client import Client, Invited, Picture, Refusal, Tournament
 from battleship_client.cli.concurrency import first
 from battleship_client.cli.flows import own_games
 from battleship_client.cli.flows.game import describe, until_over
 from battleship_client.cli.flows.requests import Requests
 from battleship_client.cli.flows.setup import GameSetup
-from battleship_client.cli.flows.ui import Alternative, Back, Elsewhere, FleetPurpose
+from battleship_client.cli.flows.ui import Alternative, Back, Elsewhere, Entry, FleetPurpose, ToTournament
 from battleship_client.cli.play_options import PlayOptions
-from battleship_client.cli.text import ratings
+from battleship_client.cli.text import ratings, tournaments
 from battleship_client.cli.text.typed_input import Keyword
 from battleship_client.cli.tui.app import BattleshipApp
 from battleship_client.cli.tui.pages.battle import Battle
 from battleship_client.cli.tui.pages.page import Choice
 from battleship_client.cli.tui.pages.placing import Placing
+from battleship_client.cli.tui.pages.tournament import TournamentPage
 from battleship_client.cli.tui.pages.waiting import Hosting, Invitation, Message, Seeking
+from battleship_client.cli.tui.tournament import show_tournament
 from battleship_shared import Fleet, Rules
 
 
@@ -108,6 +110,8 @@ class ScreenPlayUI:
         while (choice := await self._app.choice()) is Choice.WITHDRAW:
             # An offer from an earlier run, or from another device.
             self.requests.start(describe(Keyword.WITHDRAW), self._client.withdraw(game))
+        if choice in (Choice.READY, Choice.STANDINGS):
+            raise ToTournament(ready=choice is Choice.READY)
         self._arrange_first = choice is Choice.ARRANGE
         return True
 
@@ -124,6 +128,19 @@ class ScreenPlayUI:
 
     def rematch_refused(self, refusal: Refusal) -> None:
         self._app.tell_now(str(refusal), fault=True)
+
+    def show_tournament(self, tournament: Tournament) -> None:
+        """No script is at the full screen."""
+
+    async def between_games(self, code: str) -> Entry:
+        return Entry[(await show_tournament(self._app, self._client, code, playing=True)).name]
+
+    def call_to_tournament(self, tournament: Tournament) -> None:
+        self.ring()
+        page, code = self._app.front, tournament.tournament
+        on_its_page = isinstance(page, TournamentPage) and page.tournament.tournament == code
+        if not (on_its_page or (isinstance(page, Battle) and page.game.tournament == code)):
+            self._app.tell_now(tournaments.situation(tournament), fault=True)
 
     async def _wait(self) -> NoReturn:
         if self._app.page is None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from battleship_client import ConnectionFailed, Picture, Refusal
+from battleship_client import ConnectionFailed, ErrorCode, Picture, Refusal, look_up_tournament
 from battleship_client.cli.concurrency import first
 from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.flows import own_games
@@ -13,7 +13,7 @@ from battleship_client.cli.flows.setup import GameSetup
 from battleship_client.cli.flows.ui import Back
 from battleship_client.cli.flows.watch import WatchFlow
 from battleship_client.cli.identity.guest import Guest, rename
-from battleship_client.cli.options import read_game
+from battleship_client.cli.options import is_tournament_link, read_game, read_tournament
 from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.text import hints, sentences
 from battleship_client.cli.tui.app import BattleshipApp
@@ -114,7 +114,7 @@ class PlaySession:
                 if page.new_name is not None and (choice is Choice.GO_ON or not self._client.registered):
                     await self._ui.requests.send("your new name", self._rename(page.new_name))
                 if choice is Choice.OPEN:
-                    return await self._flow.join(self._code_of(page.game))
+                    return await self._open(page.game)
             except (Refusal, BadOption) as fault:
                 if self._app.page is not page:
                     raise Problem(str(fault)) from None
@@ -152,11 +152,32 @@ class PlaySession:
             return game
         raise Back
 
-    def _code_of(self, game: str) -> str:
-        server, code = read_game(game, self._client.server.url, "Join")
-        if server.url == self._client.server.url:
-            return code
-        fresh = replace(self._options, asked_rules=None, fleet_file=None, random_fleet=False, computer=None)
-        raise SwitchServer(
-            replace(fresh, server=server, join=code, name=self._client.player.name), self._setup
+    async def _open(self, typed: str) -> Picture:
+        """A game or a tournament. Their codes look alike."""
+        is_tournament = is_tournament_link(typed)
+        server, code = (read_tournament if is_tournament else read_game)(
+            typed, self._client.server.url, "Join"
         )
+        if server.url != self._client.server.url:
+            fresh = replace(
+                self._options, asked_rules=None, fleet_file=None, random_fleet=False, computer=None
+            )
+            game, tournament = (None, code) if is_tournament else (code, None)
+            name = self._client.player.name
+            raise SwitchServer(
+                replace(fresh, server=server, join=game, tournament=tournament, name=name), self._setup
+            )
+        if not is_tournament:
+            try:
+                return await self._flow.join(code)
+            except Refusal as refusal:
+                if refusal.code != ErrorCode.NO_SUCH_GAME or not await self._is_a_tournament(code):
+                    raise
+        return await self._flow.tournament(code)
+
+    async def _is_a_tournament(self, code: str) -> bool:
+        try:
+            await look_up_tournament(code, self._client.server)
+        except Refusal:
+            return False
+        return True

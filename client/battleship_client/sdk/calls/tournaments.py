@@ -145,9 +145,10 @@ class TournamentCalls(Connection):
         """
         ready = _ready(tournament, fleet)
         code = ready.tournament
-        if code not in self.tournaments:
-            await self.watch_tournament(code)
-        if own_state(self._followed(code)) is None:
+        if (
+            not (code in self.tournaments and self.tournaments[code].you)
+            and not (await self.watch_tournament(code)).you
+        ):
             raise Refusal(ErrorCode.NOT_ENTERED, "You have not entered that tournament.")
         # Whatever the news says: just after an ending, it still shows the game.
         await self._become_ready(ready)

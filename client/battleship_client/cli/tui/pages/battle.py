@@ -9,12 +9,12 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 
-from battleship_client import Client, Phrase, Picture, Refusal
+from battleship_client import Client, EntrantState, Phrase, Picture, Refusal
 from battleship_client.cli.flows.countdowns import Countdowns
 from battleship_client.cli.flows.game import describe, leave_if_asked, perform
 from battleship_client.cli.flows.requests import Requests
 from battleship_client.cli.flows.ui import SwitchGame
-from battleship_client.cli.text import sentences
+from battleship_client.cli.text import sentences, tournaments
 from battleship_client.cli.text.layout import count
 from battleship_client.cli.text.typed_input import Keyword, TypedInput, normalise, parse_input
 from battleship_client.cli.tui.aim import Aim
@@ -24,6 +24,7 @@ from battleship_client.cli.tui.palette import MUTED
 from battleship_client.cli.tui.scene import Scene
 from battleship_client.cli.tui.widgets.board import Board
 from battleship_client.cli.tui.widgets.controls import Action, Alert
+from battleship_client.sdk.tournaments import is_still_in, own_state
 from battleship_shared import Square, parse_squares
 
 # The key that fired the last shot may still be coming down, and must not ask for a rematch.
@@ -47,6 +48,8 @@ class Battle(GamePage, TypingPage):
             client,
             game,
             Action("fire", "Fire the salvo", lambda: self._try(self._fire_salvo)),
+            Action("ready", "Ready for the next game", self.asking(Choice.READY)),
+            Action("standings", "Standings", self.asking(Choice.STANDINGS)),
             Action("rematch", "Rematch", self.asking(Choice.REMATCH)),
             Action("arrange", "Place ships, then rematch", self.asking(Choice.ARRANGE)),
             Action("withdraw", "Withdraw the offer", self.asking(Choice.WITHDRAW)),
@@ -128,8 +131,9 @@ class Battle(GamePage, TypingPage):
 
     def ended(self) -> None:
         def offer() -> None:
-            if self.focused is self._board and not self.typed and self.bar.actions["rematch"].display:
-                self.set_focus(self.bar.actions["rematch"])
+            onward = [self.bar.actions[id] for id in ("ready", "standings", "rematch")]
+            if self.focused is self._board and not self.typed:
+                self.set_focus(next((action for action in onward if action.display), self._board))
 
         self.say("")
         self._ask()
@@ -188,6 +192,11 @@ class Battle(GamePage, TypingPage):
     def _salvo_is_ready(self) -> bool:
         return self.shown.my_turn and len(self._aim.picked) == self.shown.shots_due
 
+    @property
+    def _plays_on(self) -> bool:
+        known = self.client.tournaments.get(self.game.tournament or "")
+        return known is not None and is_still_in(known)
+
     def _typed_squares(self) -> list[Square]:
         with contextlib.suppress(Refusal):
             return parse_squares(self.typed)
@@ -203,9 +212,18 @@ class Battle(GamePage, TypingPage):
         game = self.game
         if self.shown.outcome is None:
             claims = ["call-off"] if game.deadline is None else ["claim", "call-off"]
+            claims = claims if game.tournament is None else ["claim"]
             others = claims if self._countdowns.to_claim == 0 else ["say", "help"]
             return [*(["fire"] if self._salvo_is_ready else []), *others, "resign", "back"]
         always = [*["review"] * self.can_review, "say", "back"]
+        if game.tournament is not None and (game.next_game or not game.rematch_asked[1 - self._enemy]):
+            offered = game.rematch_asked[self._enemy] and game.next_game is None
+            return [
+                *["rematch"] * offered,
+                *["ready"] * (self._plays_on and not offered),
+                "standings",
+                *always,
+            ]
         if game.next_game is not None:
             return always
         return [*(["withdraw"] if game.rematch_asked[1 - self._enemy] else ["rematch", "arrange"]), *always]
@@ -215,6 +233,8 @@ class Battle(GamePage, TypingPage):
         if game.outcome is not None:
             if game.next_game is not None:
                 return f"The rematch is game {game.next_game}."
+            if (known := self.client.tournaments.get(game.tournament or "")) and not any(game.rematch_asked):
+                return "" if own_state(known) is EntrantState.PLAYING else tournaments.situation(known)
             if not game.online[self._enemy]:
                 return f"{sentences.presence(game, self._enemy, online=False)} Esc goes to the menu."
             if game.rematch_asked[1 - self._enemy]:
@@ -237,6 +257,9 @@ class Battle(GamePage, TypingPage):
         self.typed = ""
         if normalise(line) in ("review", "replay"):
             self.review()
+            return
+        if self.shown.outcome and self.game.tournament and normalise(line) in ("ready", "standings"):
+            self.ask_for(Choice[normalise(line).upper()])
             return
         match action := parse_input(line):
             case list():

@@ -53,7 +53,7 @@ class GamePage(Page):
         self._ratings_told: list[str] = []
         self.moves.tell(sentences.pairing(game), rule_text.summary(game.rules), style=MUTED)
         if game.seat is not None and game.turn_seconds is not None:
-            self.moves.tell(sentences.CLOCK_RULE, style=MUTED)
+            self.moves.tell(sentences.clock_rule(game), style=MUTED)
         self.moves.tell(*history)
 
     def body(self) -> ComposeResult:
@@ -75,6 +75,7 @@ class GamePage(Page):
     def heading(self) -> tuple[str, str]:
         game = self.game
         terms = [game.rules.name, rule_text.clock_label(game.turn_seconds), *["rated"] * game.rated]
+        terms += ["tournament"] * (game.tournament is not None)
         subject = " · ".join([*terms, game.game])
         return subject, f"{game.watchers} watching" if game.watchers else ""
 
@@ -133,7 +134,7 @@ class GamePage(Page):
 
     @property
     def _absence_counts(self) -> bool:
-        return self._settled or bool(self.game.turns)
+        return (self._settled or bool(self.game.turns)) and sentences.presence_matters(self.game)
 
     def _settle(self) -> None:
         self._settled = True

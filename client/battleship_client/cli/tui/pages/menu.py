@@ -9,7 +9,15 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, OptionList
 
-from battleship_client import Client, ConnectionFailed, GameSummary, Lobby, Refusal
+from battleship_client import (
+    Client,
+    ConnectionFailed,
+    GameSummary,
+    Lobby,
+    Refusal,
+    TournamentStatus,
+    TournamentSummary,
+)
 from battleship_client.cli.flows import own_games
 from battleship_client.cli.flows.live_games import list_games
 from battleship_client.cli.flows.lobby import follow_lobby
@@ -36,7 +44,7 @@ _Terms = tuple[int | None, bool]
 
 
 class Menu(Page):
-    """With the choice to open a game, `game` is its code or link."""
+    """With the choice to open a game, `game` is its code or link, or a tournament's."""
 
     hint = "Arrows choose, Enter confirms, Q quits. The mouse works too."
 
@@ -48,6 +56,7 @@ class Menu(Page):
         setup.rated &= client.registered
         self._online = not isinstance(client.server, PrivateAddress)
         self._finished: list[GameSummary] = []
+        self._tournaments: list[TournamentSummary] = []
         self._older: str | None = None
         self._counts: Lobby | None = None
         self._known_name = client.player.name
@@ -115,6 +124,7 @@ class Menu(Page):
         if self._online:
             self.start(self._list_live_games)
             self.start(lambda: follow_lobby(self._client, self._show_counts))
+            self.start(self._list_tournaments)
         self.start(self._list_own_games)
 
     def heading(self) -> tuple[str, str]:
@@ -127,7 +137,9 @@ class Menu(Page):
         rules = self._setup.rules
         self._about.show(rule_text.summary(rules))
         self._fleet.board.show(fleet_scene(rules, self._setup.fleet(rules)))
-        self._own.show(own_rows(self._client, self._finished, more=self._older is not None))
+        self._own.show(
+            own_rows(self._client, self._tournaments, self._finished, more=self._older is not None)
+        )
 
     def action_back(self) -> None:
         """There is nowhere further back, and one Esc too many should not quit."""
@@ -202,6 +214,11 @@ class Menu(Page):
                 games, _ = await list_games(self._client.server, _GAMES_LISTED)
                 self._live.show_in_place(live_rows(games))
             await asyncio.sleep(_REFRESH_SECONDS)
+
+    async def _list_tournaments(self) -> None:
+        own = await self._client.my_tournaments()
+        self._tournaments = [each for each in own if each.status is not TournamentStatus.FINISHED]
+        self.redraw()
 
     async def _list_older_games(self) -> None:
         place = self._own.option_count - 1

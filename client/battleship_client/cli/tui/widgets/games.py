@@ -4,7 +4,7 @@ from rich.text import Text
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from battleship_client import Client, GameSummary
+from battleship_client import Client, GameSummary, TournamentSummary
 from battleship_client.cli.flows import own_games
 from battleship_client.cli.text import names, sentences
 from battleship_client.cli.tui.labels import fitted, plain
@@ -15,7 +15,7 @@ OLDER = "older"
 
 
 class GameList(OptionList):
-    """Each option's id is a game's code."""
+    """Each option's id names what it opens, such as a game's code."""
 
     def __init__(self, id: str, empty: str) -> None:
         super().__init__(id=id, compact=True, markup=False)
@@ -66,7 +66,9 @@ def live_rows(games: list[GameSummary]) -> dict[str, Text]:
     return rows
 
 
-def own_rows(client: Client, finished: list[GameSummary], *, more: bool) -> dict[str, Text]:
+def own_rows(
+    client: Client, tournaments: list[TournamentSummary], finished: list[GameSummary], *, more: bool
+) -> dict[str, Text]:
     """What is still open comes first."""
     rows = {}
     for game in client.games.values():
@@ -75,6 +77,8 @@ def own_rows(client: Client, finished: list[GameSummary], *, more: bool) -> dict
             rows[game.game] = _row(plain(f"v {sentences.opponent(game)}"), state, _OWN_COLUMNS)
     for invite in own_games.own_invites(client):
         rows[invite.game] = _row(plain(f"Invite {invite.game}"), " open", _OWN_COLUMNS)
+    for each in tournaments:
+        rows[f"/t/{each.tournament}"] = _row(plain(each.name), " tournament", _OWN_COLUMNS)
     for past in finished:
         seat = [player.id for player in past.players].index(client.player.id)
         verdict = " no winner" if past.winner is None else " won" if past.winner == seat else " lost"

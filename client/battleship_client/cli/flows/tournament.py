@@ -1,0 +1,146 @@
+"""An entrant's time between games: entering, getting ready, and being reminded to."""
+
+import asyncio
+import contextlib
+import time
+from typing import NoReturn
+
+from battleship_client import Client, EntrantState, ErrorCode, Picture, Refusal, Tournament
+from battleship_client.cli.concurrency import first
+from battleship_client.cli.errors import Problem
+from battleship_client.cli.flows.requests import Requests
+from battleship_client.cli.flows.setup import GameSetup
+from battleship_client.cli.flows.ui import Back, Entry, FleetPurpose, PlayUI
+from battleship_client.cli.text import tournaments
+from battleship_client.sdk.tournaments import is_finished, own_state
+
+LAST_CALL_SECONDS = 10
+_REMINDER_SECONDS = 0.5
+
+
+def latest(client: Client, code: str) -> Tournament:
+    if code not in client.tournaments:
+        raise Problem(f"The server no longer has tournament {code}.")
+    return client.tournaments[code]
+
+
+async def next_news(client: Client, known: Tournament) -> Tournament:
+    await client.wait_until(lambda: client.tournaments.get(known.tournament) is not known)
+    return latest(client, known.tournament)
+
+
+def seconds_to_be_ready(client: Client, tournament: Tournament) -> float | None:
+    due = tournaments.due_by(tournament)
+    return None if due is None else max(0.0, (due - client.clock_offset) / 1000 - time.time())
+
+
+def may_enter(tournament: Tournament) -> bool:
+    if tournament.you is None:
+        return tournament.entry_open
+    return not is_finished(tournament) and own_state(tournament) in (EntrantState.LEFT, EntrantState.DROPPED)
+
+
+class TournamentFlow:
+    """A player who walks away is no longer ready, or their game would begin without them."""
+
+    def __init__(self, client: Client, setup: GameSetup, requests: Requests, ui: PlayUI) -> None:
+        self._client = client
+        self._setup = setup
+        self._requests = requests
+        self._ui = ui
+        self._readied = False
+
+    async def enter(self, code: str) -> Tournament:
+        """Somebody who is out of it, or comes after its end, gets to see it."""
+        known = await self.look_at(code)
+        if is_finished(known) or own_state(known) is EntrantState.ELIMINATED:
+            return known
+        return await self._requests.send("your entry", self._client.enter(code))
+
+    def follow(self, game: Picture) -> None:
+        """For a game that was resumed, so that its ending knows what comes next."""
+        if game.tournament is not None and game.tournament not in self._client.tournaments:
+            self._requests.start("a look at the tournament", self._client.watch_tournament(game.tournament))
+
+    async def next_game(self, code: str, *, ready: bool = False) -> Picture:
+        """Show the tournament until the player has a game in it. With `ready`, they have just said so."""
+        await self.look_at(code)
+        self._readied = False
+        try:
+            return await first(self._own_game(code), self._obey(code, Entry.READY if ready else None))
+        except BaseException:
+            if self._readied and not self._client.closed and self._client.current_game(code) is None:
+                self._requests.start("your stepping away from the tournament", self._unready(code))
+            raise
+
+    async def remind(self) -> NoReturn:
+        """Wherever the player is, call them to a game that is due, and again as time runs out."""
+        told: set[tuple[str, int | None, bool]] = set()
+        while True:
+            await asyncio.sleep(_REMINDER_SECONDS)
+            for code, known in self._client.tournaments.items():
+                left = seconds_to_be_ready(self._client, known)
+                if (
+                    left
+                    and (stage := (code, tournaments.due_by(known), left < LAST_CALL_SECONDS)) not in told
+                ):
+                    told.add(stage)
+                    self._ui.call_to_tournament(known)
+
+    async def look_at(self, code: str) -> Tournament:
+        """Afresh, since just after an ending the last news still shows that game."""
+        return await self._requests.send(f"a look at tournament {code}", self._client.watch_tournament(code))
+
+    async def _own_game(self, code: str) -> Picture:
+        while (game := self._client.current_game(code)) is None:
+            await self._client.wait_until(
+                lambda: self._client.current_game(code) or code not in self._client.tournaments
+            )
+            latest(self._client, code)
+        return game
+
+    async def _obey(self, code: str, entry: Entry | None) -> NoReturn:
+        while True:
+            try:
+                await self._carry_out(code, entry or await self._ui.between_games(code))
+            except Refusal as refusal:
+                if refusal.code == ErrorCode.BAD_TOKEN:
+                    raise
+                self._ui.report(str(refusal))
+            entry = None
+
+    async def _carry_out(self, code: str, entry: Entry) -> None:
+        client, rules = self._client, latest(self._client, code).rules
+        match entry:
+            case Entry.ENTER:
+                await self._requests.send("your entry", client.enter(code))
+            case Entry.LEAVE:
+                await self._requests.send("your leaving of the tournament", client.leave(code))
+            case Entry.UNREADY:
+                await self._requests.send("your pause", client.unready(code))
+            case Entry.READY:
+                await self._ready(code)
+            case Entry.ARRANGE:
+                try:
+                    await self._ui.place_fleet(rules, FleetPurpose.READY)
+                except Back:
+                    return
+                await self._ready(code)
+
+    async def _ready(self, code: str) -> None:
+        client, fleet = self._client, self._setup.fleet(latest(self._client, code).rules)
+
+        async def ready() -> None:
+            # The server passes over a `ready` that comes before it has counted the last game.
+            while own_state(known := await client.ready(code, fleet=fleet)) is EntrantState.PLAYING:
+                if client.current_game(code) is None:
+                    await next_news(client, known)
+                if client.current_game(code) is not None:
+                    return
+
+        self._readied = True
+        await self._requests.send("your readiness", ready())
+
+    async def _unready(self, code: str) -> None:
+        with contextlib.suppress(Refusal):
+            await self._client.unready(code)
