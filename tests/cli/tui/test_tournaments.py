@@ -25,7 +25,8 @@ async def test_an_entrant_goes_from_game_to_game_in_one_press_and_sees_the_winne
         assert set(first.outcome.fleets[1 - first.seat]) != set(second.outcome.fleets[1 - second.seat])
         await ada.sees("You finish at rank 1 of 2")
         assert "Ready" not in ada.text
-        await ada.clicks("Standings")
+        await ada.until(lambda: ada.app.focused.id == "standings")
+        await ada.press("enter")
         await ada.sees("Ada wins.")
 
 
@@ -57,14 +58,14 @@ async def test_a_spectator_goes_from_the_standings_to_a_game_and_back(server, bo
     code = (await bob.create_tournament("Friday", "knockout")).tournament
     async with (
         Client(server.url, name="Zed") as zed,
-        at(launch.watching_tournament(Address.parse(server.url), code)) as eve,
+        at(launch.watching_tournament(Address.parse(server.url), code), size=(70, 20)) as eve,
     ):
         await eve.sees("Nobody has entered yet.")
         for client in (bob, zed):
             await client.enter(code)
         await bob.start_tournament(code)
         game, _ = await asyncio.gather(bob.next_game(code), zed.next_game(code))
-        await eve.sees("0-0 playing")
+        await eve.reads(r"Bob +0 +0-0 +playing")
         await eve.clicks("0-0 playing")
         await eve.sees(game.game)
         assert eve.ships("left") == eve.ships("right") == set()

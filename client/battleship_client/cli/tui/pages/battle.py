@@ -204,7 +204,10 @@ class Battle(GamePage, TypingPage):
 
     def _draw_choices(self) -> None:
         self._warning.alert(self._countdowns.warning())
+        focused, actions = self.focused, self.bar.actions
         self.bar.offer(*(self._answers or self._buttons()))
+        if focused is actions["ready"] and not focused.display and actions["standings"].display:
+            self.set_focus(actions["standings"])
         if self.focused is None or not self.focused.display:
             self.set_focus(self._board)
 

@@ -4,6 +4,7 @@ import math
 from functools import partial
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import OptionList
@@ -18,7 +19,8 @@ from battleship_client.cli.tui.widgets.controls import Action, Alert, Line, Row
 from battleship_client.cli.tui.widgets.games import GameList
 from battleship_client.sdk.tournaments import is_finished, is_still_in, own_state
 
-_NAME_COLUMNS, _PAIR_COLUMNS = 15, 22
+_WIDE, _NARROW = (15, 22), (12, 16)
+"""The columns for a name in the standings, and for the two names of a match."""
 
 
 class TournamentPage(Page):
@@ -45,6 +47,8 @@ class TournamentPage(Page):
         self._leaving = False
         self._title, self._terms, self._progress = Row(), Line(classes="muted"), Line()
         self._situation, self._due = Line(id="situation"), Alert("due")
+        self._columns = Row(fill="─")
+        self._name_columns, self._pair_columns = _WIDE
         self._standings = GameList("standings", "Nobody has entered yet.")
         self._matches = GameList("matches", "None just now.")
 
@@ -53,14 +57,17 @@ class TournamentPage(Page):
         yield self._terms
         yield self._progress
         with Horizontal(id="lists"):
-            columns = f"{'Standings':<{_NAME_COLUMNS + 5}}Pts  W-L"
-            yield Vertical(Row(plain(columns, "bold"), fill="─"), self._standings)
+            yield Vertical(self._columns, self._standings)
             yield Vertical(Row(plain("Matches", "bold"), fill="─"), self._matches, id="pairs")
         yield self._situation
         yield self._due
 
     def on_mount(self) -> None:
         self.set_interval(0.5, self._draw_countdown)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self._name_columns, self._pair_columns = _NARROW if event.size.width < 80 else _WIDE
+        self.redraw()
 
     def heading(self) -> tuple[str, str]:
         return f"tournament {self.tournament.tournament}", super().heading()[1]
@@ -85,8 +92,9 @@ class TournamentPage(Page):
         self._situation.show(
             tournaments.situation(known) if self._playing else tournaments.SCORING[known.format]
         )
+        self._columns.show(plain(f"{'Standings':<{self._name_columns + 5}}Pts  W-L", "bold"))
         self._standings.show(self._standing_rows())
-        self._matches.show_in_place({_key(match): _match_row(match) for match in known.matches})
+        self._matches.show_in_place({_key(match): _match_row(match, self._pair_columns) for match in known.matches})
         self._draw_countdown()
         self._draw_buttons()
 
@@ -115,7 +123,7 @@ class TournamentPage(Page):
 
     def _standing_row(self, standing: TournamentStanding, style: str) -> Text:
         name = plain(names.shown(standing.player))
-        name.truncate(_NAME_COLUMNS, overflow="ellipsis", pad=True)
+        name.truncate(self._name_columns, overflow="ellipsis", pad=True)
         score = f" {standing.points:>3} {standing.wins:>2}-{standing.losses:<2} "
         state = plain(tournaments.state_label(self.tournament, standing), MUTED)
         return Text.assemble(f"{standing.rank:>3}{'►' if style else ' '}", name, score, state, style=style)
@@ -157,13 +165,13 @@ def _key(match: TournamentMatch) -> str:
     return " ".join(["match", *(player.id for player in match.players if player)])
 
 
-def _match_row(match: TournamentMatch) -> Text:
+def _match_row(match: TournamentMatch, columns: int) -> Text:
     shown = [plain(names.shown(player)) for player in match.players if player]
     if len(shown) == 2:
-        room = _PAIR_COLUMNS - len(" v ")
+        room = columns - len(" v ")
         shown[0].truncate(max(room // 2, room - shown[1].cell_len), overflow="ellipsis")
     pair = plain(" v ").join(shown)
-    pair.truncate(_PAIR_COLUMNS, overflow="ellipsis", pad=True)
+    pair.truncate(columns, overflow="ellipsis", pad=True)
     score = "   " if None in match.players else "-".join(map(str, match.wins))
     return Text.assemble(
         pair, f" {score} ", plain(tournaments.match_state(match), "" if match.game else MUTED)
