@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from battleship_client import Reconnected, Refusal, live_games, look_up_tournament
+from battleship_client import Reconnected, Refusal, Tournament, live_games, look_up_tournament
 from battleship_client.bots import BotError, load_bot, play_tournament
 from tests.sdk.table import FLEET, next_event, until
 
@@ -69,6 +69,15 @@ async def test_the_next_game_has_the_fleet_given_although_others_are_idle(connec
     waiting = asyncio.create_task(idler.next_game(tournament))
     await idler.end_tournament(tournament)
     assert await waiting is None
+
+
+async def test_only_the_latest_news_of_each_tournament_waits_to_be_read(connect):
+    ada = await connect()
+    one, _ = [await ada.create_tournament(name, "arena") for name in ("One", "Other")]
+    await ada.end_tournament(one)
+    await ada.close()
+    unread = [(event.name, event.status) async for event in ada.events() if isinstance(event, Tournament)]
+    assert sorted(unread) == [("One", "finished"), ("Other", "open")]
 
 
 async def test_refusals_name_their_cause(connect, server):

@@ -59,6 +59,8 @@ class EventQueue:
         self._changed = asyncio.Event()
 
     def put(self, event: Event) -> None:
+        if isinstance(event, Tournament):
+            self._drop_earlier(event)
         self._missed += len(self._events) == self._events.maxlen
         self._events.append(event)
         self._changed.set()
@@ -76,3 +78,10 @@ class EventQueue:
             missed, self._missed = self._missed, 0
             return Missed(missed)
         return self._events.popleft() if self._events else None
+
+    def _drop_earlier(self, news: Tournament) -> None:
+        """Each has the whole standings, so a backlog of them would hold megabytes that are out of date."""
+        for back, event in enumerate(reversed(self._events), 1):
+            if isinstance(event, Tournament) and event.tournament == news.tournament:
+                del self._events[-back]
+                return

@@ -94,7 +94,9 @@ class TournamentPage(Page):
         )
         self._columns.show(plain(f"{'Standings':<{self._name_columns + 5}}Pts  W-L", "bold"))
         self._standings.show(self._standing_rows())
-        self._matches.show_in_place({_key(match): _match_row(match, self._pair_columns) for match in known.matches})
+        self._matches.show_in_place(
+            {_key(match): _match_row(match, self._pair_columns) for match in known.matches}
+        )
         self._draw_countdown()
         self._draw_buttons()
 
