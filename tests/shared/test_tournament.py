@@ -1,0 +1,207 @@
+"""Whole tournaments, played out on the fold alone."""
+
+from collections import Counter
+from itertools import combinations
+from random import Random
+
+import msgspec
+import pytest
+
+from battleship_shared import RULE_SETS, Player
+from battleship_shared.protocol import tournament_views
+from battleship_shared.protocol.game_code import new_game_code
+from battleship_shared.tournament import draw, events, fold, schedule
+from battleship_shared.tournament.state import TournamentState
+from battleship_shared.tournament.terms import EntrantState, TournamentFormat, TournamentTerms
+
+SECRETS = events.Secrets((), "salt", False)
+ARENA, ROUND_ROBIN, KNOCKOUT = TournamentFormat
+
+
+class Club:
+    def __init__(self, format, players, seed=0, **terms):
+        terms = TournamentTerms("T", format, RULE_SETS["classic"], 30, minutes=60, **terms)
+        self.state = TournamentState("K7QM2XPD", terms, Player("o", "O", False), 1, None)
+        self.now, self.rng, self.outage = 1, Random(seed), False
+        for player in players:
+            self.enter(player)
+        self.add(events.Started())
+
+    def add(self, *added):
+        """Through the stored form, and from a checkpoint, as on a node that has just read the log."""
+        self.state = msgspec.json.decode(msgspec.json.encode(self.state), type=TournamentState)
+        stored = msgspec.json.encode(events.Batch("id", self.now, added))
+        fold.apply(self.state, msgspec.json.decode(stored, type=events.Batch))
+
+    def enter(self, player):
+        self.add(events.Entered(Player(player, player, False), 1500))
+
+    def ready(self, *players):
+        self.add(*(events.Readied(player, SECRETS) for player in players))
+        self.wait(0)
+
+    def wait(self, seconds):
+        self.now += 1000 * seconds
+        while due := schedule.due(self.state, self.now, lambda *_: self.outage, self.rng, new_game_code):
+            self.add(*due)
+
+    def result(self, winner, void=False):
+        pairing, seat = self.state.game_of(winner), self.state.match_of[winner].players.index(winner)
+        return events.Scored(pairing.opening, pairing.game, winner, None if void else seat, "sunk", None)
+
+    def play_round(self, choose=min):
+        self.ready(*self.state.entrants)
+        self.add(*(self.result(choose(pair)) for pair in self.playing))
+
+    @property
+    def playing(self):
+        return [match.pair for match in self.state.matches if match.playing]
+
+    @property
+    def view(self):
+        return tournament_views.tournament(self.state, None)
+
+    @property
+    def ranks(self):
+        return {row.player.id: row.rank for row in self.view.standings}
+
+
+@pytest.mark.parametrize("count", [2, 3, 7, 8, 63, 64])
+def test_a_round_robin_has_every_pair_once_and_one_bye_each(count):
+    players = [f"p{number}" for number in range(count)]
+    rounds = draw.round_robin(players)
+    everybody = players + [None] * (count % 2)
+    met = Counter(frozenset(pair) for pairs in rounds for pair in pairs)
+    assert met == Counter(map(frozenset, combinations(everybody, 2)))
+    assert all(Counter(sum(pairs, ())) == Counter(everybody) for pairs in rounds)
+
+
+def test_a_bracket_gives_byes_to_the_best_and_keeps_them_apart():
+    assert draw.bracket("123456") == [("1", None), ("4", "5"), ("2", None), ("3", "6")]
+
+
+def test_eight_players_play_all_28_matches():
+    club = Club(ROUND_ROBIN, "abcdefgh")
+    for _ in range(7):
+        club.play_round()
+    assert (club.view.status, club.view.games_played) == ("finished", 28)
+    assert [row.points for row in club.view.standings] == [7, 6, 5, 4, 3, 2, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("wins", "ranks"),
+    [
+        ("ba ac ad bc db cd", {"b": 1, "a": 2, "c": 3, "d": 4}),
+        ("ab bc ca ad bd cd", {"a": 1, "b": 1, "c": 1, "d": 4}),
+        ("ab bc ca ad ae bd bf ce cf de df fe fa eb dc", {"b": 1, "a": 2, "c": 3, "d": 3, "f": 5, "e": 6}),
+    ],
+    ids=["head to head", "shared", "Sonneborn-Berger"],
+)
+def test_ties_in_a_round_robin(wins, ranks):
+    club = Club(ROUND_ROBIN, sorted(ranks))
+    while not club.state.finished:
+        club.play_round(lambda pair: pair[0] if "".join(pair) in wins.split() else pair[1])
+    assert club.ranks == ranks
+
+
+def test_a_latecomer_has_missed_exactly_the_rounds_that_are_past():
+    club = Club(ROUND_ROBIN, "abcde")
+    club.play_round()
+    club.play_round()
+    club.enter("z")
+    assert not club.view.entry_open
+    rounds = tournament_views.rounds(club.state).rounds
+    assert [sum(match.missed is not None for match in matches) for matches in rounds] == [1, 1, 0, 0, 0]
+    for _ in range(3):
+        club.play_round(max)
+    late = club.state.entrants["z"]
+    assert (club.view.status, late.wins, late.losses, club.view.games_played) == ("finished", 3, 2, 15)
+
+
+def test_a_knockout_match_stops_when_it_is_decided_and_goes_on_while_level():
+    decided, level = Club(KNOCKOUT, "ab", games_per_match=5), Club(KNOCKOUT, "ab", games_per_match=2)
+    for choose in min, min, min:
+        decided.play_round(choose)
+    for choose in min, max, max:
+        level.play_round(choose)
+    assert [[player.id for player in club.view.winners] for club in (decided, level)] == [["a"], ["b"]]
+
+
+def test_when_both_are_absent_the_next_opponent_has_a_bye():
+    club = Club(KNOCKOUT, "abcd")
+    club.ready("a", "d")
+    club.add(club.result("d"))
+    club.wait(60)
+    assert ([player.id for player in club.view.winners], club.ranks["b"]) == (["d"], 2)
+
+
+def test_a_result_counts_once_and_a_game_with_no_winner_is_played_again():
+    club = Club(ROUND_ROBIN, "ab", games_per_match=2)
+    club.ready("a", "b")
+    club.add(club.result("a", void=True))
+    club.ready("a", "b")
+    first = club.result("a")
+    club.add(first, first)
+    club.ready("a", "b")
+    club.add(first)
+    assert [(row.wins, row.losses, row.state) for row in club.view.standings] == [
+        (1, 0, "playing"),
+        (0, 1, "playing"),
+    ]
+
+
+def test_an_outage_gives_the_time_to_get_ready_again():
+    club = Club(KNOCKOUT, "ab")
+    club.ready("a")
+    club.outage = True
+    club.wait(61)
+    club.outage = False
+    club.wait(59)
+    assert club.view.games_played == 0
+    club.wait(1)
+    assert club.ranks == {"a": 1, "b": 2}
+
+
+@pytest.mark.parametrize(("players", "seconds"), [("ab", 0), ("abc", 3)])
+def test_an_arena_pairs_the_same_two_again_when_nobody_else_comes(players, seconds):
+    club = Club(ARENA, players)
+    club.ready("a", "b")
+    club.add(club.result("a"))
+    club.ready("a", "b")
+    assert bool(club.playing) == (not seconds)
+    club.wait(seconds)
+    assert club.playing == [("a", "b")]
+
+
+@pytest.mark.parametrize("format", TournamentFormat)
+@pytest.mark.parametrize("seed", range(8))
+def test_whatever_the_entrants_do_it_ends_and_the_standings_match_the_results(format, seed):
+    rng = Random(seed)
+    players = "abcdefghijk"[: rng.randint(2, 11)]
+    club = Club(format, players, seed, games_per_match=rng.randint(1, 4))
+    for _ in range(120):
+        player, chance = rng.choice(players), rng.random()
+        entrant = club.state.entrants.get(player)
+        if chance < 0.05 and entrant:
+            club.add(events.Left(player, rng.choice([EntrantState.LEFT, EntrantState.REMOVED])))
+        elif chance < 0.15 and not club.state.is_removed(player) and (entrant or club.state.has_a_place):
+            club.enter(player)
+        elif chance < 0.6 and club.playing:
+            club.add(club.result(rng.choice(rng.choice(club.playing)), void=chance < 0.2))
+        else:
+            club.ready(*rng.sample(players, 2))
+        club.wait(rng.choice([0, 1, 20]))
+    for _ in range(100):
+        club.add(*(club.result(pair[0]) for pair in club.playing))
+        club.wait(60)
+
+    assert club.state.finished
+    wins, games = Counter(), Counter()
+    for result in club.state.results:
+        games.update(result.players if result.winner is not None or result.game is None else ())
+        wins.update([] if result.winner is None else [result.players[result.winner]])
+    rows = club.view.standings
+    assert [(row.wins, row.wins + row.losses) for row in rows] == [
+        (wins[row.player.id], games[row.player.id]) for row in rows
+    ]
+    assert len(tournament_views.rounds(club.state).rounds) == (club.view.rounds or 0)
