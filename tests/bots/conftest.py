@@ -9,6 +9,7 @@ def write(tmp_path):
 
     def write(source, name="mybot.py"):
         path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(textwrap.dedent(source).lstrip("\n"))
         return str(path)
 

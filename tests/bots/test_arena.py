@@ -1,20 +1,23 @@
+from collections import Counter
+from itertools import combinations
+
 import pytest
 
-from battleship_client.bots import load_bot
+from battleship_client.bots import BotError, load_bot
 from battleship_client.bots.arena.duel import Terms, deal, play_duel
-from battleship_client.bots.arena.standings import Standings, average, proportion
-from battleship_client.bots.arena.tournament import play_all
+from battleship_client.bots.arena.entrants import named
+from battleship_client.bots.arena.position import Position
+from battleship_client.bots.arena.records import SavedGames
+from battleship_client.bots.arena.rerun import lead_up
+from battleship_client.bots.arena.schedule import default_games, fixtures
+from battleship_client.bots.arena.standings import average, proportion
+from battleship_client.bots.arena.tournament import shares
 from battleship_shared import RULE_SETS
+from battleship_shared.record.verify import read_record, verify
+from tests.bots.arena import report
 
 CLASSIC = RULE_SETS["classic"]
 SWEEPER = "def aim(view):\n    return view.unshot[0]\n"
-
-
-def report(specs, terms, processes=1):
-    standings = Standings(specs, terms)
-    for match, duel in play_all(specs, terms, processes):
-        standings.add(match, duel)
-    return standings.report()
 
 
 @pytest.mark.parametrize("rules", RULE_SETS.values(), ids=RULE_SETS)
@@ -103,4 +106,99 @@ def test_the_intervals_are_the_textbook_ones():
 
 def test_bots_of_one_name_are_told_apart():
     specs = ["ada/bot.py", "bob/bot.py", "hard", "hard", "eve/best.py"]
-    assert Standings(specs, Terms(CLASSIC, 1, 1)).names == [*specs[:3], "hard (2)", "best"]
+    assert [entrant.name for entrant in named(specs)] == [*specs[:3], "hard (2)", "best"]
+
+
+@pytest.mark.parametrize("bots", [2, 5, 24])
+def test_every_pair_plays_two_games_before_any_plays_more_and_the_bots_keep_in_step(bots):
+    pairs, order = list(combinations(range(bots), 2)), list(fixtures(range(bots), 3))
+    assert sorted(order[: len(pairs)]) == [(pair, range(2)) for pair in pairs]
+    assert sorted(order[len(pairs) :]) == [(pair, range(2, 3)) for pair in pairs]
+    played = Counter(dict.fromkeys(range(bots), 0))
+    for match, _ in order:
+        played.update(match)
+        assert max(played.values()) - min(played.values()) <= 2
+
+
+def test_the_default_is_a_thousand_games_for_few_bots_and_about_six_thousand_in_all_for_many():
+    assert [default_games(bots) for bots in (2, 4, 5, 24, 200)] == [1000, 1000, 600, 20, 2]
+
+
+@pytest.mark.parametrize(
+    ("bots", "processes", "threads"), [(24, 8, [8]), (2, 3, [1, 1, 1]), (0, 2, [1, 1]), (6, 5, [3, 2])]
+)
+def test_bots_are_copied_only_to_fill_the_cores(bots, processes, threads):
+    assert [share.threads for share in shares(bots, processes, fixtures=100)] == threads
+
+
+def test_in_a_class_each_bot_starts_once_and_global_state_changes_nothing(write, tmp_path):
+    source = """
+        import pathlib
+        with pathlib.Path(__file__).with_name("starts").open("a") as file:
+            file.write("x")
+        calls = 0
+        def aim(view):
+            global calls
+            calls += 1
+            return view.unshot[calls * 7 % len(view.unshot)]
+    """
+    specs = [*(write(source, f"{name}.py") for name in "abcd"), "easy"]
+    terms = Terms(CLASSIC, games=4, seed=1, move_seconds=60)
+    alone = report(specs, terms)
+    assert alone == report(specs, terms, processes=2)
+    assert (alone.games, (tmp_path / "starts").read_text()) == (40, "x" * 8)
+
+
+def test_a_bot_that_never_gets_through_a_game_is_withdrawn(write, monkeypatch):
+    monkeypatch.setattr("battleship_client.bots.arena.referee._CHANCES", 2)
+    path = write("import os\ndef aim(view):\n    os._exit(3)")
+    other, faulty = report([path, "random"], Terms(CLASSIC, games=6, seed=1, keep_going=True)).bots
+    assert [(fault.games, fault.game) for fault in faulty.faults] == [(2, 1), (4, None)]
+    assert "status 3" in faulty.faults[0].message
+    assert "forfeits the rest" in faulty.faults[1].message
+    assert other.wins == 6
+
+
+@pytest.mark.parametrize("rules", RULE_SETS.values(), ids=RULE_SETS)
+def test_a_position_brings_a_bot_back_to_its_fault_with_its_memory_and_its_chances(write, rules):
+    source = """
+        import random
+        def fleet(rules):
+            random.random()
+        def aim(view):
+            view.memory[len(view.memory)] = random.random()
+            if view.sinkings:
+                raise ValueError(sum(view.memory.values()), list(view.shots.values()), view.shots_due)
+            return random.choice(view.unshot)
+    """
+    path = write(source)
+    duel = play_duel([load_bot(path), load_bot("random")], Terms(rules, 1, seed=1, own_fleets=True), "", 0)
+    word = duel.positions[0].encode()
+    position = Position.decode(f"{word[:20]}\r\n {word[20:]}")
+    reached = lead_up(load_bot(path), position)
+    with pytest.raises(BotError) as again:
+        reached.aim(reached.chart, position.due)
+    assert (str(again.value), reached.strayed_at) == (str(duel.faults[0]), None)
+    changed = lead_up(load_bot(write(SWEEPER, "changed.py")), position)
+    assert (changed.strayed_at, changed.chart.shots) == (1, reached.chart.shots)
+    for damaged in (word[:-2], word.replace(".", "x."), "", "classic."):
+        with pytest.raises(ValueError, match="not a whole position"):
+            Position.decode(damaged)
+
+
+@pytest.mark.parametrize("rules", RULE_SETS.values(), ids=RULE_SETS)
+def test_lost_and_faulted_games_are_saved_as_true_records(write, tmp_path, rules):
+    terms = Terms(rules, 1, seed=1, own_fleets=True, keep_moves=True)
+    shy = load_bot(write(SWEEPER + "def fleet(rules): 1 / 0"))
+    bots = [load_bot("hard"), load_bot("random"), load_bot(write("aim = lambda view: 'A1'")), shy, shy]
+    (folder := tmp_path / "games").mkdir()
+    saved = SavedGames(folder, named(["hard", "random", "x/...py", "Shy.py", "shy.py"]), terms)
+    for match in [(0, 1), (0, 2), (3, 4)]:
+        saved.add(match, play_duel([bots[place] for place in match], terms, "", 0))
+    records = {str(file.relative_to(folder)): read_record(file.read_bytes()) for file in folder.glob("*/*")}
+    assert {name: (each.outcome.reason, verify(each)) for name, each in records.items()} == {
+        "random/lost-hard-1.json": ("sunk", []),
+        "bot/fault-hard-1.json": ("resigned", []),
+        "Shy/fault-shy+-1.json": ("aborted", []),
+        "shy+/fault-Shy-1.json": ("aborted", []),
+    }

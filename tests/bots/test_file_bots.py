@@ -6,8 +6,10 @@ import pytest
 
 from battleship_client import Client
 from battleship_client.bots import BUILT_IN, BotError, View, load_bot
+from battleship_client.bots.arena.duel import Terms
 from battleship_shared import RULE_SETS, Chart, Field, Result, Shot, Square, check_fleet, random_fleet
 from battleship_shared.game.game import check_aim
+from tests.bots.arena import report
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "bots.md").read_text()
@@ -128,6 +130,34 @@ def test_a_bot_is_an_ordinary_module(write):
             raise SystemExit
     """
     assert load_bot(write(source, "random.py")).new_game()(Chart(CLASSIC), 1) == [Square.J10]
+
+
+def test_a_fault_in_a_helper_is_traced_through_the_authors_own_files(write):
+    helper = write("import random\ndef pick(view):\n    return random.choice([])", "raising_helper.py")
+    path = write("from raising_helper import pick\ndef aim(view):\n    return pick(view)")
+    assert first_fault(path).replace(helper, "helper.py").splitlines() == [
+        "helper.py:3: IndexError: Cannot choose from an empty sequence",
+        "    return random.choice([])",
+        "  called from mybot.py:3, in aim",
+    ]
+    helper = write("x = 1\nx = (", "unfinished_helper.py")
+    assert first_fault(write("import unfinished_helper")).startswith(f"{helper}:2: SyntaxError")
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_a_bot_can_use_a_pool_of_processes(write, method):
+    source = f"""
+        import multiprocessing
+        def score(square):
+            return square.number
+        pool = None
+        def aim(view):
+            global pool
+            pool = pool or multiprocessing.get_context({method!r}).Pool(1)
+            return max(zip(pool.map(score, view.unshot), view.unshot))[1]
+    """
+    results = report([write(source), "random"], Terms(CLASSIC, games=1, seed=1, move_seconds=60))
+    assert [(bot.faults, sum(bot.histogram.values())) for bot in results.bots] == [([], 1), ([], 1)]
 
 
 async def test_a_bot_changes_nothing_but_its_memory_which_is_one_games(write, server):

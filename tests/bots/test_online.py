@@ -1,6 +1,5 @@
 import asyncio
 import secrets
-import shutil
 from pathlib import Path
 
 import pytest
@@ -8,6 +7,7 @@ import pytest
 from battleship_client import Client
 from battleship_client.bots import BotError, load_bot, online, play_game
 from battleship_shared import RULE_SETS
+from tests.bots.tools import needs
 
 JAVASCRIPT = Path(__file__).parents[2] / "examples" / "bots" / "hunter.mjs"
 WAITS_FOR_A_FILE = """
@@ -19,7 +19,7 @@ WAITS_FOR_A_FILE = """
 """
 
 
-@pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
+@needs("node")
 @pytest.mark.parametrize("rules", RULE_SETS)
 async def test_the_javascript_bot_plays_a_whole_game(server, rules):
     pool = secrets.token_hex(4)

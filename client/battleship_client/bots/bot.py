@@ -17,10 +17,12 @@ Aimer = Callable[[Chart, int], list[Square]]
 class BotError(Exception):
     """A bot cannot be loaded, raised, or broke the rules. The message shows its author where."""
 
-    def __init__(self, message: str, place: str = "") -> None:
+    def __init__(self, message: str, place: str = "", *, kind: str = "") -> None:
         super().__init__(message)
         self.place = place
         """The bot's own `file:line`, if there is one to blame."""
+        self.kind = kind
+        """Tells apart faults that have the same place."""
 
 
 class Bot(ABC):
@@ -28,6 +30,8 @@ class Bot(ABC):
 
     places_fleet = False
     """Whether its fleets are its own choice, and not simply drawn."""
+    is_program = False
+    """Whether it thinks in other processes. Then several threads may ask it at once."""
 
     def __init__(self, name: str) -> None:
         self.name = name

@@ -8,16 +8,16 @@ from threading import Thread
 from typing import Any
 
 from battleship_client.bots.bot import Aimer, Bot, BotError
-from battleship_client.bots.source import Source, blame, line_running
+from battleship_client.bots.source import Source
 from battleship_client.bots.view import View
 from battleship_shared import Chart, Fleet, Placement, Rules, Square, parse_fleet, parse_square
 from battleship_shared.game.game import check_aim
 
 
 class FileBot(Bot):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path.stem)
-        self.source = Source(path)
+    def __init__(self, path: Path, own_folder: Path | None = None) -> None:
+        super().__init__(own_folder.name if own_folder else path.stem)
+        self.source = Source(path, in_own_folder=own_folder is not None)
         self._require("aim", "view")
         self.places_fleet = self.source.find("fleet") is not None
         if self.places_fleet:
@@ -53,8 +53,7 @@ class FileBot(Bot):
             raise self._illegal("fleet", answer, fault) from None
 
     def stuck(self, thread: Thread, problem: str) -> BotError:
-        path = self.source.path
-        return blame(path, line_running(str(path.resolve()), thread), problem)
+        return self.source.files.blame_thread(thread, problem)
 
     def _illegal(self, name: str, answer: object, fault: ValueError) -> BotError:
         shown = str(answer) if isinstance(answer, Square) else reprlib.repr(answer)
@@ -64,7 +63,7 @@ class FileBot(Bot):
         function = self.source.find(name)
         wanted = f"`def {name}({parameter}):`"
         if not callable(function):
-            raise blame(self.source.path, None, f"A bot needs a function {wanted}.")
+            raise self.source.files.blame("", None, f"A bot needs a function {wanted}.")
         if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
             raise self.source.blame_result(name, f"Write a plain {wanted} that returns its answer.")
         try:

@@ -1,26 +1,85 @@
 """From what someone typed to a bot."""
 
+import os
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from battleship_client.bots import folders
 from battleship_client.bots.bot import Bot, BotError, LevelBot, RandomBot
 from battleship_client.bots.file_bot import FileBot
+from battleship_client.bots.programs import program
+from battleship_client.bots.programs.java import compile_java
+from battleship_client.bots.programs.program import Program
+from battleship_client.bots.programs.program_bot import ProgramBot
 from battleship_shared.errors import quoted
 from battleship_shared.strategy import STRATEGIES, Level
 
 BUILT_IN = ("random", *map(str, Level))
 
 
+@dataclass(frozen=True)
+class PythonFile:
+    """`folder` is the bot's own, if it was given as one."""
+
+    path: Path
+    folder: Path | None = None
+
+
+Prepared = str | PythonFile | Program
+"""A bot that is ready to start, in this process or another. A string names a built-in one."""
+
+
 def load_bot(spec: str) -> Bot:
-    """A built-in bot by name, or the bot in a Python file, whose code this runs."""
-    if spec == "random":
-        return RandomBot(spec)
+    """A built-in bot by name, or the bot in a file, a folder or a command, whose code this runs."""
+    return start(prepare(spec))
+
+
+def start(found: Prepared) -> Bot:
+    if isinstance(found, str):
+        return RandomBot(found) if found == "random" else LevelBot(found, STRATEGIES[Level(found)])
+    if isinstance(found, PythonFile):
+        return FileBot(found.path, found.folder)
+    bot = ProgramBot(found)
+    bot.start()
+    return bot
+
+
+def prepare(spec: str) -> Prepared:
+    """Find a bot, and compile it if it needs that. None of its code is run."""
+    spec = os.fspath(spec)
     if spec in BUILT_IN:
-        return LevelBot(spec, STRATEGIES[Level(spec)])
-    return FileBot(bot_file(spec))
-
-
-def bot_file(spec: str) -> Path:
+        return spec
     path = Path(spec)
-    if not path.suffix and len(path.parts) <= 1 and not path.is_file():
-        raise BotError(f"{quoted(spec)} is not a bot: give a Python file, or one of {', '.join(BUILT_IN)}.")
-    return path
+    if folders.is_folder(spec):
+        folder = path.resolve()
+        found = _from_file(folders.main_file(path), path)
+        return replace(found, name=folder.name) if isinstance(found, Program) else found
+    if os.path.exists(spec):  # noqa: PTH110 - Path's raises on a long name
+        return _from_file(path, None)
+    if command := program.command(spec):
+        return command
+    if not path.suffix and len(path.parts) <= 1:
+        choices = f"give a file, a folder, a command in quotes, or one of {', '.join(BUILT_IN)}"
+        raise BotError(f"{quoted(spec)} is not a bot: {choices}.", spec)
+    nor = f" Nor is {quoted(spec.split()[0])} a program on the PATH." if " " in spec.strip() else ""
+    raise BotError(f"Cannot read {path}: No such file or directory.{nor}", spec)
+
+
+def _from_file(path: Path, own_folder: Path | None) -> PythonFile | Program:
+    """A bot with a folder of its own runs where its file is, as its author will have run it."""
+    folder, suffix = own_folder and path.absolute().parent, path.suffix.lower()
+    if folders.is_python(path):
+        return PythonFile(path, own_folder and own_folder.resolve())
+    if path.name == program.COMMAND_FILE:
+        return program.command_file(path)
+    if suffix == ".java":
+        near = folders.files_under(own_folder) if own_folder else folders.visible(path.parent)
+        others = [each for each in near if each.suffix.lower() == ".java" and each != path]
+        return compile_java(
+            path, [each for each in others if each.is_file() and os.access(each, os.R_OK)], folder
+        )
+    if suffix in program.JAVASCRIPT:
+        return program.javascript(path, folder)
+    if program.is_executable(path):
+        return program.executable(path, folder)
+    raise folders.why_not_runnable(path)

@@ -1,12 +1,11 @@
 import asyncio
 import json
-import signal
+import shlex
 from pathlib import Path
-
-import pytest
 
 from battleship_client import Seeking
 from battleship_client.bots import load_bot, play_game
+from tests.bots.tools import needs
 from tests.cli.children import children_of, wait_for_the_end_of
 from tests.sdk.table import next_event
 
@@ -66,38 +65,26 @@ async def test_a_bot_at_fault_resigns_and_is_shown_its_line(battleship, bob, tmp
     assert f"{path}:2: aim() returned 'A1'. You have already fired at A1." in bot.output
 
 
-async def test_the_arena_gives_the_same_figures_as_text_and_as_json(battleship):
-    words = ["arena", HUNTER, "random", "--games", 10, "--seed", 1, "--processes", 1, "--move-seconds", 60]
-    text, data = await battleship(*words, terminal=True), await battleship(*words, "--json")
-    assert (await text.finish(), await data.finish()) == (0, 0)
-    best = json.loads(data.output)["bots"][0]
-    assert (best["name"], best["wins"], sum(best["histogram"].values())) == ("hunter", 10, 10)
-    assert "10/10" in text.output
-    assert (
-        "100.0% (72.2% to 100.0%)  {value:.2f} ({low:.2f} to {high:.2f})".format(**best["mean_shots"])
-        in text.output
-    )
-    assert "hunter beats random" in text.output
-
-
-async def test_the_arena_names_every_bot_that_cannot_be_loaded(battleship, tmp_path):
-    (tmp_path / "typo.py").write_text("def aim(view)\n")
-    arena = await battleship("arena", tmp_path / "typo.py", "hard", "hrad")
-    assert await arena.finish() == 2
-    assert "typo.py:1: SyntaxError" in arena.output
-    assert "'hrad' is not a bot" in arena.output
-
-
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
-async def test_a_hanging_bot_does_not_outlive_the_arena(battleship, tmp_path, ending):
-    path = tmp_path / "sleeper.py"
-    path.write_text("import time\ndef aim(view):\n    print('asleep')\n    time.sleep(100)\n")
-    arena = await battleship("arena", path, "--processes", 1, "--move-seconds", 100, "--json")
-    await arena.expect("asleep")
-    children = children_of(arena)
-    arena.process.send_signal(ending)
-    status = await arena.finish()
+@needs("javac")
+async def test_a_java_bot_plays_online_and_leaves_nothing_behind(battleship, bob, tmp_path):
+    invite = await bob.invite("salvo")
+    (scratch := tmp_path / "scratch").mkdir()
+    bot = await battleship("bot", HUNTER.with_name("Hunter.java"), "--join", invite.game, TMPDIR=str(scratch))
+    game = await bob.wait_for_start(invite)
+    children = children_of(bot)
+    await play_game(bob, load_bot("random"), game)
+    assert await bot.finish() == 0
+    assert (game.outcome.reason, game.players[1 - game.seat].name) == ("sunk", "Hunter")
     wait_for_the_end_of(children)
-    if ending == signal.SIGINT:
-        assert status == 130
-        assert '"complete": false' in arena.output
+    assert list(scratch.iterdir()) == []
+
+
+@needs("node")
+async def test_a_program_plays_every_seat_of_a_load_test(battleship):
+    bot = f"node {shlex.quote(str(HUNTER.with_name('line_hunter.mjs')))}"
+    test = await battleship("loadtest", "--bot", bot, "--games", 2, "--duration", 1, "--think", 0, "--json")
+    await test.expect('"running"')
+    children = children_of(test)
+    assert await test.finish() == 0, test.output
+    assert json.loads(test.output[test.output.index("{\n") :])["games"]["refereed"] >= 2
+    wait_for_the_end_of(children)

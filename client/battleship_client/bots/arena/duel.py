@@ -1,32 +1,42 @@
 """One game between two bots."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
+from battleship_client.bots.arena.position import Position
 from battleship_client.bots.bot import Bot, BotError
 from battleship_shared import Chart, Fleet, Game, Result, Rules, Shot, Square, random_fleet
+from battleship_shared.record.record import Turn
 
 
 @dataclass(frozen=True)
 class Terms:
-    """`games` is the length of each match."""
+    """`games` is the length of each match. `keep_going` withdraws a bot that never gets through a game."""
 
     rules: Rules
     games: int
     seed: int
     own_fleets: bool = False
     move_seconds: float = 2
+    keep_going: bool = False
+    keep_moves: bool = False
 
 
 @dataclass(frozen=True)
 class Duel:
-    """By seat: the shots that each took to sink the whole fleet, or else its fault."""
+    """By seat: the shots that each took to sink the whole fleet, or else its fault and where it arose.
+
+    `fleets` and `turns` are empty unless the terms keep moves.
+    """
 
     number: int
     winner: int | None
     shots: tuple[int | None, ...]
     faults: tuple[BotError | None, ...]
+    positions: tuple[Position | None, ...]
+    fleets: tuple[Fleet, ...] = ()
+    turns: tuple[Turn, ...] = ()
 
 
 def deal(terms: Terms, match: str, number: int) -> tuple[list[Fleet], int]:
@@ -38,16 +48,18 @@ def deal(terms: Terms, match: str, number: int) -> tuple[list[Fleet], int]:
 
 def play_duel(bots: Sequence[Bot], terms: Terms, match: str, number: int) -> Duel:
     fleets, first = deal(terms, match, number)
-    for seat, bot in enumerate(bots):
-        bot.seed(Random(f"{terms.seed}/{match}/seat {seat}/{number}").getrandbits(64))
-    sides = [_Side(bot, terms.rules) for bot in bots]
+    sides = [
+        _Side(bot, terms, Random(f"{terms.seed}/{match}/seat {seat}/{number}").getrandbits(64))
+        for seat, bot in enumerate(bots)
+    ]
     if terms.own_fleets:
         fleets = [side.fleet() or dealt for side, dealt in zip(sides, fleets, strict=True)]
-    game = Game(terms.rules, fleets, first)
+    game, turns = Game(terms.rules, fleets, first), []
     while game.turn is not None and not any(side.fault for side in sides):
-        side = sides[game.turn]
+        side = sides[seat := game.turn]
         if squares := side.aim(game.shots_due):
-            side.learn(game.fire(game.turn, squares))
+            side.learn(shots := game.fire(seat, squares))
+            turns.append(Turn(seat, tuple(shots), auto=False))
     winner = game.winner
     if winner is None:
         winner = next((seat for seat, side in enumerate(sides) if side.fault is None), None)
@@ -57,16 +69,28 @@ def play_duel(bots: Sequence[Bot], terms: Terms, match: str, number: int) -> Due
             squares := side.aim(min(side.salvo, len(Square) - len(side.chart.shots)))
         ):
             side.learn([game.fields[1 - seat].receive(square) for square in squares])
-    return Duel(number, winner, tuple(side.shots for side in sides), tuple(side.fault for side in sides))
+    duel = Duel(
+        number,
+        winner,
+        tuple(side.shots for side in sides),
+        tuple(side.fault for side in sides),
+        tuple(side.position(fleets[1 - seat]) for seat, side in enumerate(sides)),
+    )
+    return replace(duel, fleets=tuple(fleets), turns=tuple(turns)) if terms.keep_moves else duel
 
 
 class _Side:
-    def __init__(self, bot: Bot, rules: Rules) -> None:
+    def __init__(self, bot: Bot, terms: Terms, seed: int) -> None:
+        bot.seed(seed)
+        rules = terms.rules
         self.bot = bot
         self.chart = Chart(rules)
         self.fault: BotError | None = None
         self.salvo = len(rules.ships) if rules.salvo else 1
         self._aim = bot.new_game()
+        self._seed, self._placed = seed, terms.own_fleets
+        self._moves: list[tuple[Square, ...]] = []
+        self._due = 0
 
     @property
     def shots(self) -> int | None:
@@ -76,6 +100,11 @@ class _Side:
         shots = enumerate(self.chart.shots.values(), 1)
         return max(number for number, shot in shots if shot.result is Result.SUNK)
 
+    def position(self, target: Fleet) -> Position | None:
+        if self.fault is None:
+            return None
+        return Position(self.chart.rules, self._seed, self._placed, target, tuple(self._moves), self._due)
+
     def fleet(self) -> Fleet | None:
         try:
             return self.bot.fleet(self.chart.rules)
@@ -84,13 +113,16 @@ class _Side:
             return None
 
     def aim(self, count: int) -> list[Square] | None:
-        self.salvo = count
+        if self.fault:
+            return None
+        self.salvo = self._due = count
         try:
-            return None if self.fault else self._aim(self.chart, count)
+            return self._aim(self.chart, count)
         except BotError as fault:
             self.fault = fault
             return None
 
     def learn(self, shots: Sequence[Shot]) -> None:
+        self._moves.append(tuple(shot.square for shot in shots))
         for shot in shots:
             self.chart.mark(shot)

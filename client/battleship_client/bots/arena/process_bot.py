@@ -1,53 +1,69 @@
-"""A bot's file, run in a process of its own: no enemy fleet is in its memory, and it can be stopped."""
+"""A Python bot, run in a process of its own: no enemy fleet is in its memory, and it can be stopped."""
 
-import contextlib
-import os
-import random
 import sys
-import threading
+from collections.abc import Callable
 from itertools import islice
-from pathlib import Path
-from typing import Any
 
-from battleship_client.bots.arena.children import Child, Line, hold_on, leave
+import msgspec
+
+from battleship_client.bots.arena import worker
+from battleship_client.bots.arena.worker import Answer, Question, Setup, to_json
 from battleship_client.bots.bot import Aimer, Bot, BotError
-from battleship_client.bots.file_bot import FileBot
-from battleship_client.bots.source import blame, line_running
-from battleship_shared import Chart, Fleet, Rules, Square
+from battleship_client.bots.loading import PythonFile
+from battleship_client.bots.processes.child import LOAD_SECONDS, Child, Trouble
+from battleship_shared import Chart, Fleet, Rules, Shot, Square
 
-LOAD_SECONDS = 60
-_REPORT_SECONDS = 1
+# -P keeps the current folder, which may hold a student's `random.py`, off the module path.
+_COMMAND = (sys.executable, "-P", "-m", worker.__name__)
+# With this hash seed, a set of squares has the same order in every run.
+_VARIABLES = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"}
+_LONGEST_BETWEEN_REPORTS = 0.25
+_decode: Callable[[str], Answer] = msgspec.json.Decoder(Answer).decode
 
 
 class ProcessBot(Bot):
     """It plays one game at a time. After a hang or a crash, the next game gets a new process."""
 
-    def __init__(self, path: Path, move_seconds: float) -> None:
-        super().__init__(path.stem)
-        self._path = path
+    def __init__(self, bot: PythonFile | str, move_seconds: float, on_print: Callable[[str], None]) -> None:
+        super().__init__(bot if isinstance(bot, str) else str(bot.path))
+        folder = None if isinstance(bot, str) or bot.folder is None else to_json(str(bot.folder))
+        report_seconds = min(_LONGEST_BETWEEN_REPORTS, max(move_seconds / 3, 0.01))
+        self._setup = Setup(to_json(self.name), not isinstance(bot, str), folder, report_seconds)
         self._move_seconds = move_seconds
+        self._on_print = on_print
         self._child: Child | None = None
+        self._closed = False
         self._seed: int | None = None
 
-    def load(self) -> None:
-        if self._child is None:
-            self._child = Child(_serve, self._path)
-            try:
-                self.places_fleet = self._hear(self._child, LOAD_SECONDS)
-            except BotError:
-                self.close()
-                raise
+    @property
+    def running(self) -> bool:
+        return self._child is not None and not self._child.closed
+
+    def start(self) -> None:
+        try:
+            self._child = child = Child(
+                _COMMAND, is_answer=bool, on_print=self._on_print, variables=_VARIABLES
+            )
+        except Trouble as trouble:
+            raise self._fault(trouble) from None
+        try:
+            if self._closed:
+                child.close()
+            self.places_fleet = self._exchange(self._setup, LOAD_SECONDS).places_fleet
+        except BotError:
+            child.close()
+            raise
 
     def close(self) -> None:
+        self._closed = True
         if self._child is not None:
-            self._child.stop(patience=0)
-            self._child = None
+            self._child.close()
 
     def seed(self, seed: int) -> None:
         self._seed = seed
 
     def fleet(self, rules: Rules) -> Fleet:
-        return tuple(self._ask("fleet", rules))
+        return self._ask(rules, [], 0).fleet
 
     def new_game(self) -> Aimer:
         told: int | None = None
@@ -56,70 +72,35 @@ class ProcessBot(Bot):
             nonlocal told
             rules = chart.rules if told is None else None
             news, told = list(islice(chart.shots.values(), told, None)), len(chart.shots)
-            return list(self._ask("aim", rules, news, count))
+            return list(self._ask(rules, news, count).squares)
 
         return aim
 
-    def _ask(self, *question: object) -> Any:
-        self.load()
-        assert self._child is not None
-        # A process that has died is found out by its silence.
-        with contextlib.suppress(OSError):
-            self._child.line.send((self._seed, *question))
-        self._seed = None
-        return self._hear(self._child, self._move_seconds)
+    def _ask(self, rules: Rules | None, news: list[Shot], due: int) -> Answer:
+        if not self.running and rules is not None:
+            self.start()
+        seed, self._seed = self._seed, None
+        return self._exchange(Question(seed, rules, news, due), self._move_seconds)
 
-    def _hear(self, child: Child, seconds: float) -> Any:
+    def _exchange(self, question: Setup | Question, seconds: float) -> Answer:
+        child = self._child
+        assert child is not None
+        message, place = f"{self.name}: {worker.PROBLEM}", self.name
         try:
-            if not child.line.poll(seconds):
-                child.lifeline.send("where")
-                line = child.lifeline.recv() if child.lifeline.poll(_REPORT_SECONDS) else None
-                self.close()
-                raise blame(self._path, line, f"Still running after {seconds:g} s, so it was stopped.")
-            answer = child.line.recv()
-        except (EOFError, OSError):
-            child.process.join(_REPORT_SECONDS)
-            self.close()
-            raise blame(
-                self._path, None, f"Its process ended, with status {child.process.exitcode}."
-            ) from None
-        if isinstance(answer, BotError):
-            raise answer
-        return answer
+            child.ask(msgspec.json.encode(question) + b"\n")
+            for answer in map(_decode, child.answers(seconds)):
+                if answer.fault:
+                    raise BotError(*answer.fault)
+                if answer.running_at is None:
+                    return answer
+                message, place = answer.running_at
+        except (Trouble, msgspec.DecodeError) as trouble:
+            child.close()
+            garbled = Trouble("garbled", "It wrote over the arena's own messages, so it was stopped.")
+            raise self._fault(trouble if isinstance(trouble, Trouble) else garbled) from None
+        child.close()
+        problem = f"Still running after {seconds:g} s, so it was stopped."
+        raise BotError(message.replace(worker.PROBLEM, problem, 1), place, kind="hang")
 
-
-def _serve(line: Line, lifeline: Line, path: Path) -> None:
-    filename = str(path.resolve())
-    hold_on(lifeline, lambda: line_running(filename, threading.main_thread()))
-    # What a bot prints must not end up in the report, and the arena's options may hold the fleets' seed.
-    os.dup2(2, 1)
-    sys.stdout, sys.argv = sys.stderr, [str(path)]
-    random.seed(0)
-    with contextlib.suppress(EOFError, OSError):
-        try:
-            bot = FileBot(path)
-        except BotError as fault:
-            line.send(fault)
-        else:
-            line.send(bot.places_fleet)
-            _answer(line, bot)
-    leave()
-
-
-def _answer(line: Line, bot: FileBot) -> None:
-    while True:
-        seed, question, rules, *details = line.recv()
-        if seed is not None:
-            bot.seed(seed)
-        try:
-            if question == "fleet":
-                line.send(bot.fleet(rules))
-                continue
-            if rules is not None:
-                aim, chart = bot.new_game(), Chart(rules)
-            news, count = details
-            for shot in news:
-                chart.mark(shot)
-            line.send(aim(chart, count))
-        except BotError as fault:
-            line.send(fault)
+    def _fault(self, trouble: Trouble) -> BotError:
+        return BotError(f"{self.name}: {trouble}", self.name, kind=trouble.kind)

@@ -3,14 +3,15 @@
 import math
 import statistics
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
-from pathlib import Path
 
 from msgspec import Struct
 
 from battleship_client.bots.arena.duel import Duel, Terms
-from battleship_client.bots.arena.tournament import Match
+from battleship_client.bots.arena.entrants import Entrant, plain
+from battleship_client.bots.arena.referee import WITHDRAWN
+from battleship_client.bots.arena.schedule import Match, round_robin
 from battleship_client.bots.bot import BotError
 
 _Z = statistics.NormalDist().inv_cdf(0.975)
@@ -26,11 +27,14 @@ class Estimate(Struct):
 
 
 class Fault(Struct):
-    """All that went wrong at one line, with the message of the first game in which it did."""
+    """All that went wrong at one line, with the message and position of the first such game."""
 
     place: str
     message: str
     games: int
+    game: int | None = None
+    against: str | None = None
+    position: str | None = None
 
 
 class Standing(Struct):
@@ -41,6 +45,8 @@ class Standing(Struct):
     mean_shots: Estimate | None
     histogram: dict[int, int]
     faults: list[Fault]
+    source: str
+    loaded: bool
 
 
 class MatchResult(Struct):
@@ -60,57 +66,66 @@ class Report(Struct):
 
 
 class Standings:
-    def __init__(self, specs: Sequence[str], terms: Terms) -> None:
-        self.names = names = _names(specs)
+    """`broken` holds the faults of the entrants that could not be loaded, by their places."""
+
+    def __init__(self, entrants: Sequence[Entrant], terms: Terms, broken: Mapping[int, BotError]) -> None:
+        self._entrants = entrants
         self._terms = terms
+        self._broken = broken
+        playing = [place for place in range(len(entrants)) if place not in broken]
         self._matches = {
-            (first, second): MatchResult((names[first], names[second]), 0, [0, 0])
-            for first, second in combinations(range(len(specs)), 2)
+            (first, second): MatchResult((entrants[first].name, entrants[second].name), 0, [0, 0])
+            for first, second in combinations(playing, 2)
         }
-        self._shots: list[Counter[int]] = [Counter() for _ in specs]
-        self._faults: list[dict[str, tuple[tuple[Match, int], Fault]]] = [{} for _ in specs]
+        self._order = {match: at for at, match in enumerate(round_robin(playing))}
+        self._shots: list[Counter[int]] = [Counter() for _ in entrants]
+        self._faults: list[dict[tuple[str, str], tuple[tuple[int, ...], Fault]]] = [{} for _ in entrants]
         self.total = len(self._matches) * terms.games
 
-    def add(self, match: Match, duel: Duel) -> list[BotError]:
-        """Count a game, and give back those of its faults that are at a new place."""
+    def add(self, match: Match, duel: Duel) -> list[tuple[Entrant, Fault]]:
+        """Count a game, and give back those of its faults that are new."""
         self._matches[match].games += 1
         if duel.winner is not None:
             self._matches[match].wins[duel.winner] += 1
         fresh = []
-        for entrant, shots, error in zip(match, duel.shots, duel.faults, strict=True):
-            if shots is not None:
-                self._shots[entrant][shots] += 1
-            if error is not None:
-                when = (match, duel.number)
-                first, fault = self._faults[entrant].get(error.place, (when, Fault(error.place, "", 0)))
+        for seat, place in enumerate(match):
+            if (shots := duel.shots[seat]) is not None:
+                self._shots[place][shots] += 1
+            if error := duel.faults[seat]:
+                key, when = (error.place, error.kind), (duel.number // 2, self._order[match], duel.number)
+                first, fault = self._faults[place].get(key, (when, Fault(plain(error.place), "", 0)))
                 if when <= first:
-                    first, fault.message = when, str(error)
+                    first, fault.message, position = when, plain(str(error)), duel.positions[seat]
+                    if position and error.kind != WITHDRAWN:
+                        fault.game, fault.against = duel.number + 1, self._entrants[match[1 - seat]].name
+                        fault.position = position.encode()
                 fault.games += 1
-                self._faults[entrant][error.place] = (first, fault)
+                self._faults[place][key] = (first, fault)
                 if fault.games == 1:
-                    fresh.append(error)
+                    fresh.append((self._entrants[place], fault))
         return fresh
 
     def report(self) -> Report:
-        """The best bot comes first."""
-        bots = sorted(map(self._standing, range(len(self.names))), key=_rank)
+        """The best bot comes first, and the broken ones last."""
+        bots = sorted(map(self._standing, range(len(self._entrants))), key=_rank)
         terms, matches = self._terms, list(self._matches.values())
         games = sum(match.games for match in matches)
         return Report(
             terms.rules.name, terms.seed, terms.own_fleets, games, games == self.total, bots, matches
         )
 
-    def _standing(self, entrant: int) -> Standing:
-        played = [
-            (result, match.index(entrant)) for match, result in self._matches.items() if entrant in match
-        ]
+    def _standing(self, place: int) -> Standing:
+        played = [(result, match.index(place)) for match, result in self._matches.items() if place in match]
         games = sum(result.games for result, _ in played)
         wins = sum(result.wins[seat] for result, seat in played)
-        shots = self._shots[entrant]
-        faults = [fault for _, fault in sorted(self._faults[entrant].values(), key=lambda seen: seen[0])]
+        entrant, shots = self._entrants[place], self._shots[place]
+        faults = [fault for _, fault in sorted(self._faults[place].values(), key=lambda seen: seen[0])]
+        if error := self._broken.get(place):
+            faults = [Fault(plain(error.place), plain(str(error)), 0)]
         histogram = dict(sorted(shots.items()))
         rate, mean = proportion(wins, games), average(list(shots.elements()))
-        return Standing(self.names[entrant], games, wins, rate, mean, histogram, faults)
+        source = plain(entrant.spec)
+        return Standing(entrant.name, games, wins, rate, mean, histogram, faults, source, error is None)
 
 
 def proportion(successes: int, trials: int) -> Estimate | None:
@@ -141,15 +156,6 @@ def _estimate(*figures: float) -> Estimate:
     return Estimate(*(round(figure, _DIGITS) for figure in figures))
 
 
-def _rank(bot: Standing) -> tuple[float, float]:
-    return -bot.win_rate.value if bot.win_rate else 0, bot.mean_shots.value if bot.mean_shots else math.inf
-
-
-def _names(specs: Sequence[str]) -> list[str]:
-    """A file goes by its stem, unless that would not tell it from another, as with a class's `*/bot.py`."""
-    stems = Counter(Path(spec).stem for spec in set(specs))
-    names: list[str] = []
-    for place, spec in enumerate(specs):
-        name = Path(spec).stem if stems[Path(spec).stem] == 1 else spec
-        names.append(f"{name} ({earlier + 1})" if (earlier := specs[:place].count(spec)) else name)
-    return names
+def _rank(bot: Standing) -> tuple[bool, float, float]:
+    rate, shots = bot.win_rate, bot.mean_shots
+    return not bot.loaded, -rate.value if rate else 0, shots.value if shots else math.inf

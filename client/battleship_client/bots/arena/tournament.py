@@ -1,21 +1,32 @@
-"""Every bot against every other, shared out among referee processes."""
+"""Every bot against every other: loading them, and sharing the games out among referees."""
 
 import contextlib
+import math
 import os
-from collections.abc import Generator, Iterator, Sequence
-from itertools import combinations, islice
-from multiprocessing.connection import wait
+import queue
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 
-from battleship_client.bots.arena.children import Child, Line, hold_on, leave
-from battleship_client.bots.arena.duel import Duel, Terms, play_duel
-from battleship_client.bots.arena.process_bot import ProcessBot
-from battleship_client.bots.bot import Bot, BotError
-from battleship_client.bots.loading import BUILT_IN, bot_file, load_bot
+from battleship_client.bots.arena.duel import Terms
+from battleship_client.bots.arena.referee import Failed, Played, Printed, Referee, Share
+from battleship_client.bots.arena.referee_process import Line, RefereeProcess, hold_on
+from battleship_client.bots.bot import BotError
+from battleship_client.bots.loading import Prepared, prepare, start
 
-Match = tuple[int, int]
-"""Two bots, by their places in the list of entrants."""
+_WAIT_SECONDS = 0.1
+_MAX_WAITING_PRINTS = 10_000
 
-_LARGEST_BATCH = 20
+
+@dataclass(frozen=True)
+class Loaded:
+    place: int
+    fault: BotError | None
+    places_fleet: bool = False
+
+
+News = Loaded | Played | Printed
 
 
 def cores() -> int:
@@ -23,64 +34,107 @@ def cores() -> int:
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
-def examine(spec: str) -> Bot:
-    """Find out whether a bot loads, without running its code in this process."""
-    bot = _entrant(spec, move_seconds=0)
-    if isinstance(bot, ProcessBot):
-        with contextlib.closing(bot):
-            bot.load()
-    return bot
+def shares(bots_with_processes: int, processes: int, fixtures: int) -> list[Share]:
+    """A referee runs one copy of each bot, so there are as few referees as will use the cores."""
+    processes = min(processes, fixtures)
+    referees = math.ceil(processes / max(1, bots_with_processes // 2))
+    return [Share(index, referees, len(range(index, processes, referees))) for index in range(referees)]
 
 
-def play_all(specs: Sequence[str], terms: Terms, processes: int) -> Generator[tuple[Match, Duel], None, None]:
-    """Each game as it ends. The results depend on the seed, and not on how the work was shared."""
-    batches = _batches(len(specs), terms.games, processes)
-    referees: list[Child] = []
-    try:
-        for batch in islice(batches, processes):
-            referees.append(Child(_referee, specs, terms))
-            referees[-1].line.send(batch)
-        busy: list[Line] = [referee.line for referee in referees]
-        while busy:
-            # With a timeout, because on Windows nothing else lets Ctrl-C in.
-            ready: list[Line] = wait(busy, timeout=0.5)
-            for line in ready:
-                if (played := line.recv()) is not None:
-                    yield played
-                elif following := next(batches, None):
-                    line.send(following)
+class Tournament:
+    """`load`, and then `play`. Both give their news in batches, an empty one now and then if there is none.
+
+    No bot's code runs in this process.
+    """
+
+    def __init__(self, specs: Sequence[str], move_seconds: float, processes: int, *, prints: bool) -> None:
+        self._specs = specs
+        self._processes = processes
+        self._prints = prints
+        self._news: queue.SimpleQueue[News | Failed] = queue.SimpleQueue()
+        self._prepared: dict[int, Prepared] = {}
+        self._referee = Referee(move_seconds, partial(_post, self._news, prints))
+        self._others: list[RefereeProcess] = []
+
+    def load(self) -> Iterator[list[News]]:
+        places = iter(range(len(self._specs)))
+        for _ in range(self._processes):
+            _in_the_background(lambda: self._load(places))
+        return self._batches(Loaded, len(self._specs))
+
+    def play(self, terms: Terms) -> Iterator[list[News]]:
+        """Among those that loaded."""
+        pairs = math.comb(len(self._prepared), 2)
+        with_processes = sum(not isinstance(found, str) for found in self._prepared.values())
+        mine, *others = shares(with_processes, self._processes, pairs * math.ceil(terms.games / 2))
+        for share in others:
+            self._others.append(RefereeProcess(_referee, self._prepared, terms, share, self._prints))
+            _in_the_background(partial(self._listen, self._others[-1].line))
+        self._referee.play(self._prepared, terms, mine)
+        return self._batches(Played, pairs * terms.games)
+
+    def close(self) -> list[News]:
+        """End every process, and give the prints that were still on their way."""
+        self._referee.close()
+        for other in self._others:
+            other.stop()
+        late = [self._news.get() for _ in range(self._news.qsize())]
+        return [news for news in late if isinstance(news, Printed)]
+
+    def _load(self, places: Iterator[int]) -> None:
+        for place in places:
+            try:
+                found = prepare(self._specs[place])
+                if isinstance(found, str):
+                    places_fleet = start(found).places_fleet
                 else:
-                    busy.remove(line)
-    except (EOFError, ConnectionError):
-        raise BotError("One of the arena's processes died, perhaps for want of memory.") from None
-    finally:
-        for referee in referees:
-            referee.stop()
+                    bot = self._referee.enter(place, found)
+                    bot.start()
+                    places_fleet = bot.places_fleet
+                self._prepared[place] = found
+                self._news.put(Loaded(place, None, places_fleet))
+            except BotError as fault:
+                self._news.put(Loaded(place, fault))
+            except Exception as fault:
+                self._news.put(Failed(fault))
+
+    def _listen(self, line: Line) -> None:
+        with line, contextlib.suppress(EOFError, OSError):
+            while True:
+                _post(self._news, self._prints, line.recv())
+        self._news.put(Failed(BotError("One of the arena's processes died, perhaps for want of memory.")))
+
+    def _batches(self, counted: type[News], left: int) -> Iterator[list[News]]:
+        while left:
+            batch: list[News] = []
+            with contextlib.suppress(queue.Empty):
+                while not batch or (left and len(batch) < _MAX_WAITING_PRINTS):
+                    news = self._news.get(block=not batch, timeout=_WAIT_SECONDS)
+                    if isinstance(news, Failed):
+                        yield batch
+                        raise news.cause
+                    batch.append(news)
+                    left -= isinstance(news, counted)
+            yield batch
 
 
-def _batches(entrants: int, games: int, processes: int) -> Iterator[tuple[Match, range]]:
-    size = max(1, min(_LARGEST_BATCH, games // (4 * processes)))
-    for match in combinations(range(entrants), 2):
-        for start in range(0, games, size):
-            yield match, range(start, min(start + size, games))
+def _post(news: "queue.SimpleQueue[News | Failed]", prints: bool, item: News | Failed) -> None:
+    """A terminal that cannot keep up loses prints. To wait for it would cost a bot its time."""
+    if not isinstance(item, Printed) or (prints and news.qsize() < _MAX_WAITING_PRINTS):
+        news.put(item)
 
 
-def _entrant(spec: str, move_seconds: float) -> Bot:
-    return load_bot(spec) if spec in BUILT_IN else ProcessBot(bot_file(spec), move_seconds)
+def _in_the_background(work: Callable[[], None]) -> None:
+    threading.Thread(target=work, daemon=True).start()
 
 
-def _referee(line: Line, lifeline: Line, specs: Sequence[str], terms: Terms) -> None:
-    hold_on(lifeline)
-    # For the bots' processes: a set of squares then has the same order in every run.
-    os.environ["PYTHONHASHSEED"] = "0"
-    bots = [_entrant(spec, terms.move_seconds) for spec in specs]
-    with contextlib.suppress(EOFError, OSError):
+def _referee(
+    line: Line, lifeline: Line, prepared: Mapping[int, Prepared], terms: Terms, share: Share, prints: bool
+) -> None:
+    news: queue.SimpleQueue[News | Failed] = queue.SimpleQueue()
+    referee = Referee(terms.move_seconds, partial(_post, news, prints))
+    hold_on(lifeline, referee.close)
+    referee.play(prepared, terms, share)
+    with contextlib.suppress(OSError):
         while True:
-            match, numbers = line.recv()
-            for place, bot in enumerate(bots):
-                if place not in match and isinstance(bot, ProcessBot):
-                    bot.close()
-            for number in numbers:
-                line.send((match, play_duel([bots[place] for place in match], terms, str(match), number)))
-            line.send(None)
-    leave()
+            line.send(news.get())

@@ -1,23 +1,28 @@
 """`battleship arena`"""
 
 import secrets
+from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from battleship_client.cli.errors import BadOption
 from battleship_client.cli.options import JsonOption, RulesOption, read_rules
 from battleship_shared.protocol.commands import Level
 
-_BOTS_HELP = f"Python files, or any of random, {', '.join(Level)}. A bot alone plays {Level.HARD}."
+_BOTS_HELP = (
+    "Files (.py, .java, .js, a program), commands in quotes, a class's folder, "
+    f"or any of random, {', '.join(Level)}. A bot alone plays {Level.HARD}."
+)
+_GAMES_HELP = "Games for each pair of bots.  [default: 1000, or fewer among over 4 bots]"
 _LONGEST_MOVE = 3600
-# Windows can wait on no more pipes at once.
 _MOST_PROCESSES = 60
 
 
 def arena(
+    context: Context,
     bots: Annotated[list[str], Argument(metavar="BOT...", help=_BOTS_HELP)],
-    games: Annotated[int, Option(min=1, metavar="N", help="Games for each pair of bots.")] = 1000,
+    games: Annotated[int, Option(min=1, metavar="N", help=_GAMES_HELP, show_default=False)] = 1000,
     seed: Annotated[int | None, Option(metavar="N", help="Repeat a run.  [default: a new one]")] = None,
     rules: RulesOption = None,
     own_fleets: Annotated[
@@ -30,7 +35,21 @@ def arena(
         int | None,
         Option(min=1, max=_MOST_PROCESSES, metavar="N", help="Games at once.  [default: the cores]"),
     ] = None,
+    keep_going: Annotated[
+        bool, Option("--keep-going", help="Pass over helpers and list broken bots, as in a folder.")
+    ] = False,
+    quiet: Annotated[bool, Option("--quiet", help="Do not show what the bots print.")] = False,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Write the standings for a spreadsheet.")] = None,
+    save: Annotated[
+        Path | None, Option(metavar="DIR", help="Keep each bot's lost and faulted games, for `replay`.")
+    ] = None,
     json: JsonOption = False,
+    rerun: Annotated[
+        str | None, Option(metavar="POSITION", help="Run one bot again on the position of a fault.")
+    ] = None,
+    debug: Annotated[
+        bool, Option("--debug", help="With --rerun: step through a Python bot, or print a program's input.")
+    ] = False,
 ) -> None:
     """Measure bots against each other, with no server."""
     if not 0 < move_seconds <= _LONGEST_MOVE:
@@ -38,10 +57,27 @@ def arena(
             f"--move-seconds: give more than 0 and at most {_LONGEST_MOVE}, not {move_seconds:g}."
         )
     rule_set = read_rules(rules)
+    if debug and rerun is None:
+        raise BadOption("--debug goes with --rerun POSITION, which the report gives for each fault.")
+    if rerun is not None:
+        if len(bots) > 1 or csv or save or json:
+            raise BadOption("--rerun takes one bot, and none of --csv, --save and --json.")
+        from battleship_client.cli.plain.arena import rerun as rerunning
+
+        rerunning.run(bots[0], rerun, move_seconds, debug=debug)
+        return
     from battleship_client.bots.arena.duel import Terms
     from battleship_client.bots.arena.tournament import cores
-    from battleship_client.cli.plain import arena as mode
+    from battleship_client.cli.plain.arena import run as mode
 
-    terms = Terms(rule_set, games, secrets.randbits(40) if seed is None else seed, own_fleets, move_seconds)
-    specs = bots if len(bots) > 1 else [*bots, str(Level.HARD)]
-    mode.run(specs, terms, processes or min(cores(), _MOST_PROCESSES), as_json=json)
+    seed = secrets.randbits(40) if seed is None else seed
+    games_source = context.get_parameter_source("games")
+    options = mode.Options(
+        processes=processes or min(cores(), _MOST_PROCESSES),
+        fit_games=games_source is not None and games_source.name == "DEFAULT",
+        quiet=quiet,
+        as_json=json,
+        csv=csv,
+        save=save,
+    )
+    mode.run(bots, Terms(rule_set, games, seed, own_fleets, move_seconds, keep_going), options)

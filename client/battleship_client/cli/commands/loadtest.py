@@ -33,7 +33,7 @@ def loadtest(
     drop_rate: Annotated[
         float, Option(min=0, max=1, metavar="P", help="The chance, at each move, that a socket is cut.")
     ] = Plan.drop_rate,
-    bot: Annotated[str, Option(metavar="NAME|FILE", help="The bot that plays every seat.")] = Plan.bot,
+    bot: Annotated[str, Option(metavar="BOT", help="The bot that plays every seat.")] = Plan.bot,
     rules: RulesOption = None,
     listed: Annotated[bool, Option("--listed", help="Play in public, so that people can watch.")] = False,
     stagger: Annotated[

@@ -8,11 +8,13 @@ from time import perf_counter
 
 from battleship_client import Client, Refusal, SeekCancelled
 from battleship_client.bots import Bot, BotError
+from battleship_client.bots.bot import Aimer
+from battleship_client.bots.threads import choose_fleet, off_the_loop
 from battleship_client.loadtest.actors.actor import Actor
 from battleship_client.loadtest.checks.tracked_game import TrackedGame
 from battleship_client.loadtest.checks.tracker import GameTracker
 from battleship_client.sdk.backoff import backoff
-from battleship_shared import Picture
+from battleship_shared import Chart, Picture, Square
 
 _FLEETS_KEPT = 8
 _LONGEST_BACKOFF = 5
@@ -35,10 +37,14 @@ class Player(Actor):
         self._bot = bot
         self._pool = pool
         self._playing: dict[str, asyncio.Task[None]] = {}
+        self._aimers: dict[str, Aimer] = {}
         self._pauses: dict[str, asyncio.Future[None]] = {}
 
     async def find_game(self, client: Client) -> None:
-        fleet = self._bot.fleet(self.tracker.rules)
+        bot, rules = self._bot, self.tracker.rules
+        fleet = await choose_fleet(bot, rules) if bot.is_program else bot.fleet(rules)
+        if self.tracker.stopping:
+            return
         self.fleets_sent = [fleet, *self.fleets_sent][:_FLEETS_KEPT]
         self.tracker.own_players[self.id] = self
         began, self._pool.seekers[self] = perf_counter(), 0
@@ -77,6 +83,7 @@ class Player(Actor):
 
     def leave(self, tracked: TrackedGame) -> None:
         super().leave(tracked)
+        self._aimers.pop(tracked.checker.game, None)
         if task := self._playing.pop(tracked.checker.game, None):
             task.cancel()
 
@@ -126,7 +133,10 @@ class Player(Actor):
         if self.tracker.stopping or (tracked.move_limit is not None and picture.seq >= tracked.move_limit):
             await client.resign(picture)
             return
-        number, squares = picture.seq + 1, tuple(self._bot.aim(picture))
+        number = picture.seq + 1
+        squares = tuple(await self._ask(tracked, picture) if self._bot.is_program else self._bot.aim(picture))
+        if picture.seq + 1 != number or not picture.my_turn:
+            return
         self.aimed = squares
         tracked.checker.note_sent(number, picture.seat or 0, squares)
         if self.dropped_by_us:
@@ -137,6 +147,19 @@ class Player(Actor):
             # Just after the shot has left, which is the worst moment.
             asyncio.get_running_loop().call_soon(_drop_a_socket, tracked)
         await client.fire(picture, *squares)
+
+    async def _ask(self, tracked: TrackedGame, picture: Picture) -> list[Square]:
+        """Other games go on while a program thinks, and its time is not held against the server."""
+        if (game := tracked.checker.game) not in self._aimers:
+            self._aimers[game] = self._bot.new_game()
+        aim, count = self._aimers[game], picture.shots_due
+        chart = Chart(picture.rules, picture.target.shots.values())
+        tracked.thinking += 1
+        try:
+            return await off_the_loop(lambda: aim(chart, count))
+        finally:
+            tracked.thinking -= 1
+            tracked.idle_seconds = 0
 
     async def _think(self, tracked: TrackedGame) -> None:
         loop, game = asyncio.get_running_loop(), tracked.checker.game

@@ -6,6 +6,8 @@ import signal
 import time
 from collections.abc import Callable, Iterator
 
+from battleship_client.bots import BotError
+from battleship_client.bots.loading import Prepared, prepare
 from battleship_client.loadtest.plan import Plan
 from battleship_client.loadtest.report.stats import Stats
 from battleship_client.loadtest.report.status import Phase, RunStatus
@@ -27,12 +29,17 @@ class Run(RunStatus):
 
     def execute(self, show_progress: "Callable[[Run], None]") -> None:
         """Progress is shown every second, and at once when the phase changes."""
+        try:
+            bot = prepare(self.plan.bot)
+        except BotError as fault:
+            self.stats.own_fault = str(fault)
+            return
         began = time.monotonic()
         shown_at, shown_phase = 0.0, self.phase
         with _on_signals(self._interrupt):
             try:
                 for share in self.plan.shares():
-                    self._workers.append(_Worker(share))
+                    self._workers.append(_Worker(share, bot))
                 while not (self.stats.done or self.stats.own_fault or self.interrupts > 1):
                     time.sleep(_POLL_SECONDS)
                     self.elapsed = time.monotonic() - began
@@ -73,14 +80,14 @@ class Run(RunStatus):
 
 
 class _Worker:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, bot: Prepared) -> None:
         self.stats = Stats()
         self.started = False
         self._timeout = max(_SHORTEST_TIMEOUT, 2 * plan.stall)
         self._silence = 0.0
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=work, args=(plan, theirs), daemon=True)
+        self._process = context.Process(target=work, args=(plan, bot, theirs), daemon=True)
         # The child inherits this, and so is deaf to Ctrl-C even while it starts.
         with _on_signals(signal.SIG_IGN, [signal.SIGINT]):
             self._process.start()

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import gc
+import multiprocessing
 import os
 import signal
 import sys
@@ -11,7 +12,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any, Protocol
 
-from battleship_client.bots import load_bot
+from battleship_client.bots.loading import Prepared, start
 from battleship_client.loadtest.plan import Plan
 from battleship_client.loadtest.report.stats import Stats
 from battleship_client.loadtest.run.generator import LoadGenerator, describe
@@ -37,24 +38,28 @@ class Pipe(Protocol):
     def close(self) -> None: ...
 
 
-def work(plan: Plan, parent: Pipe) -> None:
+def work(plan: Plan, bot: Prepared, parent: Pipe) -> None:
     # A terminal sends Ctrl-C to every process, but what it means is for the parent to say.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Or a bot could not use `multiprocessing` itself.
+    multiprocessing.current_process().daemon = False
     # A bot's prints must not get into the JSON.
     sys.stdout = sys.stderr
     try:
-        asyncio.Runner(loop_factory=_loop_factory()).run(_work(plan, parent))
+        asyncio.Runner(loop_factory=_loop_factory()).run(_work(plan, bot, parent))
     except Exception as fault:
         # The fault may be that the parent is gone, and then there is nobody to tell.
         with contextlib.suppress(OSError):
             parent.send(Stats(own_fault=describe(fault), done=True))
     sys.stderr.flush()
+    for child in multiprocessing.active_children():
+        child.kill()
     # The system closes thousands of sockets far sooner than we could.
     os._exit(0)
 
 
-async def _work(plan: Plan, parent: Pipe) -> None:
-    load = LoadGenerator(plan, load_bot(plan.bot))
+async def _work(plan: Plan, bot: Prepared, parent: Pipe) -> None:
+    load = LoadGenerator(plan, start(bot))
     # A full collection over thousands of sockets is a pause that would be put down to the server.
     gc.set_threshold(2000, 10, 500)
     running = asyncio.create_task(load.run())

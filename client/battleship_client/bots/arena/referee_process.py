@@ -1,4 +1,4 @@
-"""Child processes that leave Ctrl-C to their parent, and do not outlive it."""
+"""Referee processes, which leave Ctrl-C to their parent, and do not outlive it."""
 
 import contextlib
 import multiprocessing
@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from typing import Any, NoReturn
+from typing import Any
 
 # The only way that Windows has, and the only one that leaves a child none of its parent's memory.
 _SPAWN = multiprocessing.get_context("spawn")
@@ -16,7 +16,7 @@ Line = Any
 """One end of a pipe. Its class differs on Windows."""
 
 
-class Child:
+class RefereeProcess:
     """Runs `work(line, lifeline, *arguments)`, which should hand its lifeline to `hold_on`."""
 
     def __init__(self, work: Callable[..., None], *arguments: object) -> None:
@@ -28,32 +28,25 @@ class Child:
         with far_line, far_lifeline, _deaf_to_ctrl_c():
             self.process.start()
 
-    def stop(self, patience: float = _PARTING_SECONDS) -> None:
+    def stop(self) -> None:
+        """Whoever reads `line` closes it."""
         self.lifeline.close()
-        self.process.join(patience)
+        self.process.join(_PARTING_SECONDS)
         self.process.kill()
         self.process.join()
-        self.line.close()
 
 
-def hold_on(lifeline: Line, report: Callable[[], object] = lambda: None) -> None:
-    """In a child: end when the parent lets go, and answer it with `report` while the main thread hangs."""
+def hold_on(lifeline: Line, let_go: Callable[[], object]) -> None:
+    """In a child: call `let_go` and end, when the parent closes the lifeline or dies."""
 
     def listen() -> None:
         with contextlib.suppress(EOFError, OSError):
-            while True:
-                lifeline.recv()
-                lifeline.send(report())
-        leave()
+            lifeline.recv()
+        let_go()
+        os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=listen, daemon=True).start()
-
-
-def leave() -> NoReturn:
-    for child in multiprocessing.active_children():
-        child.kill()
-    os._exit(0)
 
 
 @contextlib.contextmanager

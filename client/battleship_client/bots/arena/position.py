@@ -1,0 +1,73 @@
+"""The moment at which a bot was at fault, as one word that can be pasted into a command."""
+
+import base64
+import zlib
+from dataclasses import dataclass
+
+from battleship_shared import RULE_SETS, Direction, Field, Fleet, Placement, Rules, Square, check_fleet
+from battleship_shared.game.square import SQUARES
+
+_SEED_BYTES = 8
+# A square is a byte. This bit marks a ship that runs down, a move's last shot, or that the bot placed ships.
+_FLAG = 0x80
+
+
+@dataclass(frozen=True)
+class Position:
+    """The bot made `moves` at the `target` fleet, and then owed `due` shots; with none, it owed its fleet."""
+
+    rules: Rules
+    seed: int
+    placed: bool
+    target: Fleet
+    moves: tuple[tuple[Square, ...], ...]
+    due: int
+
+    def encode(self) -> str:
+        data = bytearray(self.seed.to_bytes(_SEED_BYTES))
+        data.append(self.due | _FLAG * self.placed)
+        order = [kind.ship for kind in self.rules.ships]
+        for ship in sorted(self.target, key=lambda ship: order.index(ship.ship)):
+            data.append(ship.origin.number | _FLAG * (ship.direction is Direction.VERTICAL))
+        for move in self.moves:
+            data.extend(square.number for square in move)
+            data[-1] |= _FLAG
+        return f"{self.rules.name}.{base64.urlsafe_b64encode(_checksum(data) + data).decode().rstrip('=')}"
+
+    @staticmethod
+    def decode(word: str) -> "Position":
+        """White space is passed over, since a mail program may have broken the line."""
+        try:
+            return _decode("".join(word.split()))
+        except (ValueError, LookupError):
+            raise ValueError("This is not a whole position. Copy it again from the arena's report.") from None
+
+
+def _decode(word: str) -> Position:
+    name, _, text = word.partition(".")
+    rules, whole = RULE_SETS[name], base64.urlsafe_b64decode(text + "==")
+    if whole[:2] != _checksum(data := whole[2:]):
+        raise ValueError
+    terms, rest = data[_SEED_BYTES], data[_SEED_BYTES + 1 :]
+    target = tuple(
+        Placement(
+            kind.ship, SQUARES[byte & ~_FLAG], Direction.VERTICAL if byte & _FLAG else Direction.HORIZONTAL
+        )
+        for kind, byte in zip(rules.ships, rest, strict=False)
+    )
+    check_fleet(rules, target)
+    field, moves, move = Field(rules, target), [], []
+    for byte in rest[len(target) :]:
+        if (square := SQUARES[byte & ~_FLAG]) in field.shots:
+            raise ValueError
+        field.receive(square)
+        move.append(square)
+        if byte & _FLAG:
+            moves.append(tuple(move))
+            move.clear()
+    seed = int.from_bytes(data[:_SEED_BYTES])
+    return Position(rules, seed, bool(terms & _FLAG), target, tuple(moves), terms & ~_FLAG)
+
+
+def _checksum(data: bytes | bytearray) -> bytes:
+    return zlib.crc32(data).to_bytes(4)[:2]

@@ -1,0 +1,182 @@
+"""Which of the files that somebody handed in are bots, and which only go with one."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from battleship_client.bots.bot import BotError
+from battleship_client.bots.programs import java, protocol
+from battleship_client.bots.programs.program import COMMAND_FILE, JAVASCRIPT, is_executable, read_text
+
+_CLUTTER = ("__MACOSX", "__pycache__", "node_modules", "venv", "site-packages")
+_SOURCES = (".py", ".java", *JAVASCRIPT)
+_OTHER_LANGUAGES = (
+    *(".c", ".cc", ".cpp", ".cs", ".go", ".hs", ".jar", ".kt", ".lua"),
+    *(".php", ".pl", ".rb", ".rs", ".scala", ".sh", ".swift", ".ts"),
+)
+_NOTEBOOK = ".ipynb"
+_PACKED = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")
+_DEFINES_AIM = re.compile(
+    r"^\s*(async\s+)?def\s+aim\b|^aim\s*[:=]|^from\s.*\simport\s.*\baim\b", re.MULTILINE
+)
+_SUPPORT_NAME = re.compile(
+    r"helpers?|utils?|common|setup|conftest|__init__|tests?|test_.*|.*(_test|Tests?|\.test)"
+)
+_MAX_FILES = 2000
+
+
+def is_folder(spec: str) -> bool:
+    return os.path.isdir(spec)  # noqa: PTH112 - Path's raises on a long name
+
+
+def is_file(spec: str) -> bool:
+    return os.path.isfile(spec)  # noqa: PTH113
+
+
+def is_clutter(path: Path) -> bool:
+    """Whether a system or a tool left it there."""
+    return path.name.startswith((".", "~$")) or path.name in _CLUTTER
+
+
+def visible(folder: Path) -> list[Path]:
+    try:
+        found = sorted(folder.iterdir())
+    except OSError as fault:
+        raise BotError(f"Cannot read {folder}: {fault.strerror}.", str(folder)) from None
+    return [each for each in found if not is_clutter(each)]
+
+
+def files_under(folder: Path) -> list[Path]:
+    files, folders = [], [folder]
+    while folders:
+        for each in visible(folders.pop()):
+            if each.is_file():
+                files.append(each)
+            elif each.is_dir() and not each.is_symlink():
+                folders.append(each)
+        if len(files) > _MAX_FILES:
+            raise BotError(f"{folder}: Over {_MAX_FILES:,} files are too many for one bot.", str(folder))
+    return sorted(files)
+
+
+def is_python(path: Path) -> bool:
+    """Whatever its name, a file is a Python bot unless it is plainly something else."""
+    suffix = path.suffix.lower()
+    if suffix in _SOURCES or path.name == COMMAND_FILE:
+        return suffix == ".py"
+    other = is_executable(path) or suffix in (*_OTHER_LANGUAGES, *_PACKED, _NOTEBOOK)
+    return not other or _has(_DEFINES_AIM, path)
+
+
+def is_submission(path: Path) -> bool:
+    """Whether it was meant to be run, unlike a README or a report."""
+    suffix = path.suffix.lower()
+    known = suffix in (*_SOURCES, *_OTHER_LANGUAGES, *_PACKED, _NOTEBOOK) or path.name.endswith(".py.txt")
+    return known or path.name == COMMAND_FILE or is_executable(path)
+
+
+def why_not_runnable(path: Path) -> BotError:
+    if path.suffix.lower() in _PACKED:
+        return BotError(f"{path}: Unpack it into a folder first.", str(path))
+    if path.suffix.lower() == _NOTEBOOK:
+        return BotError(f"{path}: Export the notebook as a .py file first.", str(path))
+    return BotError(
+        f"{path}: A {path.suffix} file does not run by its name. Build it, or give the command that runs it: "
+        f"in quotes, or in a {COMMAND_FILE} in the bot's folder.",
+        str(path),
+    )
+
+
+def is_helper(path: Path, beside: Sequence[Path]) -> bool:
+    """A source file that is no bot, and that nothing uses, is somebody's failed attempt, and no helper."""
+    if not is_submission(path):
+        return True
+    if _looks_like_a_bot(path):
+        return False
+    built = path.suffix.lower() in _OTHER_LANGUAGES and any(
+        other != path and other.stem == path.stem and is_executable(other) for other in beside
+    )
+    return built or bool(_SUPPORT_NAME.fullmatch(path.stem)) or is_used(path, beside)
+
+
+def is_package(folder: Path, beside: Sequence[Path]) -> bool:
+    """Whether it holds no bot, and only serves the files beside it."""
+    try:
+        if any(map(_looks_like_a_bot, files_under(folder))):
+            return False
+    except BotError:
+        return False
+    return bool(_SUPPORT_NAME.fullmatch(folder.name)) or is_used(folder, beside)
+
+
+def is_used(path: Path, files: Sequence[Path]) -> bool:
+    """Whether one of the files imports this file or folder."""
+    name, suffix = re.escape(path.stem), path.suffix.lower()
+    uses: dict[tuple[str, ...], str] = {
+        (".py",): rf"^\s*(from|import)\s[^#\n]*\b{name}\b",
+        JAVASCRIPT: rf"""['"]\.\.?/([^'"]*/)?{name}[./'"]""",
+        (".java",): rf"^\s*import\s+{name}\.",
+    }
+    if suffix == ".java" and os.access(path, os.R_OK):
+        uses[".java",] = rf"\b{re.escape(java.read_unit(path).name)}\b"
+    return any(
+        _has(re.compile(pattern, re.MULTILINE), other)
+        for suffixes, pattern in uses.items()
+        if suffix in suffixes or path.is_dir()
+        for other in files
+        if other != path and other.suffix.lower() in suffixes
+    )
+
+
+def main_file(folder: Path) -> Path:
+    """The bot in one student's folder, however deep it lies."""
+    files = files_under(folder)
+    found = [file for file in files if is_submission(file)]
+    if not found:
+        raise BotError(
+            f"{folder}: There is no bot in it: no .py, .java or .js file, program or {COMMAND_FILE}.",
+            str(folder),
+        )
+    preferences: list[Callable[[Path], object]] = [
+        lambda file: file.name == COMMAND_FILE,
+        lambda file: not _SUPPORT_NAME.fullmatch(file.stem),
+        _looks_like_a_bot,
+        lambda file: file.suffix.lower() == ".py" or _says_ready(file),
+        lambda file: file.stem.lower() == "bot" and file.suffix.lower() != ".java",
+        lambda file: not is_used(file, files),
+        lambda file: file.stem.lower() in ("bot", "main"),
+    ]
+    for preferred in preferences:
+        if len(found) > 1:
+            found = [file for file in found if preferred(file)] or found
+    if len(found) > 1:
+        names = ", ".join(str(file.relative_to(folder)) for file in found[:5])
+        raise BotError(
+            f"{folder}: It is not clear which of these is the bot: {names}. "
+            f"Keep one, name one `bot`, or add a {COMMAND_FILE}.",
+            str(folder),
+        )
+    return found[0]
+
+
+def _looks_like_a_bot(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    if suffix in (".py", ".txt") and path.name != COMMAND_FILE:
+        return _has(_DEFINES_AIM, path)
+    if suffix == ".java":
+        return os.access(path, os.R_OK) and java.read_unit(path).main_class is not None
+    if suffix in JAVASCRIPT:
+        return _says_ready(path)
+    return path.name == COMMAND_FILE or is_executable(path)
+
+
+def _says_ready(path: Path) -> bool:
+    return _has(re.compile(rf"""(["'`]|echo ){protocol.READY}\b""", re.IGNORECASE), path)
+
+
+def _has(pattern: re.Pattern[str], path: Path) -> bool:
+    try:
+        return bool(pattern.search(read_text(path)))
+    except BotError:
+        return False

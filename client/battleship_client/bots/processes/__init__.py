@@ -1,0 +1,1 @@
+"""Child processes that answer in lines, and that leave nothing behind."""

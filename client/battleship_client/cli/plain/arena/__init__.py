@@ -1,0 +1,1 @@
+"""`battleship arena`: playing, reporting, and running a bot again on a position."""
