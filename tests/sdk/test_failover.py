@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from battleship_client import Ended, Refusal, RematchOffered
+from battleship_client.bots import Bot, play_game
 from tests.sdk.table import FLEET, begin, next_event
 
 
@@ -79,3 +80,30 @@ async def test_waiting_for_an_invite_that_is_gone_is_refused(connect, redis):
     redis.call("DEL", log_of(invite.game))
     await notice(bob, invite)
     assert await refused(waiting) == "no_such_game"
+
+
+async def test_a_bot_whose_shots_are_taken_back_starts_afresh_from_the_true_chart(connect, redis):
+    class Counting(Bot):
+        def new_game(self):
+            seen = []
+            charts.append(seen)
+
+            def aim(chart, count):
+                seen.append(len(chart.shots))
+                return chart.unshot[:count]
+
+            return aim
+
+    ada, bob, charts = await connect(), await connect(), []
+    ours, theirs = await begin(ada, bob)
+    entries, seq = redis.call("LLEN", log_of(ours.game)), ours.seq
+    playing = asyncio.create_task(play_game(ada, Counting("counting"), ours))
+    await bob.wait_until(lambda: theirs.seq == seq + 1)
+    await bob.fire(theirs, "J1")
+    await ada.wait_until(lambda: ours.seq == seq + 3)
+    redis.call("LTRIM", log_of(ours.game), 0, entries - 1)
+    await notice(bob, ours.game)
+    await ada.wait_until(lambda: ours.seq == seq + 1)
+    await bob.resign(theirs)
+    await playing
+    assert charts == [[0, 1], [0]]

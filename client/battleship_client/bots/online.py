@@ -10,7 +10,7 @@ from battleship_client.bots.threads import choose_fleet, in_thread
 from battleship_client.sdk.calls.tournaments import TournamentLike
 from battleship_client.sdk.client import Client
 from battleship_client.sdk.tournaments import is_finished, own_state
-from battleship_shared import Chart, ErrorCode, Picture, Refusal
+from battleship_shared import Chart, ErrorCode, Picture, Refusal, Shot
 from battleship_shared.protocol.messages import Tournament
 from battleship_shared.tournament.terms import EntrantState
 
@@ -20,9 +20,14 @@ _HUNG_SECONDS = 10
 
 async def play_game(client: Client, bot: Bot, game: Picture, *, think: float = 0) -> None:
     """Play to the end, pausing `think` seconds before each move. A bot at fault resigns, and this raises."""
-    aim = bot.new_game()
+    aim, told = bot.new_game(), list[Shot]()
     try:
         while await client.wait_for_turn(game):
+            shots = list(game.target.shots.values())
+            if shots[: len(told)] != told:
+                # A failover has taken back shots that the bot remembers, so it starts as on resuming.
+                aim = bot.new_game()
+            told = shots
             await _take_turn(client, bot, aim, game, think)
     except BotError:
         await client.resign(game)

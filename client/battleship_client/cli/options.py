@@ -20,7 +20,8 @@ from battleship_shared.protocol.commands import MAX_LABEL_LENGTH
 RANDOM = "random"
 RATED_TURN_SECONDS = 30
 _MAX_FLEET_BYTES = 2**16
-_TURN_SECONDS = range(10, 601)
+LONGEST_TURN = 600
+_TURN_SECONDS = range(10, LONGEST_TURN + 1)
 
 ServerOption = Annotated[
     str,
@@ -71,6 +72,7 @@ TournamentOption = Annotated[
     str | None,
     typer.Option("--tournament", metavar="CODE_OR_LINK", help="Enter a tournament, and play in it."),
 ]
+ThinkOption = Annotated[float, typer.Option("--think", metavar="SECONDS", help="Pause before each move.")]
 YesOption = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 
@@ -123,6 +125,11 @@ def check_turn_seconds(turn_seconds: int | None) -> None:
     if turn_seconds is not None and turn_seconds not in _TURN_SECONDS:
         shortest, longest = _TURN_SECONDS[0], _TURN_SECONDS[-1]
         raise BadOption(f"--turn-seconds: a turn takes {shortest} to {longest} seconds, not {turn_seconds}.")
+
+
+def check_think(think: float) -> None:
+    if not 0 <= think <= LONGEST_TURN:
+        raise BadOption(f"--think: give 0 to {LONGEST_TURN} seconds, not {think:g}.")
 
 
 def check_pool(pool: str | None) -> None:

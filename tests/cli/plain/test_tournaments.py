@@ -6,6 +6,7 @@ import signal
 import pytest
 
 from battleship_client import Client, look_up_tournament
+from tests.cli.children import children_of, wait_for_the_end_of
 from tests.sdk.table import FLEET, until
 
 
@@ -128,3 +129,46 @@ async def test_a_pools_games_are_listed_and_watched(battleship, run, server, bob
         await spectator.expect(f"Game {game.game}")
         await until(lambda: run("games", "--pool", pool), lambda output: game.game in output)
         assert game.game not in await run("games")
+
+
+async def test_a_class_plays_under_its_own_names_whatever_some_of_its_bots_do(
+    battleship, run, server, tmp_path
+):
+    sound = "def aim(view):\n    return view.unshot[0]\n"
+    sources = {
+        "ada.py": sound,
+        "Grace Hopper/bot.py": f"print('loaded')\n{sound}",
+        "exits.py": "import os\ndef aim(view):\n    os._exit(3)\n",
+        "typo.py": "def aim(view)\n",
+        "README.md": "Our class",
+    }
+    for name, source in sources.items():
+        (tmp_path / "class" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "class" / name).write_text(source)
+    code = json.loads(await run("tournament", "create", "Class", "--format", "round-robin", "--json"))[
+        "tournament"
+    ]
+    words = ["tournament", "bots", code, tmp_path / "class", "--move-seconds", 30]
+    teacher = await battleship(*words)
+    await teacher.expect("Leave this running")
+    assert "already playing this tournament" in await run(*words, status=1)
+    children = children_of(teacher)
+    teacher.process.send_signal(signal.SIGINT)
+    assert await teacher.finish() == 130
+    wait_for_the_end_of(children)
+
+    teacher = await battleship(*words, "--start")
+    assert await teacher.finish() == 0
+    for said in (
+        "[Grace Hopper] loaded",
+        "SyntaxError",
+        "exits was at fault in 2 games.",
+        "Not entered: typo.",
+    ):
+        assert said in teacher.output
+    assert teacher.output.count("exits: The bot is at fault") == 1
+    final = await look_up_tournament(code, server.url)
+    assert [(each.player.name, each.points) for each in final.standings] in (
+        [("ada", 2), ("Grace Hopper", 1), ("exits", 0)],
+        [("Grace Hopper", 2), ("ada", 1), ("exits", 0)],
+    )

@@ -15,14 +15,15 @@ from battleship_client.cli.options import (
     RatedOption,
     RulesOption,
     ServerOption,
+    ThinkOption,
     TournamentOption,
     TurnSecondsOption,
+    check_think,
 )
 from battleship_client.cli.play_options import read_play_options
 from battleship_shared.protocol.commands import Level, Opponent
 
 _BOT_HELP = f"A file (.py, .java, .js, a program), a command in quotes, or random, {', '.join(Level)}."
-_LONGEST_THINK = 600
 
 
 def bot(
@@ -32,7 +33,7 @@ def bot(
     tournament: TournamentOption = None,
     pool: PoolOption = None,
     games: Annotated[int, Option(min=0, metavar="N", help="How many to play; 0 goes on until Ctrl-C.")] = 1,
-    think: Annotated[float, Option(metavar="SECONDS", help="Pause before each move.")] = 0,
+    think: ThinkOption = 0,
     rules: RulesOption = None,
     name: Annotated[
         str | None, Option("--name", metavar="NAME", help="What others see.  [default: the file's name]")
@@ -45,8 +46,7 @@ def bot(
     join_code: JoinCodeOption = None,
 ) -> None:
     """Let a bot play on a server, under its own name."""
-    if not 0 <= think <= _LONGEST_THINK:
-        raise BadOption(f"--think: give 0 to {_LONGEST_THINK} seconds, not {think:g}.")
+    check_think(think)
     options = read_play_options(
         server=server,
         name=name,

@@ -9,13 +9,16 @@ from typer import Argument, Option
 from battleship_client import DEFAULT_SERVER, Address, TournamentFormat
 from battleship_client.cli.errors import BadOption
 from battleship_client.cli.options import (
+    LONGEST_TURN,
     JoinCodeOption,
     JsonOption,
     PlainOption,
     RulesOption,
     ServerOption,
+    ThinkOption,
     YesOption,
     blame,
+    check_think,
     check_turn_seconds,
     has_full_screen,
     read_rules,
@@ -136,6 +139,32 @@ def create(
         qr=qr,
         as_json=json,
     )
+
+
+@app.command()
+def bots(
+    tournament: CodeArgument,
+    specs: Annotated[
+        list[str],
+        Argument(metavar="BOT...", help="A class's folder, or any bots that `arena` takes."),
+    ],
+    start: Annotated[bool, Option("--start", help="Start your tournament once they have entered.")] = False,
+    think: ThinkOption = 0,
+    move_seconds: Annotated[
+        float, Option(metavar="SECONDS", help="A move that takes longer gives up its game.")
+    ] = 5,
+    quiet: Annotated[bool, Option("--quiet", help="Do not show what the bots print.")] = False,
+    server: ServerOption = DEFAULT_SERVER,
+    join_code: JoinCodeOption = None,
+) -> None:
+    """Enter a folder of bots, each under its own name, and play them."""
+    check_think(think)
+    if not 0 < move_seconds <= LONGEST_TURN:
+        raise BadOption(f"--move-seconds: give more than 0 and at most {LONGEST_TURN}, not {move_seconds:g}.")
+    address, code = _read(tournament, server, join_code)
+    from battleship_client.cli.plain import tournament_class as mode
+
+    mode.run(address, code, specs, mode.Options(start, think, move_seconds, quiet))
 
 
 @app.command()
