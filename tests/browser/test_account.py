@@ -251,3 +251,9 @@ async def test_the_join_code_is_asked_for_once_and_invites_carry_it(
     await friend.button("Join").click()
     await friend.grid(ENEMY).wait_for()
     assert friend.page.url == f"{server.url}/g/{host.game}"
+
+    await host.page.goto(f"{server.url}/t/new")
+    await host.page.get_by_label("Tournament’s name").fill("Friday")
+    await host.button("Create the tournament").click()
+    await host.reads("Friday")
+    await shows_qr_of(host, f"{server.url}/t/{host.game}#{link.partition('#')[2]}")

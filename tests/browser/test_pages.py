@@ -9,6 +9,7 @@ from playwright.async_api import expect
 from battleship_shared.errors import ErrorCode
 from tests.browser.prefix_proxy import PrefixProxy
 from tests.browser.tab import ENEMY, SHARED_LOOP, Duel
+from tests.browser.wording import has_no_english, translate
 from tests.support.proxy import Proxy
 from tests.support.wire import invite
 
@@ -43,6 +44,7 @@ async def test_all_that_the_home_page_and_a_game_fetch_is_within_the_budget(visi
     await tab.page.wait_for_load_state("networkidle")
 
     assert {"main.js", "pages/game/battle.css", "images/icon.svg"} <= set(files(responses))
+    assert not [name for name in files(responses) if "tournament" in name]
     sent = {each.url: each.headers for each in responses if not re.search(r"/api/|/qr\.svg", each.url)}
     size = sum(int(headers["content-length"]) for headers in sent.values())
     print(f"{size} bytes in {len(sent)} files")
@@ -160,48 +162,31 @@ async def test_live_games_keep_the_servers_order_and_a_new_row_leaves_the_focus_
 
 
 async def test_a_game_is_played_with_every_sentence_replaced_and_no_english_is_left(visit, wire, server):
-    async def translate(route):
-        english = (await (await route.fetch()).text()).replace("export default", "const english =")
-        rest = r"""
-            const hide = (text) =>
-                text.replace(/\{\w+\}|<\/?\w+>|([a-z])/gi, (all, letter) => letter ? "ж" : all);
-            const each = (entries) => Object.fromEntries(Object.entries(entries).map(
-                ([key, entry]) => [key, typeof entry === "string" ? hide(entry) : each(entry)]));
-            export default each(english);"""
-        await route.fulfill(body=english + rest, content_type="text/javascript")
-
-    async def has_no_english(selector):
-        await tab.page.locator(selector).first.wait_for()
-        shown = await tab.page.evaluate(
-            """[document.title, app.textContent, announcer.textContent,
-                ...["aria-label", "title", "alt", "placeholder"].flatMap((name) =>
-                    [...document.querySelectorAll(`[${name}]`)].map((one) => one.getAttribute(name)))]"""
-        )
-        assert re.findall("[a-z]{2,}", " ".join(shown)) == []
-
-    tab = await visit(server.url, prepare=lambda page: page.route("**/en.js", translate))
+    tab = await visit(server.url, prepare=lambda page: page.route("**/locales/*.js", translate))
     rival = await wire("Боб")
     await expect(tab.page.locator("#name")).not_to_have_value("")
     await tab.page.locator("#name").fill("Ада")
     await tab.page.locator(".stack > .button").nth(1).click()
-    await has_no_english("#link")
+    await has_no_english(tab, "#link")
     if (await rival.ask("join", "snapshot", game=tab.game))["turn"] == 1:
         await rival.send("fire", game=tab.game, squares=["A1"])
     await tab.page.locator(".armed [data-square=A1]").click()
     await rival.until("fired", by=0)
-    await has_no_english(".target .last")
+    await has_no_english(tab, ".target .last")
     await rival.send("resign", game=tab.game)
     await tab.page.locator(".status [aria-pressed]").click()
-    await has_no_english(".chart")
+    await has_no_english(tab, ".chart")
     await tab.page.route("**/api/games", lambda route: route.fulfill(json={"games": [], "next": None}))
     await tab.page.locator(".brand").click()
-    await has_no_english(".badge.won")
+    await has_no_english(tab, ".badge.won")
 
 
 async def test_a_refusal_is_in_the_servers_words_only_if_its_code_is_newer_than_the_page(visit):
     shown = await (await visit()).page.evaluate(
         """async (codes) => {
-            const { aboutError } = await import(document.querySelector("[href$='/notices.js']").href);
+            const notices = document.querySelector("[href$='/notices.js']").href;
+            const { aboutError } = await import(notices);
+            await import(new URL("../platform/i18n-tournaments.js", notices));
             return codes.filter((code) => aboutError({ code, message: "Its words." }) === "Its words.");
         }""",
         [*map(str, ErrorCode), "newer"],

@@ -9,6 +9,7 @@ from playwright.async_api import expect
 from tests.browser.tab import ENEMY, SHARED_LOOP, Duel
 from tests.support.accounts import new_name
 from tests.support.proxy import Proxy
+from tests.support.tournaments import ask, begin, do, next_game
 
 pytestmark = SHARED_LOOP
 
@@ -172,11 +173,48 @@ class Scene:
         key = await self.tab.page.get_by_role("textbox", name="Recovery key").input_value()
         assert (await self.person(None, recovery_key=key)).welcome["player"]["name"] == name
 
+    async def create_tournament(self):
+        await self.tab.link("Organise a tournament").click()
+        await self.tab.page.get_by_label("Tournament’s name").fill("Friday")
+        await self.tab.page.evaluate(LOAD_PAGE, "/t/any")
+        yield
+        await self.tab.button("Create the tournament").click()
+        yield "Making your tournament…"
+        await self.tab.reads("Friday")
+        device = await self.person(None, token=await self.tab.token())
+        assert len((await ask(device, "my_tournaments"))["tournaments"]) == 1
+
+    async def at_an_arena(self):
+        rival = await self.person()
+        code = await begin(rival, "arena", rival)
+        await self.tab.page.goto(f"{self.tab.root}/t/{code}")
+        await self.tab.page.get_by_alt_text("QR code").evaluate("image => image.decode()")
+        await self.tab.page.evaluate(LOAD_PAGE, "/g/any")
+        return rival, code
+
+    async def enter(self):
+        await self.at_an_arena()
+        yield
+        await self.tab.button("Enter").click()
+        yield "Entering the tournament…"
+        await self.tab.sees("2 entrants")
+
+    async def ready(self):
+        rival, code = await self.at_an_arena()
+        await self.tab.button("Enter").click()
+        placed = await self.tab.ships()
+        await self.tab.pause()
+        yield
+        await self.tab.button("Ready").click()
+        yield "Sending your fleet…"
+        await next_game(rival, code)
+        await self.has_one_game(placed)
+
 
 REQUESTS = [name for name, member in vars(Scene).items() if inspect.isasyncgenfunction(member)]
-LOAD_GAME_PAGE = """async () => {
+LOAD_PAGE = """async (path) => {
     const router = await import(document.querySelector("[href$='/router.js']").href);
-    await router.preload("/g/any");
+    await router.preload(path);
 }"""
 
 
@@ -185,7 +223,7 @@ async def scene(visit, wire, hasty_server, pool):
     async with Proxy(hasty_server.port) as proxy:
         tab = await visit(f"{proxy.url}/?pool={pool}", prepare=lambda page: page.clock.install())
         await tab.sees("Your games will be logged here.")
-        await tab.page.evaluate(LOAD_GAME_PAGE)
+        await tab.page.evaluate(LOAD_PAGE, "/g/any")
         yield Scene(tab, proxy, wire, hasty_server, pool)
 
 
@@ -271,6 +309,23 @@ async def test_a_game_that_was_asked_for_long_ago_is_not_started(scene):
     await tab.sees("Your game was not confirmed. The server did not answer in time.")
     assert await tab.ships() == placed
     assert (await tab.on_another_device(scene.server))["games"] == []
+
+
+async def test_a_ready_whose_game_was_played_meanwhile_is_not_sent_again_with_the_revealed_fleet(scene):
+    tab, (rival, code) = scene.tab, await scene.at_an_arena()
+    await tab.button("Enter").click()
+    placed = await tab.ships()
+    await tab.pause()
+    scene.proxy.lose_replies()
+    scene.proxy.accepting = False
+    await tab.button("Ready").click()
+    await rival.send("resign", game=(await next_game(rival, code))["game"])
+    await rival.until("tournament", games_played=1)
+    await scene.is_pending("Sending your fleet…")
+    await scene.come_back()
+    await tab.sees("Your fleet was not confirmed.")
+    assert await tab.ships() != placed
+    assert {row["state"] for row in (await do(rival, "watch_tournament", code))["standings"]} == {"idle"}
 
 
 async def test_a_phrase_is_not_repeated_but_its_loss_is_said(scene):

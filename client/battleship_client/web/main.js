@@ -5,13 +5,14 @@ import { t } from "./platform/i18n.js";
 import { changed, changes } from "./platform/redraw.js";
 import { arrive, visit } from "./platform/router.js";
 import { connect } from "./platform/socket.js";
+import { tab } from "./platform/storage.js";
 import { guardTaps } from "./platform/taps.js";
 import { checkCalls } from "./session/attention.js";
 import { followPlayer, giveJoinCode, hello } from "./session/identity.js";
 import { joinCodeIn } from "./session/join-code.js";
 import { onDown, onMessage } from "./session/messages.js";
 import { checkRequests } from "./session/requests.js";
-import { isConnected, secondsWaited } from "./session/state.js";
+import { isConnected, loadTournaments, secondsWaited, session } from "./session/state.js";
 
 changes.addEventListener("change", draw);
 guardTaps();
@@ -37,4 +38,8 @@ setInterval(() => isConnected() && visit.page?.poll?.(), 5000);
 
 document.getElementById("announcer")?.setAttribute("aria-label", t("app.announcements"));
 openAddress();
-connect({ hello, message: onMessage, down: onDown });
+// The answers to a tournament's requests are in its own module, which must be there before they come.
+const loading = tab.get("tournaments", null) && loadTournaments();
+Promise.resolve(session.pending.length && loading).then(() =>
+  connect({ hello, message: onMessage, down: onDown }),
+);

@@ -143,6 +143,14 @@ interface GamePageState {
   review: Wire.Review | null;
 }
 
+/** The form for a new tournament. */
+interface Draft
+  extends Required<Omit<Wire.CreateTournament, "type" | "starts" | "turn_seconds" | "request_id" | "ref">> {
+  turn_seconds: number;
+  /** As its field has it, in the browser's zone; null to start by hand. */
+  starts: string | null;
+}
+
 interface Verdict {
   fair: boolean;
   text: string;
@@ -157,11 +165,15 @@ interface Question {
 }
 
 /** These change nothing, so a page just asks again. */
-type Reading = "watch" | "unwatch" | "history" | "devices" | "export" | "view_profile" | "ping";
-type Requested = Exclude<
-  Wire.Command,
-  { type: "hello" | "my_tournaments" | "create_tournament" | Reading } | { tournament: string }
->;
+type Reading =
+  | `${"watch" | "unwatch"}${"" | "_tournament"}`
+  | "history"
+  | "devices"
+  | "export"
+  | "view_profile"
+  | "my_tournaments"
+  | "ping";
+type Requested = Exclude<Wire.Command, { type: "hello" | Reading }>;
 type RequestKind = Requested["type"] | "withdrawOffer";
 
 /** A request, kept until it is answered. */
@@ -176,10 +188,12 @@ interface Pending {
   rules?: Wire.Rules;
   /** It is sent now or never, and not repeated. */
   once?: boolean;
+  /** For `ready`: how many results the player had in the tournament. */
+  results?: number;
 }
 
-/** An invite or a rematch offer, and its game's code. */
-type Offer = `${"invite" | "rematch"} ${string}`;
+/** An invite or a rematch offer, and its game's code; or readiness, and its tournament's. */
+type Offer = `${"invite" | "rematch" | "ready"} ${string}`;
 
 /** The parts of the session that outlast a reload. */
 type Remembered = "typedName" | "fleets" | "chosen" | "lent" | "seek" | "pending" | "recoveryKey";
@@ -223,6 +237,8 @@ interface Session {
   invites: Map<string, Wire.Invited>;
   /** Games that have called for the player, who has not come yet. */
   calls: Set<string>;
+  /** A tournament that waits for the player to get ready. */
+  reminder: { path: string; text: string } | null;
   muted: boolean;
 
   notice: string;

@@ -11,9 +11,8 @@ import { button, icon } from "./controls.js";
 import { editing, editorState } from "./fleet-input.js";
 import { shipAt } from "./ship.js";
 
-/** @param {Wire.Rules} rules */
-export function editor(rules) {
-  const sent = fleetSent(rules);
+/** @param {Wire.Rules} rules @param {Wire.Placement[] | null} [sent] It can no longer be changed. */
+export function editor(rules, sent = fleetSent(rules)) {
   const { hand, hint } = editorState();
   const { illegal, listeners, shuffle, rotate, ...input } = editing(rules);
   const lifted = hand?.lifted;

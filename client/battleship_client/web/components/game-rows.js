@@ -9,15 +9,15 @@ import { linkTo } from "../platform/router.js";
 import { serverTime } from "../platform/socket.js";
 import { icon, playerName } from "./controls.js";
 
-/** @param {string} game @param {Child} names @param {(string | false)[]} facts @param {Child} badge
+/** @param {string} path @param {Child} names @param {(string | false)[]} facts @param {Child} badge
  * @param {Child} [aside] */
-export const row = (game, names, facts, badge, aside) =>
+export const row = (path, names, facts, badge, aside) =>
   h(
     "li",
-    { key: game },
+    { key: path },
     h(
       "a",
-      linkTo(gamePath(game)),
+      linkTo(path),
       h("span", null, h("span.names", null, names), h("small", null, facts.filter(Boolean).join(" · "))),
       badge,
     ),
@@ -33,7 +33,7 @@ export function pastRow({ game, players, winner, reason, ruleset, shots, ended }
   const [won, rival] = [winner === seat, players[seat ? 0 : 1]];
   const label = t("profile.of", rival);
   return row(
-    game,
+    gamePath(game),
     playerName(rival),
     [rulesetName(ruleset), t("list.shots", { count: shots[seat] }), ago(serverTime() - (ended ?? 0))],
     badge(

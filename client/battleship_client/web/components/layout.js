@@ -4,7 +4,7 @@ import { isMineToFinish, isMyTurn } from "../game/picture.js";
 import { gamePath, profilePath } from "../platform/address.js";
 import { fetchJson } from "../platform/api.js";
 import { childrenOf, focus, h, patch } from "../platform/dom.js";
-import { minutes, sentences, t } from "../platform/i18n.js";
+import { minutes, nameOf, sentences, t } from "../platform/i18n.js";
 import { isHome, linkTo, visit } from "../platform/router.js";
 import { reopen } from "../platform/socket.js";
 import { aboutCall, gameElsewhere } from "../session/attention.js";
@@ -65,19 +65,23 @@ function tabTitle() {
   const [closed, other] = [gateOnScreen(), gameElsewhere()];
   if (closed) return t(`gate.${closed}`);
   if ([picture, other].some((each) => each && isMyTurn(each))) return t("app.yourTurn");
-  if (other) return aboutCall(other);
-  return visit.page?.title?.() ?? (session.seek && t("app.waiting"));
+  return summons()?.text ?? visit.page?.title?.() ?? (session.seek && t("app.waiting"));
+}
+
+/** What waits for the player, and where. */
+function summons() {
+  const other = gameElsewhere();
+  return other ? { path: gamePath(other.game), text: aboutCall(other) } : session.reminder;
 }
 
 function masthead() {
   const { me, seek, muted } = session;
-  const other = gameElsewhere();
+  const other = summons()?.path !== visit.path && summons();
   return h(
     "header.masthead",
     null,
     h("a.brand", linkTo("/"), t("app.name")),
-    other &&
-      h("a.banner", { key: other.game, ...linkTo(gamePath(other.game)) }, h("span", null, aboutCall(other))),
+    other && h("a.banner", { key: other.path, ...linkTo(other.path) }, h("span", null, other.text)),
     !other &&
       !isHome() &&
       seek &&
@@ -133,7 +137,7 @@ function alerts() {
           null,
           h("span.sonar"),
           sentences(
-            late ? t(`pending.${late}`) : "",
+            late ? nameOf("pending", late, "") : "",
             lost && t("socket.lost"),
             lost && !me && t("socket.blocked"),
           ),

@@ -8,6 +8,9 @@ export const POOL = new URLSearchParams(location.search).get("pool") || null;
 /** @param {string} code */
 export const gamePath = (code) => `/g/${code}`;
 
+/** @param {string} code */
+export const tournamentPath = (code) => `/t/${code}`;
+
 /** @param {string} id */
 export const profilePath = (id) => `/p/${id}`;
 
@@ -17,7 +20,7 @@ export const urlOf = (path) => ROOT + path.slice(1) + (POOL ? `?pool=${encodeURI
 /** Whether no other device can open it. @param {string} link */
 export const isLocal = (link) => /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(link).hostname);
 
-/** The game that a link or a bare code names, whatever a chat has put around it. @param {string} text */
+/** The game or tournament that a link or a bare code names, whatever a chat has put around it. @param {string} text */
 export function codeIn(text) {
   const plain = text
     .normalize("NFKC")
@@ -25,7 +28,7 @@ export function codeIn(text) {
     .replace(/%[\da-f]{2}|_/gi, " ");
   const words = plain.match(/\b[2-9a-hjkmnp-z]{8}\b/gi) ?? [];
   const code =
-    plain.match(/\bg\/\W*(\w{8})\b/i)?.[1] ??
+    plain.match(/\b[gt]\/\W*(\w{8})\b/i)?.[1] ??
     // An ordinary word can have a code's letters, but seldom a digit or only capitals.
     words.find((word) => /\d/.test(word) || word === word.toUpperCase()) ??
     plain.match(/(?:^|\/)g\/([^/?#]+)/)?.[1] ??

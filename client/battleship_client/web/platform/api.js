@@ -1,6 +1,6 @@
 // The server's HTTP routes, and its paged lists.
 
-import { ROOT } from "./address.js";
+import { POOL, ROOT } from "./address.js";
 
 /** Null if the server cannot be reached. @template T @param {string} path @param {HeadersInit} [headers]
  * @returns {Promise<T | Wire.Error | null>} */
@@ -13,24 +13,29 @@ export async function fetchJson(path, headers) {
 }
 
 /** Pages until there are more rows than wanted, or no more. A page may be short without being the last.
- * @template {Wire.LiveGames} T @param {number} rows
- * @param {(cursor: string | null) => Promise<T | Wire.Message | null>} page */
-export async function gather(rows, page) {
-  /** @type {Wire.GameSummary[]} */
-  const games = [];
+ * @template [Row=Wire.GameSummary] @param {number} rows
+ * @param {(cursor: string | null) => Promise<object | null>} page @param {string} list The rows' field. */
+export async function gather(rows, page, list = "games") {
+  /** @type {Row[]} */
+  const found = [];
   /** @type {string | null} */
   let next = null;
   do {
     const reply = await page(next);
-    if (!reply || !("next" in reply && "games" in reply)) return null;
-    games.push(...reply.games);
-    next = reply.next;
-  } while (next && games.length <= rows);
-  return games;
+    if (!reply || !("next" in reply && list in reply)) return null;
+    found.push(...Reflect.get(reply, list));
+    next = /** @type {string | null} */ (reply.next);
+  } while (next && found.length <= rows);
+  return found;
 }
 
-/** In the server's order, which has games that are being played first. @param {number} rows */
-export const fetchLive = (rows) =>
-  gather(rows, (cursor) =>
-    fetchJson(cursor ? `api/games?cursor=${encodeURIComponent(cursor)}` : "api/games"),
-  );
+/** For `gather`. @param {string} path @param {Record<string, string>} [query] */
+export const pagesOf = (path, query) => (/** @type {string | null} */ cursor) =>
+  fetchJson(`${path}?${new URLSearchParams({ ...query, ...(cursor && { cursor }) })}`.replace(/\?$/, ""));
+
+/** The pool's games, and then the public ones in the server's order. @param {number} rows */
+export async function fetchLive(rows) {
+  const pooled = POOL && gather(rows, pagesOf("api/games", { pool: POOL }));
+  const open = await gather(rows, pagesOf("api/games"));
+  return open && [...((await pooled) || []), ...open];
+}

@@ -68,6 +68,8 @@ function create(parent, view) {
 
 /** @param {HTMLElement} element @param {View} view */
 function patchElement(element, view) {
+  // A page may keep a large view that has not changed.
+  if (drawn.get(element) === view) return;
   const isNew = !drawn.has(element);
   const was = drawn.get(element)?.props ?? {};
   drawn.set(element, view);

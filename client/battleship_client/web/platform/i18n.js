@@ -3,7 +3,7 @@
 import en from "../locales/en.js";
 import { h } from "./dom.js";
 
-const LOCALE = "en";
+export const LOCALE = "en";
 /** @type {Catalogue} */
 const catalogue = en;
 const plurals = new Intl.PluralRules(LOCALE);
@@ -36,8 +36,12 @@ export function translator(entries) {
 
 export const { t, rich } = translator(/** @type {English} */ (catalogue));
 
-/** The wording for a value from the server, which may be newer than the catalogue.
- * @param {"ship" | "ruleset" | "level" | "reason" | "phrase" | "error"} kind @param {string} value */
+/** Wording that is fetched later, for `nameOf` to find. @param {Record<string, string | Plural>} entries */
+export const addWording = (entries) => Object.assign(catalogue, entries);
+
+/** The wording for a value from the server, which may be newer than the catalogue, or for a request.
+ * @param {"ship" | "ruleset" | "level" | "reason" | "phrase" | "error" | "pending" | "refused"} kind
+ * @param {string} value */
 export const nameOf = (kind, value, fallback = value) =>
   String(catalogue[/** @type {Key} */ (`${kind}.${value}`)] ?? fallback);
 

@@ -10,7 +10,7 @@ import { go, visit } from "../platform/router.js";
 import { browser } from "../platform/storage.js";
 import { isTouched } from "../platform/taps.js";
 import { dialogState, sound } from "./notices.js";
-import { codeOnScreen, gameOnScreen, session } from "./state.js";
+import { codeOnScreen, gameOnScreen, isProjecting, session } from "./state.js";
 
 const SEEN_MS = 2000;
 let noted = { game: "", at: 0 };
@@ -43,10 +43,14 @@ export function call(picture) {
 
 /** Go to a game that the player asked for, though never out of one that they are playing. @param {string} game */
 export function openGame(game) {
-  if (!isPlaying()) go(gamePath(game));
+  if (!isPlaying() && !isProjecting()) go(gamePath(game));
   const picture = session.games.get(game);
   if (picture) call(picture);
 }
+
+/** Whether the player may be taken to another page. */
+export const isIdle = () =>
+  !(isPlaying() || isProjecting() || isTouched() || dialogState().question || visit.page?.isBusy?.());
 
 function isPlaying() {
   const picture = gameOnScreen();
@@ -82,6 +86,5 @@ export function checkCalls() {
     }
   }
   const [game] = session.calls;
-  const busy = isPlaying() || isTouched() || dialogState().question || visit.page?.isBusy?.();
-  if (game && !busy) go(gamePath(game));
+  if (game && isIdle()) go(gamePath(game));
 }

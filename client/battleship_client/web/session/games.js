@@ -61,11 +61,12 @@ export function onSnapshot(snapshot) {
   const earlier = session.games.get(picture.rematch_of ?? "");
   const agreed = earlier && !earlier.next_game && earlier.seat !== null && earlier === gameOnScreen();
   const offered = closeOffer(`rematch ${picture.rematch_of}`, false);
+  const paired = picture.tournament && !before && isMineToFinish(picture);
   if (earlier) earlier.next_game = game;
   if (sought) endSeek();
-  else if (joined || agreed || offered) cancelSeek();
+  else if (joined || agreed || offered || paired) cancelSeek();
   if (sought || agreed) openGame(game);
-  else if (joined || offered) call(picture);
+  else if (joined || offered || paired) call(picture);
   // A new game's address may follow from the reply that this snapshot is.
   setTimeout(() => game === codeOnScreen() && !before && introduce(picture));
   if (before && picture.seq !== before.seq) report(picture, before.firings.length);

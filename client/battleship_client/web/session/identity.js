@@ -191,7 +191,9 @@ answers.register = answers.replace_recovery_key = (reply) => {
 function refuseName(error, isTyped) {
   afterRename = null;
   if (pending("seek")?.tries === 0) remember({ seek: null });
-  forget((each) => !each.tries && (isStart(each) || each.kind === "seek"));
+  forget(
+    (each) => !each.tries && (isStart(each) || ["seek", "enter", "create_tournament"].includes(each.kind)),
+  );
   if (!["bad_name", "name_taken"].includes(error.code) || !isTyped) return false;
   const count = [...(session.typedName ?? "").trim().normalize()].length;
   const nameFault =

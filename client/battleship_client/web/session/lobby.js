@@ -14,7 +14,7 @@ import { askFirst, notify } from "./notices.js";
 import { answers, codeOf, forget, isStart, pending, request } from "./requests.js";
 import { codeOnScreen, remember, session } from "./state.js";
 
-const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+export const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 /** Outlasts the wait, since its game may cross a cancel. */
 let lastSeek = session.seek;
 

@@ -11,7 +11,7 @@ import { endSeek, resumeSeek, withdrawn } from "./lobby.js";
 import { aboutError, notify } from "./notices.js";
 import "./moves.js";
 import { sendNext } from "./requests.js";
-import { codeOnScreen, isConnected, session } from "./state.js";
+import { codeOnScreen, isConnected, listeners, session } from "./state.js";
 
 /** @param {Wire.Message} message */
 export function onMessage(message) {
@@ -68,6 +68,7 @@ export function onMessage(message) {
     case "error":
       onError(message);
   }
+  for (const listener of listeners) listener(message);
   visit.page?.onMessage?.(message);
   changed();
 }

@@ -1,7 +1,7 @@
 // Everything that the player asks of the server. A request is kept, through reconnects and reloads,
 // until it has happened or its refusal has been shown. They go out one at a time, in order.
 
-import { sentences, t } from "../platform/i18n.js";
+import { nameOf, sentences } from "../platform/i18n.js";
 import { update } from "../platform/redraw.js";
 import { ask, drop } from "../platform/socket.js";
 import { aboutError, notify } from "./notices.js";
@@ -75,16 +75,20 @@ export const codeOf = (reply) => (reply.type === "error" ? reply.code : "");
 
 /** @param {Pending} request */
 function maySend(request) {
-  const { command, once, tries, since } = request;
+  const { command, kind, once, tries, since } = request;
   if (isStart(request) && Date.now() - since > START_WITHIN_MS) return false;
-  return !tries || !(once || ("request_id" in command && !session.features.includes("request_id")));
+  // A second `ready` could be for another game, with a fleet that the first has revealed.
+  return (
+    !tries ||
+    !(once || kind === "ready" || ("request_id" in command && !session.features.includes("request_id")))
+  );
 }
 
 /** @param {Pending} request @param {Wire.Message} reply */
 function settle(request, reply) {
   forget((each) => each === request);
   if (!answers[request.kind]?.(reply, request) && reply.type === "error") {
-    notify(sentences(t(`refused.${request.kind}`), aboutError(reply, request.kind)));
+    notify(sentences(nameOf("refused", request.kind, ""), aboutError(reply, request.kind)));
   }
 }
 

@@ -1,8 +1,8 @@
 // What outlasts a page: the player, their games, and what they have asked for.
 
 import { codeIn, gamePath } from "../platform/address.js";
-import { update } from "../platform/redraw.js";
-import { visit } from "../platform/router.js";
+import { changed, update } from "../platform/redraw.js";
+import { loadRoute, visit } from "../platform/router.js";
 import { browser, tab } from "../platform/storage.js";
 
 /** @type {Session} */
@@ -25,6 +25,7 @@ export const session = {
   games: new Map(),
   invites: new Map(),
   calls: new Set(),
+  reminder: null,
   muted: browser.get("muted", false),
   notice: "",
 };
@@ -35,7 +36,23 @@ export function remember(fields) {
   update(session, fields);
 }
 
+/** Modules that are loaded later hear the server's messages here. @type {((message: Wire.Message) => void)[]} */
+export const listeners = [];
+
+/** What the other pages need of tournaments. @type {typeof import("../pages/tournament/elsewhere.js") | null} */
+export let tournaments = null;
+
+export async function loadTournaments() {
+  tournaments ??= /** @type {typeof tournaments} */ (
+    await loadRoute({ module: "pages/tournament/elsewhere.js" })
+  );
+  changed();
+  return tournaments;
+}
+
 export const isConnected = () => session.socket === "open";
+/** Nothing takes that page to a player's own game, where a whole room would see their ships. */
+export const isProjecting = () => visit.path.endsWith("/projector");
 export const codeOnScreen = () => (visit.params.game ? codeIn(gamePath(visit.params.game)) : "");
 export const gameOnScreen = () => session.games.get(codeOnScreen());
 export const inviteOnScreen = () => session.invites.get(codeOnScreen());

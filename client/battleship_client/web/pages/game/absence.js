@@ -8,7 +8,8 @@ import { t } from "../../platform/i18n.js";
 import { requestOnce } from "../../session/moves.js";
 import { secondsToClaim } from "./state.js";
 
-/** A win can be claimed only while a clock runs. @param {Picture} picture @param {number} count Seconds to go. */
+/** A win can be claimed only while a clock runs, and in a tournament nothing else can.
+ * @param {Picture} picture @param {number} count Seconds to go. */
 export const aboutClaim = (picture, count) =>
   t(`claim.${picture.deadline ? "win" : "off"}.${count ? "soon" : "now"}`, {
     name: opponentOf(picture).name,
@@ -17,7 +18,7 @@ export const aboutClaim = (picture, count) =>
 
 /** It lies over the player's own waters, where nothing can be pressed. @param {Picture} picture */
 export function absenceCard(picture) {
-  const { game, seat, deadline } = picture;
+  const { game, seat, deadline, tournament } = picture;
   if (seat === null) return null;
   const wait = secondsToClaim(picture);
   const text =
@@ -36,7 +37,12 @@ export function absenceCard(picture) {
       null,
       h("p", null, text),
       wait !== null &&
-        h("div.actions", null, Boolean(deadline) && claim("small.primary", true), claim("small", false)),
+        h(
+          "div.actions",
+          null,
+          Boolean(deadline) && claim("small.primary", true),
+          !tournament && claim("small", false),
+        ),
     )
   );
 }

@@ -5,12 +5,12 @@ import { editor } from "../../components/fleet-editor.js";
 import { verdictOn } from "../../game/fairness.js";
 import { isMineToFinish, isMyTurn, movesOf, opponentOf } from "../../game/picture.js";
 import { aboutEnding, aboutLapse, aboutMove, aboutRating, headline } from "../../game/text.js";
-import { gamePath } from "../../platform/address.js";
+import { gamePath, tournamentPath } from "../../platform/address.js";
 import { h } from "../../platform/dom.js";
 import { rich, sentences, t } from "../../platform/i18n.js";
 import { linkTo } from "../../platform/router.js";
 import { pending } from "../../session/requests.js";
-import { session } from "../../session/state.js";
+import { session, tournaments } from "../../session/state.js";
 import { absenceCard } from "./absence.js";
 import { rematch, resign, saveRecord, say, withdrawOffer } from "./actions.js";
 import { moveList, stepper } from "./moves.js";
@@ -111,39 +111,51 @@ function aboutRematch(picture) {
   if (seat === null) return isKeptWatching() && t(next_game ? "game.rematchNext" : "game.keptWatching");
   if (next_game) return null;
   const { name } = opponentOf(picture);
-  if (!rematch_asked.includes(true)) return lapsed !== undefined && aboutLapse(picture, lapsed);
+  if (!rematch_asked.includes(true))
+    return tournaments?.aboutNext(picture) || (lapsed !== undefined && aboutLapse(picture, lapsed));
   if (!online[1 - seat]) return t("rematch.left", { name });
   return t(rematch_asked[seat] ? "rematch.waiting" : "rematch.wanted", { name });
 }
 
 /** @param {Picture} picture */
 function afterwards(picture) {
-  const { seat, next_game } = picture;
+  const { seat, next_game, tournament } = picture;
   return [
     next_game
       ? h("a.button.primary", linkTo(gamePath(next_game)), t("game.next"))
-      : seat !== null && rematchButton(picture, seat),
+      : seat !== null && (tournament ? tournaments?.nextButton(picture) : rematchButton(picture, seat)),
     seat === null && watchButton(picture),
     picture.firings.length > 0 &&
       button("plain", () => toggleReview(picture), t("review.title"), {
         "aria-pressed": gameState().reviewing,
       }),
-    h("a.button", linkTo("/"), t("game.new")),
+    h(
+      "a.button",
+      linkTo(tournament ? tournamentPath(tournament) : "/"),
+      t(tournament ? "game.tournament" : "game.new"),
+    ),
   ];
 }
 
 /** @param {Picture} picture @param {number} seat */
-function rematchButton(picture, seat) {
+function rematchButton(picture, seat, size = "") {
   const { game, rematch_asked } = picture;
   if (!rematch_asked[seat]) {
     const label = t(rematch_asked[1 - seat] ? "rematch.accept" : "rematch.button");
-    return button("primary", () => rematch(picture), label, { disabled: Boolean(pending("rematch", game)) });
+    return button(size || "primary", () => rematch(picture), label, {
+      disabled: Boolean(pending("rematch", game)),
+    });
   }
   const disabled = !session.features.includes("withdraw");
-  return button("plain", () => withdrawOffer(picture), t(disabled ? "rematch.offered" : "rematch.withdraw"), {
-    key: "withdraw",
-    disabled,
-  });
+  return button(
+    size || "plain",
+    () => withdrawOffer(picture),
+    t(disabled ? "rematch.offered" : "rematch.withdraw"),
+    {
+      key: "withdraw",
+      disabled,
+    },
+  );
 }
 
 /** @param {Picture} picture */
@@ -166,10 +178,10 @@ function facts(picture) {
   const { outcome, seat, watchers } = picture;
   const verdict = outcome && verdictOn(picture, outcome);
   const { saving } = gameState();
-  const canRematch = seat !== null && !picture.rematch_asked[seat];
   return h(
     "div.facts",
     null,
+    tournaments?.aboutGame(picture),
     verdict
       ? h(
           "p.verdict",
@@ -189,7 +201,11 @@ function facts(picture) {
       { key: Boolean(outcome) },
       outcome
         ? [
-            canRematch && button("small", () => setGameState({ arranging: true }), t("rematch.place")),
+            seat !== null &&
+              (picture.tournament
+                ? !picture.next_game && rematchButton(picture, seat, "small")
+                : !picture.rematch_asked[seat] &&
+                  button("small", () => setGameState({ arranging: true }), t("rematch.place"))),
             button("small", () => saveRecord(picture), t(saving ? "game.saving" : "game.save"), {
               disabled: saving,
             }),

@@ -12,16 +12,24 @@ import {
   person,
   spokenHeadline,
 } from "../../game/text.js";
-import { gamePath, urlOf } from "../../platform/address.js";
+import { gamePath, tournamentPath, urlOf } from "../../platform/address.js";
+import { fetchJson } from "../../platform/api.js";
 import { announce } from "../../platform/dom.js";
 import { nameOf, sentences, t } from "../../platform/i18n.js";
 import { changed } from "../../platform/redraw.js";
-import { visit } from "../../platform/router.js";
+import { arrive, visit } from "../../platform/router.js";
 import { ask, send } from "../../platform/socket.js";
 import { absence, gone, hasOwnOffer } from "../../session/games.js";
 import { aboutError, dismiss, sound } from "../../session/notices.js";
 import { pending } from "../../session/requests.js";
-import { codeOnScreen, gameOnScreen, inviteOnScreen, isConnected, session } from "../../session/state.js";
+import {
+  codeOnScreen,
+  gameOnScreen,
+  inviteOnScreen,
+  isConnected,
+  loadTournaments,
+  session,
+} from "../../session/state.js";
 import { aboutClaim } from "./absence.js";
 import { firePicks } from "./actions.js";
 import { battle } from "./battle.js";
@@ -63,6 +71,7 @@ export function open() {
     history.replaceState(null, "", urlOf(visit.path));
   }
   if (isConnected() && !gameOnScreen() && !inviteOnScreen()) watch();
+  if (gameOnScreen()?.tournament) loadTournaments();
 }
 
 async function watch() {
@@ -70,7 +79,13 @@ async function watch() {
   const game = codeOnScreen() || visit.params.game;
   const reply = await ask({ type: "watch", game });
   if (state !== absence() || reply?.type !== "error" || reply.code === "unavailable") return;
-  gone(codeOnScreen(), aboutError(reply, "watch"));
+  // A tournament's code looks like a game's, and is typed in the same box.
+  /** @type {Wire.Tournament | Wire.Error | null} */
+  const found = await fetchJson(`api/tournaments/${game}`);
+  if (state !== absence()) return;
+  if (found?.type !== "tournament") return gone(codeOnScreen(), aboutError(reply, "watch"));
+  history.replaceState(null, "", urlOf(tournamentPath(game)));
+  arrive();
 }
 
 /** One's own unfinished games, invites and rematch offers are still followed from elsewhere. */
@@ -122,6 +137,7 @@ export function onMessage(message) {
   const { said } = gameState();
   if (message.type === "welcome" && !message.games.includes(codeOnScreen())) watch();
   if (!picture || !("game" in message) || message.game !== picture.game) return;
+  if (picture.tournament && message.type === "snapshot") loadTournaments();
   if (message.type === "said") {
     const { by, phrase } = message;
     const { name } = picture.players[by];

@@ -1,11 +1,11 @@
-// "Keep watching": from a finished game on to its rematch, or else to another game.
+// "Keep watching": from a finished game on to the next in its tournament or its rematch, or else to another game.
 
 import { gamePath } from "../../platform/address.js";
 import { fetchLive } from "../../platform/api.js";
 import { changed } from "../../platform/redraw.js";
 import { go } from "../../platform/router.js";
 import { tab } from "../../platform/storage.js";
-import { codeOnScreen, gameOnScreen, session } from "../../session/state.js";
+import { codeOnScreen, gameOnScreen, session, tournaments } from "../../session/state.js";
 import { gameState } from "./state.js";
 
 /** Time to read a result, however soon the rematch starts. */
@@ -36,14 +36,15 @@ function moveOn(game) {
 }
 
 export function followRematch() {
-  const next = finished(RESULT_MS)?.next_game;
+  const picture = finished(RESULT_MS);
+  const next = picture && (tournaments?.gameAfter(picture) ?? picture.next_game);
   if (next) moveOn(next);
 }
 
 /** To one that both players are at. */
 export async function findAnother() {
   const picture = finished(REMATCH_GRACE_MS);
-  if (!picture) return;
+  if (!picture || tournaments?.isInRunning(picture)) return;
   const next = (await fetchLive(5))?.find(
     ({ game, online, players }) =>
       game !== picture.game && online.every(Boolean) && players.every(({ id }) => id !== session.me?.id),

@@ -21,8 +21,17 @@ import { preload } from "../../platform/router.js";
 import { cancelSeek, playOnline, startGame } from "../../session/lobby.js";
 import { pending } from "../../session/requests.js";
 import { isConnected, secondsWaited, session } from "../../session/state.js";
-import { liveGames, ownGames, unfinished } from "./lists.js";
-import { choices, choose, homeState, loadLive, loadLobby, loadPast } from "./state.js";
+import { liveGames, ownGames, tournamentLists, unfinished } from "./lists.js";
+import {
+  choices,
+  choose,
+  homeState,
+  loadEntered,
+  loadListed,
+  loadLive,
+  loadLobby,
+  loadPast,
+} from "./state.js";
 
 const PATIENCE_SECONDS = 8;
 /** @type {Wire.Level[]} */
@@ -36,7 +45,9 @@ export function open() {
   loadRules();
   loadLive();
   loadLobby();
-  if (isConnected()) loadPast();
+  loadListed();
+  loadPast();
+  loadEntered();
   // A game can begin at any moment, with its clock running.
   preload(gamePath("any"));
 }
@@ -48,12 +59,14 @@ export function poll() {
   if (document.hidden) return;
   loadLive();
   loadLobby();
+  loadListed();
 }
 
 /** @param {Wire.Message} message */
 export function onMessage({ type }) {
   if (type !== "welcome") return;
   loadPast();
+  loadEntered();
   if (!homeState().live) poll();
 }
 
@@ -69,7 +82,7 @@ export function view() {
   return [
     unfinished(),
     h("div.harbour", null, seek ? seeking(sought) : waysToPlay(rules), editor(sought)),
-    h("div.lists", null, liveGames(), ownGames()),
+    h("div.lists", null, liveGames(), ownGames(), tournamentLists()),
   ];
 }
 

@@ -1,10 +1,10 @@
-// Games to watch, and one's own.
+// Games to watch, one's own, and tournaments.
 
 import { button, codeForm, playerName } from "../../components/controls.js";
 import { badge, pastRow, row } from "../../components/game-rows.js";
 import { isMineToFinish, isMyTurn, opponentOf } from "../../game/picture.js";
 import { rulesetName } from "../../game/text.js";
-import { gamePath } from "../../platform/address.js";
+import { gamePath, tournamentPath } from "../../platform/address.js";
 import { h } from "../../platform/dom.js";
 import { rich, t } from "../../platform/i18n.js";
 import { linkTo } from "../../platform/router.js";
@@ -12,7 +12,7 @@ import { hasOwnOffer } from "../../session/games.js";
 import { session } from "../../session/state.js";
 import { homeState, showMore } from "./state.js";
 
-/** @param {"live" | "past"} list */
+/** @param {"live" | "past" | "listed" | "entered"} list */
 const more = (list) =>
   (homeState()[list]?.length ?? 0) > homeState().rows[list] &&
   button("small", () => showMore(list), t("list.more"));
@@ -23,7 +23,7 @@ export function liveGames() {
     .slice(0, state.rows.live)
     .map((game) =>
       row(
-        game.game,
+        gamePath(game.game),
         rich("list.players", { first: playerName(game.players[0]), second: playerName(game.players[1]) }),
         [
           rulesetName(game.ruleset),
@@ -72,7 +72,7 @@ export function ownGames() {
     .filter(isMineToFinish)
     .map((picture) =>
       row(
-        picture.game,
+        gamePath(picture.game),
         playerName(opponentOf(picture)),
         [rulesetName(picture.rules.name), Boolean(picture.rated) && t("rated.tag"), t("list.running")],
         isMyTurn(picture) ? badge(t("game.turn.you"), "urgent") : badge(t("list.resume")),
@@ -80,7 +80,7 @@ export function ownGames() {
     );
   const invites = [...session.invites.values()].map(({ game, rules, rated = false }) =>
     row(
-      game,
+      gamePath(game),
       t("list.invite"),
       [rulesetName(rules.name), rated && t("rated.tag"), t("list.notJoined")],
       badge(t("list.open")),
@@ -97,4 +97,34 @@ export function ownGames() {
     rows.length ? h("ul.games", null, rows) : state.past && h("p.empty", null, t("list.noOwn")),
     more("past"),
   );
+}
+
+/** @param {"listed" | "entered"} list */
+function tournamentRows(list) {
+  const state = homeState();
+  const rows = (state[list] ?? [])
+    .slice(0, state.rows[list])
+    .map(({ tournament, name, format, ruleset, entrant_count: count, status }) =>
+      row(
+        tournamentPath(tournament),
+        h("bdi", null, name),
+        [t(`format.${format}`), rulesetName(ruleset), t("list.entrants", { count })],
+        badge(t(`status.${status}`)),
+      ),
+    );
+  return rows.length > 0 && [h("ul.games", null, rows), more(list)];
+}
+
+export function tournamentLists() {
+  const own = tournamentRows("entered");
+  return [
+    h(
+      "section",
+      null,
+      h("h2", null, t("list.listed")),
+      tournamentRows("listed"),
+      h("a.button.small", linkTo("/t/new"), t("list.organise")),
+    ),
+    own && h("section", null, h("h2", null, t("list.entered")), own),
+  ];
 }

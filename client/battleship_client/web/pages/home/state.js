@@ -2,13 +2,13 @@
 
 import { releaseShip } from "../../components/fleet-input.js";
 import { markImpostors } from "../../game/names.js";
-import { fetchJson, fetchLive, gather } from "../../platform/api.js";
+import { fetchJson, fetchLive, gather, pagesOf } from "../../platform/api.js";
 import { changed, update } from "../../platform/redraw.js";
 import { pageState } from "../../platform/router.js";
 import { ask } from "../../platform/socket.js";
 import { browser } from "../../platform/storage.js";
 import { isTouched } from "../../platform/taps.js";
-import { session } from "../../session/state.js";
+import { loadTournaments, session } from "../../session/state.js";
 
 const AIMING_MS = 15_000;
 
@@ -18,7 +18,10 @@ export const homeState = pageState(() => ({
   /** Whose games `past` holds. */
   owner: session.me?.id,
   lobby: /** @type {Wire.Lobby | null} */ (null),
-  rows: { live: 5, past: 5 },
+  listed: /** @type {Wire.TournamentSummary[] | null} */ (null),
+  /** The tournaments that the player organises or has entered. */
+  entered: /** @type {Wire.TournamentSummary[] | null} */ (null),
+  rows: { live: 5, past: 5, listed: 5, entered: 5 },
 }));
 
 /** @type {Choices} */
@@ -68,9 +71,26 @@ export async function loadPast() {
   if (past) update(state, { past, owner: session.me?.id });
 }
 
-/** @param {"live" | "past"} list */
+export async function loadListed() {
+  const state = homeState();
+  /** @type {Wire.TournamentSummary[] | null} */
+  const listed = await gather(state.rows.listed, pagesOf("api/tournaments"), "tournaments");
+  if (listed) update(state, { listed });
+}
+
+export async function loadEntered() {
+  const state = homeState();
+  const reply = await ask({ type: "my_tournaments" });
+  if (reply?.type !== "tournament_list") return;
+  update(state, { entered: reply.tournaments });
+  for (const each of reply.tournaments) {
+    if (each.state && each.status !== "finished") (await loadTournaments())?.followEntered(each);
+  }
+}
+
+/** @param {"live" | "past" | "listed" | "entered"} list */
 export function showMore(list) {
   homeState().rows[list] += 10;
   changed();
-  return list === "live" ? loadLive() : loadPast();
+  return { live: loadLive, past: loadPast, listed: loadListed, entered: loadEntered }[list]();
 }

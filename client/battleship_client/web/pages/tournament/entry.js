@@ -1,0 +1,101 @@
+// The viewer's own part: entering, getting ready, and leaving.
+
+import { card } from "../../components/cards.js";
+import { button, nameField, notifyButton, playingAs, waitingFor } from "../../components/controls.js";
+import { editor } from "../../components/fleet-editor.js";
+import { releaseShip } from "../../components/fleet-input.js";
+import { gamePath } from "../../platform/address.js";
+import { h } from "../../platform/dom.js";
+import { t } from "../../platform/i18n-tournaments.js";
+import { linkTo } from "../../platform/router.js";
+import { saveName } from "../../session/identity.js";
+import { askFirst } from "../../session/notices.js";
+import { dueAt } from "../../session/reminders.js";
+import { session } from "../../session/state.js";
+import { getReady, hasMoreGames, isAsked, isIn, requestIn, unready } from "../../session/tournaments.js";
+import { isOrganising } from "./organiser.js";
+import { aboutEntry } from "./text.js";
+
+/** @param {Wire.Tournament} tournament */
+function mayEnter({ status, you, entry_open, entrants }) {
+  if (status === "finished" || entrants === "bot") return false;
+  return you ? ["left", "dropped"].includes(you.standing.state) : entry_open;
+}
+
+/** @param {Wire.Tournament} tournament */
+export const fleetEditor = (tournament) =>
+  hasMoreGames(tournament) &&
+  tournament.you?.standing.state !== "playing" &&
+  editor(tournament.rules, tournament.you?.fleet ?? undefined);
+
+/** @param {Wire.Tournament} tournament */
+export function entryCard(tournament) {
+  const { status, you, entrants, tournament: code } = tournament;
+  if (isIn(tournament)) return card(t("entry.own"), entered(tournament));
+  const why = you ? aboutEntry(tournament) : "";
+  if (!mayEnter(tournament)) {
+    if (status === "finished") return null;
+    if (entrants !== "bot")
+      return (why || !isOrganising(tournament)) && h("p", null, why || t("entry.closed"));
+    return card(
+      t("entry.title"),
+      h("p", null, t("entry.bots")),
+      h("code.command", null, `battleship bot BOT --tournament ${code} --server ${document.baseURI}`),
+    );
+  }
+  return card(
+    t("entry.title"),
+    h(
+      "p",
+      null,
+      why || t(status === "running" && tournament.format === "round_robin" ? "entry.late" : "entry.invite"),
+    ),
+    playingAs(),
+    button(
+      "primary.large",
+      () => saveName() && requestIn("enter", code),
+      t(you ? "entry.again" : "entry.enter"),
+      {
+        key: "enter",
+        disabled: isAsked("enter", code),
+      },
+    ),
+  );
+}
+
+/** @param {Wire.Tournament} tournament */
+function entered(tournament) {
+  const { status, you, tournament: code } = tournament;
+  const [state, game] = [you?.standing.state, you?.match?.game];
+  const text = aboutEntry(tournament);
+  function ready() {
+    releaseShip();
+    getReady(tournament);
+  }
+  return [
+    state === "ready" ? waitingFor(text) : h("p", { class: [dueAt(tournament) && "due"] }, text),
+    state === "playing"
+      ? game && h("a.button.primary.large", linkTo(gamePath(game)), t("entry.resume"))
+      : state === "ready"
+        ? button("large", () => unready(tournament), t("entry.unready"), { key: "unready" })
+        : hasMoreGames(tournament) &&
+          button("primary.large", ready, t("entry.ready"), {
+            key: "ready",
+            disabled: isAsked("ready", code),
+          }),
+    status === "open" && !session.registered && nameField(),
+    h(
+      "div.actions",
+      null,
+      button("quiet", () => leave(tournament), t("leave.button")),
+      notifyButton(),
+    ),
+  ];
+}
+
+/** Before the start, or in an arena, nothing is lost by it. @param {Wire.Tournament} tournament */
+function leave({ status, format, tournament }) {
+  const act = () => requestIn("leave", tournament);
+  if (status === "open" || format === "arena") act();
+  else askFirst(t("leave.title"), t("leave.text"), t("leave.no"), t("leave.button"), act);
+}

@@ -1,0 +1,232 @@
+// The form that makes a tournament.
+
+import { pageHeader } from "../../components/cards.js";
+import { loading, menu, playingAs, segments } from "../../components/controls.js";
+import { loadRules, ruleSets } from "../../game/rule-sets.js";
+import { aboutRules, rulesetName } from "../../game/text.js";
+import { tournamentPath } from "../../platform/address.js";
+import { field, focus, h } from "../../platform/dom.js";
+import { t } from "../../platform/i18n-tournaments.js";
+import { update } from "../../platform/redraw.js";
+import { pageState, preload } from "../../platform/router.js";
+import { serverTime } from "../../platform/socket.js";
+import { tab } from "../../platform/storage.js";
+import { saveName } from "../../session/identity.js";
+import { newId } from "../../session/lobby.js";
+import { pending, request } from "../../session/requests.js";
+import { lengthOf } from "./text.js";
+
+const LONGEST_NAME = 60;
+const MOST_DAYS_AHEAD = 90;
+const [HOUR, DAY] = [3600, 86_400];
+/** @type {Wire.TournamentFormat[]} */
+const FORMATS = ["arena", "round_robin", "knockout"];
+/** @type {Draft["entrants"][]} */
+const ENTRANTS = ["anyone", "human", "bot"];
+const MINUTES = [
+  5,
+  10,
+  15,
+  20,
+  30,
+  45,
+  60,
+  90,
+  120,
+  180,
+  ...[1, 3, 7, 14, 30, 90].map((days) => days * 1440),
+];
+const GAMES = [1, 2, 3, 4, 5, 7, 9, 10, 15, 25];
+const TURNS = [10, 15, 30, 60, 120, 300, 600];
+const NO_SHOWS = [15, 30, 60, 120, 300, 900, HOUR, DAY, 3 * DAY, 7 * DAY];
+
+const state = pageState(() => ({
+  /** It outlasts a reload. @type {Draft} */
+  draft: {
+    name: "",
+    format: "arena",
+    ruleset: "classic",
+    minutes: 60,
+    games_per_match: 1,
+    turn_seconds: 30,
+    no_show_seconds: 60,
+    starts: null,
+    entrants: "anyone",
+    rated: false,
+    listed: false,
+    ...tab.get("draft", {}),
+  },
+  /** By the id of the field. @type {Record<string, string>} */
+  faults: {},
+}));
+
+export const title = () => t("list.organise");
+export const poll = loadRules;
+
+export function open() {
+  loadRules();
+  preload(tournamentPath("any"));
+}
+
+/** @param {Partial<Draft>} fields */
+function choose(fields) {
+  tab.set("draft", Object.assign(state().draft, fields));
+  update(state(), { faults: {} });
+}
+
+/** @param {Draft} draft @returns {Record<string, string>} */
+function faultsIn({ name, starts }) {
+  const count = [...name.trim().normalize()].length;
+  if (!count) return { title: t("new.noName") };
+  if (count > LONGEST_NAME) return { title: t("player.longName", { most: LONGEST_NAME, count }) };
+  if (starts === null) return {};
+  const ahead = new Date(starts).getTime() - serverTime();
+  return ahead > 0 && ahead < MOST_DAYS_AHEAD * DAY * 1000
+    ? {}
+    : { starts: t("new.badStart", { days: MOST_DAYS_AHEAD }) };
+}
+
+/** @param {SubmitEvent} event */
+function onsubmit(event) {
+  event.preventDefault();
+  const { draft } = state();
+  const faults = faultsIn(draft);
+  update(state(), { faults });
+  const [wrong] = Object.keys(faults);
+  if (wrong) return void focus(`#${wrong}`)?.scrollIntoView({ block: "center" });
+  if (pending("create_tournament") || !saveName()) return;
+  const starts = draft.starts && new Date(draft.starts).getTime();
+  request({
+    type: "create_tournament",
+    ...draft,
+    name: draft.name.trim(),
+    starts: starts || null,
+    request_id: newId(),
+  });
+}
+
+/** The next hour, as a `datetime-local` field has it. */
+function nextHour() {
+  const time = new Date(serverTime() + HOUR * 1000);
+  return `${new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 13)}:00`;
+}
+
+/** @param {string} id @param {string} label @param {View["props"]} props @param {(value: string) => void} set */
+function input(id, label, props, set) {
+  const fault = state().faults[id];
+  return h(
+    "div.field",
+    null,
+    h("label", { for: id }, label),
+    h("input", {
+      id,
+      ...props,
+      "aria-invalid": Boolean(fault),
+      "aria-describedby": fault && `${id}-fault`,
+      oninput: (/** @type {Event} */ event) => set(field(event).value),
+    }),
+    fault && h("p.fault", { id: `${id}-fault`, role: "alert" }, fault),
+  );
+}
+
+/** @param {string} legend @param {Child[]} children */
+const group = (legend, ...children) => h("fieldset.field", null, h("legend", null, legend), children);
+
+/** @template {"minutes" | "games_per_match" | "turn_seconds" | "no_show_seconds" | "entrants"} Term
+ * @param {Term} term @param {Draft[Term][]} options @param {(value: Draft[Term]) => string} text */
+function row(term, options, text) {
+  const label = t(/** @type {"new.minutes"} */ (`new.${term}`));
+  return h(
+    "label",
+    { key: term },
+    label,
+    menu(label, options, text, state().draft[term], (value) => choose({ [term]: value })),
+  );
+}
+
+/** @param {"rated" | "listed"} term */
+const checkbox = (term) =>
+  h(
+    "label",
+    null,
+    t(`new.${term}`),
+    h("input", {
+      type: "checkbox",
+      checked: state().draft[term],
+      onchange: (/** @type {Event} */ event) => choose({ [term]: field(event).checked }),
+    }),
+  );
+
+export function view() {
+  const { name, format, ruleset, starts } = state().draft;
+  const rules = ruleSets.find((each) => each.name === ruleset) ?? ruleSets[0];
+  if (!rules) return loading(t("app.loading"));
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  return h(
+    "div.sheet.new-tournament",
+    null,
+    pageHeader(t("list.organise"), t("new.about")),
+    h(
+      "form.card",
+      { onsubmit, novalidate: true },
+      input("title", t("new.name"), { value: name, dir: "auto", autocomplete: "off" }, (name) =>
+        choose({ name }),
+      ),
+      group(
+        t("new.format"),
+        segments(
+          "format",
+          FORMATS,
+          (each) => t(`format.${each}`),
+          format,
+          (format) => choose({ format }),
+        ),
+        h("p.hint", null, t(`about.${format}`), " ", t(`new.${format}`)),
+      ),
+      group(
+        t("home.rules"),
+        segments(
+          "ruleset",
+          ruleSets,
+          (each) => rulesetName(each.name),
+          rules,
+          (each) => choose({ ruleset: each.name }),
+        ),
+        h("p.hint", null, aboutRules(rules)),
+      ),
+      group(
+        t("new.start"),
+        segments(
+          "start",
+          [false, true],
+          (timed) => t(timed ? "new.timed" : "new.byHand"),
+          starts !== null,
+          (timed) => choose({ starts: timed ? nextHour() : null }),
+        ),
+      ),
+      starts !== null &&
+        input("starts", t("new.starts", { zone }), { type: "datetime-local", value: starts }, (starts) =>
+          choose({ starts }),
+        ),
+      h(
+        "div.options",
+        null,
+        format === "arena" && row("minutes", MINUTES, (count) => lengthOf(count * 60)),
+        row("games_per_match", GAMES, (count) =>
+          t(format === "knockout" ? "new.bestOf" : "new.games", { count }),
+        ),
+        row("turn_seconds", TURNS, lengthOf),
+        row("no_show_seconds", NO_SHOWS, lengthOf),
+        row("entrants", ENTRANTS, (each) => t(`opponent.${each}`)),
+        checkbox("rated"),
+        checkbox("listed"),
+      ),
+      playingAs(),
+      h(
+        "button.button.primary.large",
+        { "aria-disabled": Boolean(pending("create_tournament")) || null },
+        t("new.create"),
+      ),
+    ),
+  );
+}

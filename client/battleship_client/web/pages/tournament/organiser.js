@@ -1,0 +1,57 @@
+// What only the organiser can do.
+
+import { card } from "../../components/cards.js";
+import { button } from "../../components/controls.js";
+import { h } from "../../platform/dom.js";
+import { t } from "../../platform/i18n-tournaments.js";
+import { askFirst } from "../../session/notices.js";
+import { request } from "../../session/requests.js";
+import { session } from "../../session/state.js";
+import { isActive, isAsked, requestIn, shownName } from "../../session/tournaments.js";
+
+/** @param {Wire.Tournament} tournament */
+export const isOrganising = ({ organiser, status }) =>
+  organiser.id === session.me?.id && status !== "finished";
+
+/** @param {Wire.Tournament} tournament */
+export function organiserCard(tournament) {
+  const { tournament: code, status, format, standings } = tournament;
+  if (!isOrganising(tournament)) return null;
+  const count = standings.filter(({ state }) => isActive(state)).length;
+  const ready = standings.filter(({ state }) => state === "ready").length;
+  const tooFew = format !== "arena" && count < 2;
+  const start = () =>
+    askFirst(t("start.title"), t(`start.${format}`), t("start.no"), t("start.button"), () =>
+      requestIn("start_tournament", code),
+    );
+  const end = () =>
+    askFirst(t("finish.title"), t("finish.text"), t("app.cancel"), t("finish.button"), () =>
+      requestIn("end_tournament", code),
+    );
+  return card(
+    t("organiser.title"),
+    status === "open" &&
+      h("p", null, tooFew ? t("organiser.tooFew") : t("organiser.ready", { ready, count })),
+    h(
+      "div.actions",
+      null,
+      status === "open" &&
+        button("primary", start, t("start.button"), {
+          disabled: tooFew || isAsked("start_tournament", code),
+        }),
+      button("plain", end, t("finish.button"), { disabled: isAsked("end_tournament", code) }),
+    ),
+  );
+}
+
+/** The question names the entrant, since rows move as results come.
+ * @param {Wire.Tournament} tournament @param {Wire.Player} player */
+export function removeButton({ tournament }, player) {
+  const name = shownName(player);
+  const remove = () =>
+    askFirst(t("remove.title", { name }), t("remove.text"), t("app.cancel"), t("remove.button"), () =>
+      request({ type: "remove_entrant", tournament, player: player.id }),
+    );
+  const label = t("remove.label", { name });
+  return button("round.quiet", remove, "×", { "aria-label": label, title: label });
+}

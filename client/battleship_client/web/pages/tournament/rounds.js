@@ -1,0 +1,114 @@
+// Every round: a round robin's as a list, and a knockout's as a bracket.
+
+import { card } from "../../components/cards.js";
+import { menu } from "../../components/controls.js";
+import { gamePath } from "../../platform/address.js";
+import { h } from "../../platform/dom.js";
+import { t } from "../../platform/i18n-tournaments.js";
+import { update } from "../../platform/redraw.js";
+import { linkTo, pageState } from "../../platform/router.js";
+import { roundsOf } from "./details.js";
+import { nameOfEntrant, roundName } from "./text.js";
+
+/** A round robin with more matches shows only the present round until others are opened. */
+const MOST_SHOWN = 40;
+/** A bracket always has these. */
+const LAST_ROUNDS = 4;
+
+/** The round that the viewer has chosen to draw the bracket from, or 0. */
+const state = pageState(() => ({ first: 0 }));
+
+/** There may be 2,000 matches, so a round is described again only when it has changed.
+ * @type {WeakMap<Wire.TournamentMatch[], View>} */
+const views = new WeakMap();
+
+/** @param {Wire.Tournament} tournament @param {Wire.TournamentMatch} match */
+function box({ format, you }, { round, players, wins, game, over, winner, missed }) {
+  const isBye = over || round === 1 || format === "round_robin";
+  const scored = !players.includes(null) && (over || game || wins[0] + wins[1] > 0);
+  const sides = players.map((player, place) =>
+    h(
+      "span.side",
+      {
+        class: [
+          player && winner === place && "winner",
+          player && player.id === you?.standing.player.id && "me",
+        ],
+      },
+      player ? nameOfEntrant(player) : h("i", null, t(isBye ? "match.bye" : "match.unknown")),
+      missed === place && h("small", null, t("match.missed")),
+      scored && h("b", null, wins[place]),
+    ),
+  );
+  return h(
+    "li",
+    null,
+    game
+      ? h("a.match.live", { ...linkTo(gamePath(game)), title: t("list.watch") }, sides)
+      : h("div.match", null, sides),
+  );
+}
+
+/** @param {Wire.Tournament} tournament @param {Wire.TournamentMatch[]} matches */
+function listOf(tournament, matches) {
+  const view =
+    views.get(matches) ??
+    h(
+      "ol",
+      null,
+      matches.map((match) => box(tournament, match)),
+    );
+  views.set(matches, view);
+  return view;
+}
+
+/** Each earlier round doubles the height, so a large one starts at the present round.
+ * @param {Wire.Tournament} tournament @param {Wire.TournamentMatch[][]} rounds */
+function bracket(tournament, rounds) {
+  const numbers = rounds.map((_, index) => index + 1);
+  const starts = numbers.slice(0, Math.max(1, rounds.length - LAST_ROUNDS + 1));
+  const first = state().first || Math.min(tournament.round ?? starts.length, starts.length);
+  return [
+    starts.length > 1 &&
+      menu(
+        t("rounds.first"),
+        starts,
+        (round) => t("rounds.from", { round }),
+        first,
+        (first) => update(state(), { first }),
+      ),
+    h(
+      "div.bracket",
+      { role: "group", "aria-label": t("rounds.bracket"), tabindex: 0 },
+      numbers
+        .slice(first - 1)
+        .map((round) =>
+          h(
+            "div",
+            { key: round },
+            h("h3.caption", null, roundName(tournament, round)),
+            listOf(tournament, rounds[round - 1]),
+          ),
+        ),
+    ),
+  ];
+}
+
+/** @param {Wire.Tournament} tournament */
+export function roundsCard(tournament) {
+  const rounds = roundsOf(tournament);
+  if (!rounds.length) return null;
+  if (tournament.format === "knockout") return card(t("rounds.bracket"), bracket(tournament, rounds));
+  const isShort = rounds.length * rounds[0].length <= MOST_SHOWN;
+  return card(
+    t("rounds.title"),
+    rounds.map((matches, index) =>
+      h(
+        "details.round-of",
+        { open: isShort || index + 1 === tournament.round },
+        h("summary", null, roundName(tournament, index + 1)),
+        listOf(tournament, matches),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,93 @@
+// A tournament in sentences. Times are in the viewer's zone.
+
+import { h } from "../../platform/dom.js";
+import { LOCALE, numberFormat } from "../../platform/i18n.js";
+import { t } from "../../platform/i18n-tournaments.js";
+import { countdown, dueAt, isSoon } from "../../session/reminders.js";
+import { shownName } from "../../session/tournaments.js";
+
+const dates = new Intl.DateTimeFormat(LOCALE, {
+  weekday: "short",
+  day: "numeric",
+  month: "short",
+  hour: "numeric",
+  minute: "2-digit",
+  timeZoneName: "short",
+});
+const together = new Intl.ListFormat(LOCALE);
+const UNITS = /** @type {const} */ ([
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+  ["second", 1],
+]);
+
+/** @param {number} time */
+export const dateOf = (time) => dates.format(time);
+
+/** @param {(string | number)[]} items */
+export const allOf = (items) => together.format(items.map(String));
+
+/** In the largest unit that gives a whole number. @param {number} seconds */
+export function lengthOf(seconds) {
+  const [unit, size] = UNITS.find(([, each]) => Math.round(seconds) % each === 0) ?? UNITS[3];
+  return numberFormat({ style: "unit", unit, unitDisplay: "long" })(Math.round(seconds) / size);
+}
+
+/** @param {Wire.Player} player */
+export const nameOfEntrant = (player) => h("bdi", null, shownName(player));
+
+/** @param {Wire.Tournament} tournament @param {number} round */
+export function roundName({ format, rounds }, round) {
+  const left = format === "knockout" ? (rounds ?? 0) - round : -1;
+  const name = /** @type {const} */ (["round.final", "round.semi", "round.quarter"])[left];
+  return name ? t(name) : t("round.number", { round });
+}
+
+/** Where it stands, for everybody. @param {Wire.Tournament} tournament */
+export function aboutStatus({ status, starts, ends, round, rounds }) {
+  if (status === "finished") return t("when.finished", { date: dateOf(ends ?? 0) });
+  if (status === "open") {
+    if (!starts) return t("when.byHand");
+    return isSoon(starts)
+      ? t("when.startsIn", { date: dateOf(starts), time: countdown(starts) })
+      : t("when.starts", { date: dateOf(starts) });
+  }
+  if (!ends) return t("when.round", { round: round ?? 1, rounds: rounds ?? 1 });
+  if (countdown(ends) === "0:00") return t("when.lastGames");
+  return isSoon(ends) ? t("when.endsIn", { time: countdown(ends) }) : t("when.ends", { date: dateOf(ends) });
+}
+
+/** @param {Wire.Tournament} tournament */
+export const aboutWinners = ({ winners }) =>
+  winners.length
+    ? t(winners.length > 1 ? "winner.several" : "winner.one", { name: allOf(winners.map(shownName)) })
+    : t("winner.none");
+
+/** The other player in the viewer's match, while it is not over. @param {Wire.Tournament} tournament */
+export const rivalIn = ({ you }) =>
+  (!you?.match?.over && you?.match?.players.find((each) => each && each.id !== you.standing.player.id)) ||
+  null;
+
+/** What an entrant waits for, or must do. @param {Wire.Tournament} tournament */
+export function aboutEntry(tournament) {
+  const { status, format, you, round, rounds } = tournament;
+  if (!you) return "";
+  const { state, rank } = you.standing;
+  const [time, rival] = [dueAt(tournament), rivalIn(tournament)];
+  const name = rival ? shownName(rival) : "";
+  if (state === "left" || state === "dropped" || state === "removed") return t(`you.${state}`);
+  if (status === "finished") return t("you.finished", { rank, count: tournament.entrant_count });
+  if (state === "eliminated") return t("you.eliminated");
+  if (state === "playing") return t("you.playing", { name });
+  if (time) {
+    return isSoon(time)
+      ? t("you.due", { name, time: countdown(time) })
+      : t("you.dueLater", { name, date: dateOf(time) });
+  }
+  if (status === "open") return t(`you.${state}.open`);
+  if (rival) return t("you.waitingFor", { name });
+  if (format === "arena") return t(`you.${state}.arena`);
+  if (round === rounds) return t("you.done");
+  return t(you.match?.players.includes(null) ? `you.${state}.bye` : `you.${state}.round`);
+}
