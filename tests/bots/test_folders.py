@@ -73,7 +73,7 @@ def test_a_folder_with_two_bots_is_not_guessed_at(files):
 def test_a_bot_with_a_folder_runs_in_it(files):
     script = "echo ready\nwhile read word rest; do [ $word = aim ] && echo fire $(cat square); done"
     files({"ada/bot.py": "import pathlib\naim = lambda view: pathlib.Path('square').read_text()"})
-    files({"ada/square": "B2", "bo/command.txt": "sh play\r\n\r\n", "bo/play": script, "bo/square": "C3"})
+    files({"ada/square": "B2", "bo/Command.TXT": "sh play\r\n\r\n", "bo/play": script, "bo/square": "C3"})
     for name, square in ("ada", "B2"), ("bo", "C3"):
         bot = load_bot(name)
         assert (bot.name, bot.new_game()(Chart(RULE_SETS["classic"]), 1)) == (name, [square])

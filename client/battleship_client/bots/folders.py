@@ -63,7 +63,7 @@ def files_under(folder: Path) -> list[Path]:
 def is_python(path: Path) -> bool:
     """Whatever its name, a file is a Python bot unless it is plainly something else."""
     suffix = path.suffix.lower()
-    if suffix in _SOURCES or path.name == COMMAND_FILE:
+    if suffix in _SOURCES or path.name.lower() == COMMAND_FILE:
         return suffix == ".py"
     other = is_executable(path) or suffix in (*_OTHER_LANGUAGES, *_PACKED, _NOTEBOOK)
     return not other or _has(_DEFINES_AIM, path)
@@ -73,7 +73,7 @@ def is_submission(path: Path) -> bool:
     """Whether it was meant to be run, unlike a README or a report."""
     suffix = path.suffix.lower()
     known = suffix in (*_SOURCES, *_OTHER_LANGUAGES, *_PACKED, _NOTEBOOK) or path.name.endswith(".py.txt")
-    return known or path.name == COMMAND_FILE or is_executable(path)
+    return known or path.name.lower() == COMMAND_FILE or is_executable(path)
 
 
 def why_not_runnable(path: Path) -> BotError:
@@ -139,7 +139,7 @@ def main_file(folder: Path) -> Path:
             str(folder),
         )
     preferences: list[Callable[[Path], object]] = [
-        lambda file: file.name == COMMAND_FILE,
+        lambda file: file.name.lower() == COMMAND_FILE,
         lambda file: not _SUPPORT_NAME.fullmatch(file.stem),
         _looks_like_a_bot,
         lambda file: file.suffix.lower() == ".py" or _says_ready(file),
@@ -162,13 +162,13 @@ def main_file(folder: Path) -> Path:
 
 def _looks_like_a_bot(path: Path) -> bool:
     suffix = path.suffix.lower()
-    if suffix in (".py", ".txt") and path.name != COMMAND_FILE:
+    if suffix in (".py", ".txt") and path.name.lower() != COMMAND_FILE:
         return _has(_DEFINES_AIM, path)
     if suffix == ".java":
         return os.access(path, os.R_OK) and java.read_unit(path).main_class is not None
     if suffix in JAVASCRIPT:
         return _says_ready(path)
-    return path.name == COMMAND_FILE or is_executable(path)
+    return path.name.lower() == COMMAND_FILE or is_executable(path)
 
 
 def _says_ready(path: Path) -> bool:

@@ -70,7 +70,7 @@ def _from_file(path: Path, own_folder: Path | None) -> PythonFile | Program:
     folder, suffix = own_folder and path.absolute().parent, path.suffix.lower()
     if folders.is_python(path):
         return PythonFile(path, own_folder and own_folder.resolve())
-    if path.name == program.COMMAND_FILE:
+    if path.name.lower() == program.COMMAND_FILE:
         return program.command_file(path)
     if suffix == ".java":
         near = folders.files_under(own_folder) if own_folder else folders.visible(path.parent)

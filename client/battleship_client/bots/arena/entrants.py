@@ -72,7 +72,7 @@ def _short_name(spec: str) -> str:
 def _submissions(folder: Path) -> tuple[list[Path], list[Path]] | None:
     """A class's entries and its other files; or None, if the folder is one bot's."""
     inside = folders.visible(folder)
-    if folder / COMMAND_FILE in inside:
+    if any(path.name.lower() == COMMAND_FILE for path in inside):
         return None
     entries = [path for path in inside if _is_entry(path, inside)]
     others = [path for path in inside if path not in entries]
