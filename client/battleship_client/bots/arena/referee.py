@@ -126,7 +126,7 @@ class Referee:
 class _Withdrawn(Bot):
     def new_game(self) -> Aimer:
         def aim(chart: Chart, count: int) -> list[Square]:
-            problem = f"Its process did not survive any of its first {_CHANCES} games, so it forfeits the rest."
+            problem = f"Its process survived none of its first {_CHANCES} games, so it forfeits the rest."
             raise BotError(problem, kind=WITHDRAWN)
 
         return aim
