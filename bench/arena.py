@@ -66,11 +66,15 @@ async def measure(nodes: list[rig.Running], store: rig.Running) -> None:
     arena = Arena((await organiser.until("tournament"))["tournament"])
     organiser.send(type="start_tournament", tournament=arena.code)
     organiser.on_message = lambda _: None
-    for number in range(BOTS):
-        socket = await Socket.open(nodes[number % len(nodes)].port)
+    sockets = [await Socket.open(nodes[number % len(nodes)].port) for number in range(BOTS)]
+    for socket in sockets:
         socket.send(type="enter", tournament=arena.code)
+    for socket in sockets:
         await socket.until("tournament")
+        socket.on_message = lambda _: None
+    for socket in sockets:
         arena.play(socket)
+        await asyncio.sleep(GAME_SECONDS[0] / BOTS)
 
     await asyncio.sleep(GAME_SECONDS[0])
     arena.waits.clear()

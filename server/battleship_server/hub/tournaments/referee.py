@@ -37,17 +37,23 @@ class Referee:
         self._next_look: dict[str, int] = {}
         """By the id of each game's opening."""
 
-    def look_after_games(self, written: Sequence[Event]) -> int | None:
-        """Start on whatever is due, given what this node has just written. Returns when the next is."""
+    def create_games(self, written: Sequence[Event]) -> None:
+        """For the pairings that this node has just written."""
         state, now = self._log.state, self._services.node.now()
-        new = {event.opening for event in written if isinstance(event, Paired)}
+        for event in written:
+            if isinstance(event, Paired):
+                opening = state.opening(state.match_of[event.players[0]], now)
+                self._services.background.spawn(self._create(opening))
+
+    def look_after_games(self) -> int | None:
+        """Start on each look that is due. Returns when the next is."""
+        state, now = self._log.state, self._services.node.now()
         earlier, self._next_look = self._next_look, {}
         for match in state.matches:
             if pairing := match.playing:
                 at = earlier.get(pairing.opening, pairing.at + _SOON)
-                if pairing.opening in new or at <= now:
-                    step = self._create if pairing.opening in new else self._look
-                    self._services.background.spawn(step(state.opening(match, now)))
+                if at <= now:
+                    self._services.background.spawn(self._look(state.opening(match, now)))
                     at = now + _SOON
                 self._next_look[pairing.opening] = at
         return min(self._next_look.values(), default=None)

@@ -14,6 +14,7 @@ from battleship_server.hub.tournaments.edit import Decision
 from battleship_server.hub.tournaments.log import TournamentLog
 from battleship_server.hub.tournaments.referee import Referee
 from battleship_server.settings import SECOND
+from battleship_server.store.logs import Tail
 from battleship_server.store.redis.router import Unavailable
 from battleship_shared import Refusal
 from battleship_shared.protocol.game_code import new_game_code
@@ -43,6 +44,8 @@ class TournamentRoom:
         self._node = services.node
         self._referee = Referee(services, games, self.log, self.commit)
         self._requests: deque[_Request] = deque()
+        self._looked_at = Tail()
+        """The log as it was when nothing was last found to be due."""
         self._awake = self.busy = False
         self.close = services.store.tournaments.listen(code, self)
 
@@ -116,7 +119,10 @@ class TournamentRoom:
         while True:
             await self.log.catch_up()
             self._read_at = now = self._node.now()
-            events = self._due(now) if all(request.shared for request in requests) else []
+            # A busy arena is read many times for each change, and looking at all its matches is the costly part.
+            look = self.log.tail != self._looked_at or now >= (self.due_at or now + 1)
+            look &= all(request.shared for request in requests)
+            events = self._due(now) if look else []
             refusals: list[Refusal | None] = []
             for request in requests:
                 try:
@@ -128,10 +134,14 @@ class TournamentRoom:
                 break
         for request, cause in zip(requests, refusals, strict=True):
             _answer([request], cause)
-        times = schedule.next_due(self.log.state, now), self._referee.look_after_games(events)
-        self.due_at = min(filter(None, times), default=None)
+        self._referee.create_games(events)
+        if look and not events:
+            self._looked_at = self.log.tail
+        if look:
+            times = schedule.next_due(self.log.state, now), self._referee.look_after_games()
+            self.due_at = min(filter(None, times), default=None)
+        self._awake |= self.log.tail != self._looked_at
         if events:
-            self._awake = True
             if self.log.is_long:
                 await self.log.compact()
             # Without it, the node that wrote last could win every race for the next entry.
