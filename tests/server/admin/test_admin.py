@@ -11,6 +11,7 @@ from tests.server.store.test_stored_data import begin_a_game, finish_it
 from tests.support.accounts import new_name, rated_game, register
 from tests.support.cluster import Cluster
 from tests.support.processes import clean_environment
+from tests.support.tournaments import begin, do, scores
 from tests.support.wire import eventually, invite
 
 
@@ -95,6 +96,15 @@ async def test_a_game_is_ended_for_all_who_follow_it_and_leaves_the_lists(admin,
     await eventually(lambda: not redis.call("EXISTS", f"battleship:guest:{{{ada.id}}}:open"))
     assert "already over" in await admin("end-game", table.game, status=1)
     assert "There is no game" in await admin("end-game", "22222222", status=1)
+
+
+async def test_the_host_ends_a_tournament_and_renames_a_player_in_it(admin, ada, bo):
+    code = await begin(ada, "arena", ada, bo)
+    await admin("end-tournament", f"http://club.example/t/{code.lower()}")
+    await bo.until("tournament", status="finished")
+    assert "already over" in await admin("end-tournament", code, status=1)
+    await admin("rename", ada.id, "Polite")
+    assert scores(await do(bo, "watch_tournament", code))[0][0] == "Polite"
 
 
 async def test_export_and_delete_reach_every_shard_and_show_no_fleet_in_play(guest, start, start_server):
