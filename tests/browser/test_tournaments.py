@@ -223,6 +223,14 @@ async def test_the_projector_shows_no_ship_though_its_browser_is_a_players(visit
     await tab.sees("Ada won the tournament.")
 
 
+async def test_the_longest_names_fit_the_projector(visit, wire, server, audit):
+    players = [await wire(letter * 24) for letter in "WM"]
+    code = await begin(players[0], "knockout", *players, name="W" * 60)
+    await audit(tab := await visit(f"{server.url}/t/{code}/projector"), "to get ready")
+    await paired(code, *players)
+    await audit(tab, "Waiting for the first shot.")
+
+
 async def test_the_page_shows_which_rounds_a_latecomer_missed_and_who_had_a_bye(visit, wire, server, audit):
     players = [await wire(name) for name in ("Bob", "Cy", "Di")]
     code = await begin(players[0], "round_robin", *players)
