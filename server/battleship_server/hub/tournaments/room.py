@@ -119,7 +119,7 @@ class TournamentRoom:
         while True:
             await self.log.catch_up()
             self._read_at = now = self._node.now()
-            # A busy arena is read many times for each change, and looking at all its matches is the costly part.
+            # A busy arena is read many times for each change, and it has many matches to look at.
             look = self.log.tail != self._looked_at or now >= (self.due_at or now + 1)
             look &= all(request.shared for request in requests)
             events = self._due(now) if look else []
