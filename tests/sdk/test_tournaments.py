@@ -71,6 +71,20 @@ async def test_the_next_game_has_the_fleet_given_although_others_are_idle(connec
     assert await waiting is None
 
 
+async def test_a_fleet_that_a_missed_game_has_shown_is_not_played_again(connect, proxy):
+    ada, bob = await connect(proxy.url), await connect()
+    code = (await started(ada, [ada, bob], "arena")).tournament
+    waiting = asyncio.create_task(ada.next_game(code, fleet=FLEET))
+    await ada.wait_until(lambda: ada.tournaments[code].you.fleet)
+    proxy.cut()
+    missed = await bob.next_game(code)
+    await bob.resign(missed)
+    proxy.restore()
+    game, _ = await asyncio.gather(waiting, bob.next_game(code))
+    assert game.game != missed.game
+    assert set(game.fleet) != set(FLEET)
+
+
 async def test_only_the_latest_news_of_each_tournament_waits_to_be_read(connect):
     ada = await connect()
     one, _ = [await ada.create_tournament(name, "arena") for name in ("One", "Other")]

@@ -14,7 +14,6 @@ from battleship_shared.tournament import draw, events, fold, schedule
 from battleship_shared.tournament.state import TournamentState
 from battleship_shared.tournament.terms import EntrantState, TournamentFormat, TournamentTerms
 
-SECRETS = events.Secrets((), "salt", False)
 ARENA, ROUND_ROBIN, KNOCKOUT = TournamentFormat
 
 
@@ -37,12 +36,13 @@ class Club:
         self.add(events.Entered(Player(player, player, False), 1500))
 
     def ready(self, *players):
-        self.add(*(events.Readied(player, SECRETS) for player in players))
+        for player in players:
+            self.add(events.Readied(player, events.Secrets((), self.rng.randbytes(16).hex(), False)))
         self.wait(0)
 
     def wait(self, seconds):
         self.now += 1000 * seconds
-        while due := schedule.due(self.state, self.now, lambda *_: self.outage, self.rng, new_game_code):
+        while due := schedule.due(self.state, self.now, lambda *_: self.outage, new_game_code):
             self.add(*due)
 
     def result(self, winner, void=False):
@@ -125,6 +125,13 @@ def test_a_knockout_match_stops_when_it_is_decided_and_goes_on_while_level():
     for choose in min, max, max:
         level.play_round(choose)
     assert [[player.id for player in club.view.winners] for club in (decided, level)] == [["a"], ["b"]]
+
+
+def test_in_a_knockout_those_who_are_still_in_rank_above_those_who_are_out():
+    club = Club(KNOCKOUT, "abcd")
+    club.ready(*"abcd")
+    club.add(club.result("d"))
+    assert club.ranks == {"d": 1, "b": 2, "c": 2, "a": 4}
 
 
 def test_when_both_are_absent_the_next_opponent_has_a_bye():

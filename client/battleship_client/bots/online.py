@@ -96,6 +96,8 @@ class _Entrant:
             game = await client.next_game(self._tournament, fleet=fleet)
             if game is not None or not await self._come_back():
                 break
+            # A game that it missed may have shown that fleet.
+            fleet = None
         return game
 
     async def play(self, game: Picture, think: float) -> None:

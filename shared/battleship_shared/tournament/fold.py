@@ -64,7 +64,8 @@ def _rename(state: TournamentState, event: events.Renamed) -> None:
 
 def _enter(state: TournamentState, event: events.Entered, now: int) -> None:
     if entrant := state.entrants.get(event.player.id):
-        entrant.no_shows *= entrant.out is None
+        if entrant.out:
+            entrant.no_shows = 0
         entrant.player, entrant.out = event.player, None
         return
     state.entrants[event.player.id] = Entrant(event.player, event.rating)
@@ -211,8 +212,11 @@ def _score(state: TournamentState, match: Match, result: Result) -> None:
         entrant.losses += not won
         entrant.points += won and not knockout
     left, lead = max(state.terms.games_per_match - match.played, 0), match.wins[0] - match.wins[1]
-    # A knockout's match ends once it is decided, and goes on while it is level and anybody is there.
-    over = abs(lead) > left or (not left and result.winner is None) if knockout else not left
+    if knockout:
+        # It ends once it is decided, and goes on while it is level and anybody is there.
+        over = abs(lead) > left or (left == 0 and result.winner is None)
+    else:
+        over = left == 0
     if over:
         _close(state, match, None if lead == 0 else int(lead < 0))
 

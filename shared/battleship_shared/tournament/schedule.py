@@ -17,11 +17,14 @@ Outage = Callable[[int, int], bool | None]
 
 
 def due(
-    state: TournamentState, now: int, outage: Outage, rng: Random, new_code: Callable[[Random], str]
+    state: TournamentState, now: int, outage: Outage, new_code: Callable[[Random], str]
 ) -> list[events.Event]:
     """The events that have fallen due. Each concerns other players, so they can be stored together."""
 
     def pair(players: tuple[str, str], last_first: int | None) -> events.Paired:
+        # Should a failover take this event back, the same two fleets make the same game, and not a second
+        # one that the first would give away. The salts are secret, so nobody can foresee the draw.
+        rng = Random("".join(state.ready[player].secrets.salt for player in players))
         first = rng.randrange(2) if last_first is None else 1 - last_first
         return events.Paired(f"{rng.getrandbits(48):012x}", new_code(rng), players, first)
 

@@ -19,7 +19,7 @@ def standings(state: TournamentState) -> list[Place]:
 
     def merit(entrant: Entrant) -> tuple[int, ...]:
         then = (-entrant.losses,) if state.is_arena else tie_breaks[entrant.player.id]
-        return entrant.out is not EntrantState.REMOVED, entrant.points, *then
+        return entrant.out is not EntrantState.REMOVED, entrant.points, not entrant.eliminated, *then
 
     ranks: dict[tuple[int, ...], int] = {}
     by_seed = sorted(state.entrants.values(), key=lambda entrant: entrant.seed or 0)

@@ -152,9 +152,13 @@ class TournamentCalls(Connection):
             raise Refusal(ErrorCode.NOT_ENTERED, "You have not entered that tournament.")
         # Whatever the news says: just after an ending, it still shows the game.
         await self._become_ready(ready)
+        results = _own_results(self._followed(code))
         while (game := self._game_in(code)) is None:
             known = self._followed(code)
             if own_state(known) == EntrantState.IDLE and is_still_in(known):
+                if _own_results(known) != results:
+                    # A game may have come and gone while the connection was down, and shown that fleet.
+                    ready = _ready(tournament, None)
                 await self._become_ready(ready)
                 continue
             await self._follow_own_game(known)
@@ -234,6 +238,10 @@ class TournamentCalls(Connection):
 
 def _code(tournament: TournamentLike) -> str:
     return parse_tournament(tournament)[1] if isinstance(tournament, str) else tournament.tournament
+
+
+def _own_results(known: Tournament) -> int:
+    return known.you.standing.wins + known.you.standing.losses if known.you else 0
 
 
 def _ready(tournament: TournamentLike, fleet: Iterable[Placement] | None) -> commands.Ready:

@@ -1,7 +1,5 @@
 """The commands about tournaments. A socket follows each one that it has named."""
 
-import asyncio
-import contextlib
 from functools import partial
 
 from battleship_server.hub.commands.new_tournaments import TournamentCreator
@@ -15,7 +13,6 @@ from battleship_server.hub.tournaments.edit import Decision
 from battleship_server.hub.tournaments.lists import TournamentLists
 from battleship_server.hub.tournaments.registry import TournamentRegistry
 from battleship_server.hub.tournaments.room import TournamentRoom
-from battleship_shared import Refusal
 from battleship_shared.protocol import commands, messages
 from battleship_shared.protocol.game_code import check_tournament_code
 from battleship_shared.rating.career import Career
@@ -107,14 +104,7 @@ class TournamentCommands:
         for code, room in self._followed.pop(subscriber, {}).items():
             room.audience.remove(subscriber)
             if room.log.state.is_arena and player in room.log.state.ready:
-                self._services.background.spawn(self._lapse_if_gone(player, code))
-
-    async def _lapse_if_gone(self, player: str, code: str) -> None:
-        """An arena can run for months, so it must not pair somebody who has closed the page."""
-        await asyncio.sleep(self._services.settings.claim_seconds)
-        with contextlib.suppress(Refusal):
-            if not await self._store.player_channels.is_connected(player):
-                await self._registry.room(code).commit(partial(decisions.unready, player=player))
+                self._registry.unready_unless_back(code, player)
 
     async def _commit(
         self, subscriber: Subscriber, command: _Change, decide: Decision, *, shared: bool = False

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from functools import partial
 
 from battleship_server.hub.games.create import GameCreator
 from battleship_server.hub.services import Services
@@ -57,6 +58,17 @@ class TournamentRegistry:
         if game.terms.tournament and (room := await self.find(game.terms.tournament)):
             await room.commit(lambda state: decisions.score(state, game))
 
+    def unready_unless_back(self, code: str, player: str) -> None:
+        """An arena can run for months, so it must not pair somebody who has closed the page."""
+
+        async def lapse() -> None:
+            await asyncio.sleep(self._services.settings.claim_seconds)
+            with contextlib.suppress(Refusal):
+                if not await self._store.player_channels.is_connected(player):
+                    await self.room(code).commit(partial(decisions.unready, player=player))
+
+        self._services.background.spawn(lapse())
+
     async def keep_ticking(self) -> None:
         while True:
             await asyncio.sleep(TICK_SECONDS)
@@ -101,7 +113,11 @@ class TournamentRegistry:
             await tournaments.expire(code, now + retention.unfinished)
             if state.terms.listed:
                 await tournaments.add_listed(code, retention.unfinished)
-            return max(min(room.due_at or now + HOUR, now + HOUR), now + SECOND)
+            latest = now + HOUR
+            if state.is_arena and state.ready:
+                await self._look_for_absent(code, list(state.ready))
+                latest = now + self._services.settings.claim_seconds * SECOND
+            return max(min(room.due_at or latest, latest), now + SECOND)
         if room.log.tail.length > 2:
             await edit_tournament(self._store, code, lambda state: ())
         keep = retention.games if state.result_count else min(retention.games, retention.unplayed_games)
@@ -109,3 +125,10 @@ class TournamentRegistry:
             tournaments.expire(code, (state.ends or now) + keep), tournaments.remove_listed(code)
         )
         return 0
+
+    async def _look_for_absent(self, code: str, ready: list[str]) -> None:
+        """No node saw them go if theirs was killed, or if their last socket did not follow the arena."""
+        connected = await asyncio.gather(*map(self._store.player_channels.is_connected, ready))
+        for player, is_connected in zip(ready, connected, strict=True):
+            if not is_connected:
+                self.unready_unless_back(code, player)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from battleship_server.hub.games import clock
 from battleship_server.hub.games.create import GameCreator
-from battleship_server.hub.games.moves import SECURE_RANDOM
 from battleship_server.hub.services import Services
 from battleship_server.hub.tournaments.audience import Audience
 from battleship_server.hub.tournaments.edit import Decision
@@ -150,7 +149,7 @@ class TournamentRoom:
     def _due(self, now: int) -> list[Event]:
         if self._node.stopping:
             return []
-        return schedule.due(self.log.state, now, self._outage, SECURE_RANDOM, new_game_code)
+        return schedule.due(self.log.state, now, self._outage, new_game_code)
 
     def _outage(self, began: int, deadline: int) -> bool | None:
         """A player who is not ready may have tried any node."""

@@ -130,6 +130,16 @@ async def test_a_player_and_an_address_have_limits(start_server, redis, guest):
     assert (await ask(other, "create_tournament", name="A", format="arena"))["code"] == "rate_limited"
 
 
+async def test_no_command_gives_the_standings_beyond_the_limit_on_requests(start_server, redis, guest, ada):
+    limits = "--unlimited-addresses", "none", "--max-requests-per-second", "1"
+    stranger = await guest(start_server(*limits, redis_url=redis.url))
+    code = await create(ada, "arena")
+    while await refusal(stranger, "watch_tournament", code) != "rate_limited":
+        pass
+    for command in "unready", "leave", "start_tournament", "end_tournament":
+        assert "rate_limited" in [await refusal(stranger, command, code) for _ in range(3)]
+
+
 async def test_a_deleted_players_name_is_gone_from_redis(guest, server, redis, ada):
     gone = await guest(server, name="Zebedee")
     code = await begin(gone, "arena", gone, ada)

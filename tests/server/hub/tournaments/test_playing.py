@@ -130,6 +130,31 @@ async def test_an_arena_stops_waiting_for_somebody_who_has_closed_the_page(impat
     await eventually(lambda: states() == ["ready", "idle"])
 
 
+async def test_it_stops_waiting_also_if_no_node_saw_a_follower_go(start_server, guest):
+    node = start_server("--claim-seconds", "1")
+    leaver, stayer = await guest(node), await guest(node)
+    code = await create(leaver, "arena", stayer, leaver)
+    for wire in stayer, leaver:
+        await do(wire, "ready", code)
+        await ask(wire, "unwatch_tournament", tournament=code)
+    await leaver.close()
+
+    def states():
+        return [row["state"] for row in node.get(f"/api/tournaments/{code}")[1]["standings"]]
+
+    await eventually(lambda: states() == ["ready", "idle"])
+
+
+async def test_a_pairing_that_a_failover_takes_back_gives_no_second_game_with_those_fleets(ada, bo, redis):
+    code = await begin(ada, "knockout", ada, bo)
+    game = (await paired(code, ada, bo))[0]["game"]
+    assert "paired" in str(redis.call("RPOP", f"battleship:tournament:{{{code}}}"))
+
+    while not (again := (await do(ada, "watch_tournament", code))["matches"][0]["game"]):
+        pass
+    assert again == game
+
+
 async def test_a_game_that_was_lost_is_made_again_and_reaches_a_seeker(ada, bo, redis, server, guest):
     code = await begin(ada, "arena", ada, bo)
     await ada.send("seek", pool=new_pool(), fleet=FLEET)
