@@ -27,7 +27,9 @@ class Load:
         command = [sys.executable, "-m", "battleship_client", "loadtest", "--json", "--stagger"]
         command += ["--games", GAMES, "--spectators", SPECTATORS, "--think", 0.4, "--heartbeat", 1.5]
         # The test ends it sooner. The duration is what stops it if the test dies.
-        command += ["--duration", 1800, "--ramp", 1, *flags]
+        command += ["--duration", 1800, "--ramp", 1]
+        # Giving `--stall` plans for the outages, which would otherwise count as load that was not held.
+        command += ["--stall", 20, *flags]
         command += [word for server in servers for word in ("--server", server.url)]
         with self._report.open("w") as report, self._progress.open("w") as progress:
             self.process = subprocess.Popen(

@@ -8,6 +8,7 @@ from battleship_shared.errors import quoted
 _UNITS = {
     name: size
     for size, names in {
+        0.001: "ms",
         1: "s sec secs second seconds",
         60: "m min mins minute minutes",
         3600: "h hr hrs hour hours",

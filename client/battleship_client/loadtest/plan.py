@@ -25,6 +25,12 @@ class Plan:
     stall: float = 20
     heartbeat: float = 5
     max_p99: float | None = None
+    min_load: float = 0.9
+    max_errors: int | None = None
+    min_shots_per_second: float | None = None
+    fail_on_bottleneck: bool = False
+    outages_planned: bool = False
+    """Whether `--stall` was given."""
 
     @property
     def sockets(self) -> int:

@@ -137,6 +137,14 @@ async def tournament_csv(tournament: str, table: Table, server: str | Address = 
     raise _fault(address, status, body)
 
 
+def metrics(server: Address) -> str | None:
+    """A node's metrics in Prometheus's text format, or None if they are kept private. This call blocks."""
+    status, body = _request(server, "/metrics", _MAX_BODY_BYTES)
+    if status == 429 or status >= 500:
+        raise _fault(server, status, body)
+    return body.decode(errors="replace") if status == 200 else None
+
+
 async def _get_part(tournament: str, server: str | Address, part: str, body: type[_Body]) -> _Body:
     path = f"/api/tournaments/{check_tournament_code(tournament)}{part}"
     return await _get(Address.parse(server), path, msgspec.json.Decoder(body), too_old("hold tournaments"))
@@ -159,17 +167,21 @@ async def _get(
 
 async def _download(address: Address, path: str, missing: Refusal | None, limit: int) -> tuple[int, bytes]:
     """`missing` is what a 404 for the route itself means, where not every release has it."""
+    status, body = await asyncio.to_thread(_request, address, path, limit)
+    if status == 404 and missing is not None and not _route_answered(body):
+        raise missing
+    return status, body
+
+
+def _request(address: Address, path: str, limit: int) -> tuple[int, bytes]:
     try:
-        status, body = await asyncio.to_thread(_fetch, address, path, limit)
+        return _fetch(address, path, limit)
     except URLError as fault:
         raise failed_to_connect(address, fault.reason) from fault
     except OSError as fault:
         raise failed_to_connect(address, fault) from fault
     except HTTPException as fault:
         raise unreachable(address, NOT_BATTLESHIP) from fault
-    if status == 404 and missing is not None and not _route_answered(body):
-        raise missing
-    return status, body
 
 
 def _fault(address: Address, status: int, body: bytes) -> Exception:

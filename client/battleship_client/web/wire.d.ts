@@ -143,6 +143,7 @@ declare namespace Wire {
     recovery_key?: string | null;
     join_code?: string | null;
     device?: string | null;
+    temporary?: boolean;
     ref?: string | null;
   };
   type Hiding = {
@@ -648,6 +649,7 @@ declare namespace Wire {
     now: number;
     features?: Array<string>;
     registered?: boolean;
+    server_version?: string | null;
     ref?: string | null;
   };
   type Withdraw = {

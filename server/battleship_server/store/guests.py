@@ -54,12 +54,14 @@ class Guests:
         self._names = names
         self._lives = retention.unplayed_guests, retention.guests, retention.players
 
-    async def create(self, name: str, bot: bool, device: str, *, briefly: bool) -> tuple[Player, str]:
-        """`briefly` gives the guest the shorter life, until they play."""
+    async def create(
+        self, name: str, bot: bool, device: str, *, briefly: bool, temporary: bool = False
+    ) -> tuple[Player, str]:
+        """`briefly` gives the guest the shorter life, until they play. `temporary` cuts any life to a day."""
         while True:
             player = Player(credentials.new_player_id(), name, bot)
             token = credentials.new_token(player.id)
-            details = digest(token), name, int(bot), self._new_device(device), int(briefly)
+            details = digest(token), name, int(bot), self._new_device(device), int(briefly), int(temporary)
             if await self._run(_CREATE, player.id, *details):
                 return player, token
 

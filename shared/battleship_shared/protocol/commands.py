@@ -68,6 +68,8 @@ class Hello(_Command, frozen=True):
     join_code: str | None = None
     device: Label | None = None
     """What the player's list of devices calls this one."""
+    temporary: bool = False
+    """Keep a new guest for only a day after their last visit or game."""
 
     @property
     def makes_a_guest(self) -> bool:

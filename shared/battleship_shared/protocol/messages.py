@@ -39,6 +39,8 @@ class Welcome(_Reply, frozen=True):
     features: tuple[str, ...] = ()
     """What this node understands beyond the first release's protocol."""
     registered: bool = False
+    server_version: str | None = None
+    """The release that this node runs. Use `features` to learn what it can do."""
 
 
 class Renamed(_Reply, frozen=True):

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from battleship_client import Client
+from battleship_client import Client, look_up
 from battleship_client.bots import load_bot
 from battleship_client.loadtest.report.stats import Count, Role
 from battleship_client.loadtest.report.summary import corrected
@@ -78,6 +78,21 @@ async def test_players_come_back_to_a_game_long_left_if_its_ending_is_taken_back
         assert await trial.finish() == {"lost_shots": 4}
         assert trial.stats.counts[Count.GAMES_REFEREED] == trial.stats.counts[Count.GAMES_STARTED]
         await trial.close()
+
+
+async def test_games_that_every_socket_has_left_are_checked_again_after_an_outage(begin, proxy, redis):
+    trial = begin(bot=load_bot("hard"), rules="salvo")
+    await trial.until(lambda: sum(not each.views for each in trial.load.tracker.tracked_games.values()) >= 3)
+    cut, gone, _ = list(trial.load.tracker.tracked_games.values())[:3]
+    game = cut.checker.game
+    shots_before = cut.verdict[0]
+    forget_last(3, game, redis)
+    redis.call("DEL", f"battleship:game:{{{gone.checker.game}}}")
+    taken_back = shots_before - sum(map(len, (await look_up(game, proxy.url)).shots))
+    next(iter(proxy.links)).tell(UNAVAILABLE)
+    await trial.until(lambda: trial.stats.errors["unavailable"])
+    assert taken_back
+    assert await trial.finish() == {"vanished_games": 1, "lost_shots": taken_back + gone.verdict[0]}
 
 
 async def test_a_game_that_the_server_forgets_has_vanished_and_its_players_move_on(begin, proxy, redis):

@@ -1,67 +1,35 @@
 """`battleship loadtest`, as a real process."""
 
-import asyncio
-import contextlib
 import json
 import re
 import signal
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 
 from battleship_client.cli.plain.load_report import describe
-from tests.support.processes import clean_environment, free_port
+from tests.loadtest.command import loadtest, progress_until, result, started
+from tests.support.processes import free_port
 
 DOCS = Path(__file__).parents[3] / "docs" / "load-testing.md"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and ulimit")
 
 
-@contextlib.asynccontextmanager
-async def started(*words, before=()):
-    process = await asyncio.create_subprocess_exec(
-        *(*before, sys.executable, "-m", "battleship_client", "loadtest", *map(str, words)),
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.PIPE,
-        env=clean_environment(),
-    )
-    try:
-        yield process
-    finally:
-        if process.returncode is None:
-            process.kill()
-            await process.communicate()
-
-
-async def result(process):
-    out, errors = await process.communicate()
-    assert b"Traceback" not in errors, errors.decode()
-    return process.returncode, out.decode(), errors.decode()
-
-
-async def loadtest(*words, **options):
-    async with started(*words, **options) as process:
-        return await result(process)
-
-
-async def progress_until(process, condition):
-    while not condition(line := json.loads(await process.stderr.readline())):
-        pass
-    return line
-
-
 def keys(report):
     for key, value in report.items():
         yield key
-        if isinstance(value, dict) and key not in ("plan", "errors", "unknown_fields"):
-            yield from keys(value)
+        for part in value[:1] if isinstance(value, list) else [value]:
+            if isinstance(part, dict) and key not in ("plan", "errors", "unknown_fields"):
+                yield from keys(part)
 
 
 @posix
 async def test_a_sound_run_passes_with_a_documented_report_whatever_the_soft_file_limit(server, other_server):
     code, out, errors = await loadtest(
         *("--server", server.url, "--server", other_server.url, "--games", 20, "--spectators", 6),
-        *("--processes", 2, "--duration", 1, "--think", 0.1, "--ramp", 0.3, "--stagger", "--json"),
+        *("--processes", 2, "--duration", "0.02m", "--think", "100ms", "--ramp", 0.3, "--stagger", "--json"),
         before=("sh", "-c", 'ulimit -Sn 30; exec "$@"', "sh"),
     )
     report = json.loads(out)
@@ -71,19 +39,37 @@ async def test_a_sound_run_passes_with_a_documented_report_whatever_the_soft_fil
     assert "running" in [json.loads(line)["phase"] for line in errors.splitlines()]
     documented = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", DOCS.read_text()))))
     assert set(keys(report)) <= documented
+    assert (report["plan"]["duration"], report["plan"]["think"]) == (1.2, 0.1)
+    assert report["server_version"] == version("battleship")
+    assert [node["server"] for node in report["server_metrics"]] == [server.url, other_server.url]
+    assert any(point["shots_per_second"] and point["p99_ms"] for point in report["series"])
     assert "PASSED" in describe(report)
 
 
 @posix
-async def test_ctrl_c_ends_the_games_and_prints_the_report_which_fails_past_max_p99(server):
+async def test_ctrl_c_ends_the_games_and_prints_the_report_which_fails_past_each_threshold(server):
     async with started(
-        "--server", server.url, "--games", 2, "--think", 0.02, "--duration", 60, "--max-p99", 0, "--json"
+        "--server",
+        server.url,
+        "--games",
+        2,
+        "--think",
+        0.02,
+        "--duration",
+        60,
+        "--max-p99",
+        0,
+        "--json",
+        "--min-shots-per-second",
+        10_000,
+        "--max-errors",
+        0,
     ) as run:
         await progress_until(run, lambda line: line["phase"] == "running" and line["p99_ms"])
         run.send_signal(signal.SIGINT)
         code, out, _ = await result(run)
     report = json.loads(out)
-    assert (code, report["failures"], report["interrupted"]) == (1, ["max_p99"], True)
+    assert (code, report["failures"], report["interrupted"]) == (1, ["max_p99", "min_shots_per_second"], True)
     assert report["games"]["refereed"] == report["games"]["started"]
 
 

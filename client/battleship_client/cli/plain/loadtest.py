@@ -3,36 +3,88 @@
 import json
 import shutil
 import sys
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 import typer
 
 from battleship_client.cli.errors import BadOption
 from battleship_client.cli.plain.load_report import describe
-from battleship_client.cli.text.layout import printable
+from battleship_client.cli.text.layout import count, printable
 from battleship_client.loadtest.plan import Plan
+from battleship_client.loadtest.report.baseline import Baseline, compare
+from battleship_client.loadtest.report.page import page
 from battleship_client.loadtest.report.stats import Count, Role
-from battleship_client.loadtest.report.status import Phase
-from battleship_client.loadtest.report.summary import Json, corrected, report
+from battleship_client.loadtest.report.status import Json, Phase
+from battleship_client.loadtest.report.summary import corrected, report
 from battleship_client.loadtest.run.coordinator import Run
+from battleship_client.loadtest.run.limit import Search, find_limit
 from battleship_client.loadtest.run.open_files import make_room_for
 
 
-def run(plan: Plan, *, as_json: bool) -> None:
+@dataclass(frozen=True)
+class Reporting:
+    """Each field is the flag of the same name."""
+
+    json: bool
+    label: str | None
+    json_file: Path | None
+    report: Path | None
+    baseline: Baseline | None
+    max_regression: float | None
+
+
+def run(plan: Plan, search: Search | None, reporting: Reporting) -> None:
     try:
         make_room_for(plan.shares()[0].sockets)
     except ValueError as fault:
         raise BadOption(str(fault)) from None
-    test, progress = Run(plan), _Progress(as_json)
+    if search:
+        findings = find_limit(plan, search, partial(_run_step, reporting=reporting))
+    else:
+        findings = _run_once(plan, reporting)
+    own_fault = findings["generator"]["fault"]
+    if own_fault:
+        print(printable(own_fault), file=sys.stderr)
+    elif reporting.baseline:
+        compare(findings, reporting.baseline, reporting.max_regression)
+    # A tester that broke down before it played has nothing to put in the place of an earlier report.
+    played = findings["games"]["started"] or not own_fault
+    unsaved = _save(findings, reporting) if played else []
+    if reporting.json:
+        print(json.dumps(findings, indent=2))
+    elif played:
+        print(printable(describe(findings)))
+    if unsaved:
+        raise BadOption(" ".join(unsaved))
+    raise typer.Exit(2 if own_fault else 0 if findings["passed"] else 1)
+
+
+def _run_once(plan: Plan, reporting: Reporting) -> Json:
+    test, progress = Run(plan), _Progress(reporting.json)
     test.execute(progress.show)
     progress.clear()
-    findings = report(test)
-    if test.stats.own_fault:
-        print(printable(test.stats.own_fault), file=sys.stderr)
-    if as_json:
-        print(json.dumps(findings, indent=2))
-    elif findings["games"]["started"] or not test.stats.own_fault:
-        print(printable(describe(findings)))
-    raise typer.Exit(2 if test.stats.own_fault else 0 if findings["passed"] else 1)
+    return report(test, reporting.label)
+
+
+def _run_step(plan: Plan, reporting: Reporting) -> Json:
+    if not reporting.json:
+        print(f"Trying {count(plan.games, 'game')} at once.", file=sys.stderr)
+    return _run_once(plan, reporting)
+
+
+def _save(findings: Json, reporting: Reporting) -> list[str]:
+    """Write each file that can be written, and say what kept the others from it."""
+    unsaved = []
+    as_json = partial(json.dumps, indent=2)
+    for path, render in ((reporting.json_file, as_json), (reporting.report, page)):
+        try:
+            if path:
+                path.write_text(render(findings) + "\n", encoding="utf-8", errors="replace")
+        except OSError as fault:
+            unsaved.append(f"Cannot write {path}: {fault.strerror}.")
+    return unsaved
 
 
 class _Progress:
@@ -83,6 +135,7 @@ class _Progress:
         return {
             "phase": str(run.phase),
             "seconds": round(run.elapsed, 2),
+            "games": run.plan.games,
             "in_play": stats.in_play,
             "connected": stats.connected,
             "refereed": stats.counts[Count.GAMES_REFEREED],

@@ -6,6 +6,7 @@ import itertools
 from abc import abstractmethod
 
 from battleship_client import Address, Cause, Client, Refusal
+from battleship_client.loadtest.checks.load_meter import LIMITS, Obstacle
 from battleship_client.loadtest.checks.observer import FrameObserver
 from battleship_client.loadtest.checks.tracked_game import TrackedGame
 from battleship_client.loadtest.checks.tracker import GameTracker
@@ -17,6 +18,8 @@ _LONGEST_BACKOFF = 6
 
 
 class Actor(FrameObserver):
+    is_player = False
+
     def __init__(self, tracker: GameTracker, name: str, number: int, handshakes: asyncio.Semaphore) -> None:
         super().__init__(tracker)
         self.plan = tracker.plan
@@ -26,11 +29,20 @@ class Actor(FrameObserver):
         self._handshakes = handshakes
         self._first_server = number
         self._token: str | None = None
+        self._finding = False
         self._changed: asyncio.Future[None] | None = None
 
     @property
     def server(self) -> Address:
         return self.plan.servers[0] if self.client is None else self.client.server
+
+    @property
+    def obstacle(self) -> str:
+        if self.refused_with in (*LIMITS, ErrorCode.UNAVAILABLE):
+            return self.refused_with
+        if self.client is None or not self.client.connected:
+            return Obstacle.DISCONNECTED
+        return Obstacle.NO_NEW_GAME if self._finding else Obstacle.NO_RECORD
 
     @abstractmethod
     async def find_game(self, client: Client) -> None: ...
@@ -61,13 +73,26 @@ class Actor(FrameObserver):
         if self.client is not None:
             self.tracker.spawn(_watch(self.client, game))
 
+    def on_lost(self) -> None:
+        super().on_lost()
+        self._note_presence()
+
+    def _note_presence(self) -> None:
+        """A player who is cut off from a game shows in that game's wait instead."""
+        present = self._in_a_game() and (self.is_player or not self._away)
+        if present:
+            self.refused_with = ""
+        self.tracker.meter.note_presence(self, present)
+
     def _signal_change(self) -> None:
+        self._note_presence()
         if self._changed is not None and not self._changed.done():
             self._changed.set_result(None)
 
     def on_snapshot(self, tracked: TrackedGame, rewound: bool) -> None:
         self.stats.arrived += not self.arrived
         self.arrived = True
+        self._note_presence()
 
     def leave(self, tracked: TrackedGame) -> None:
         super().leave(tracked)
@@ -95,6 +120,7 @@ class Actor(FrameObserver):
                 name=self._name,
                 token=self._token,
                 bot=True,
+                temporary=True,
                 heartbeat=self.plan.heartbeat,
                 backlog=1,
                 on_frame=self._on_frame,
@@ -114,6 +140,8 @@ class Actor(FrameObserver):
                     self.stats.own_fault = f"The server turns the load tester's guests away. {fault}"
                 elif fault.code == ErrorCode.BAD_TOKEN:
                     self.replace_guest()
+                else:
+                    self.refused_with = fault.code
             await asyncio.sleep(backoff(min(tries, _LONGEST_BACKOFF)))
         self._token = client.token
         return client
@@ -137,9 +165,11 @@ class Actor(FrameObserver):
                 self.watch_again(game)
         refusals = 0
         while True:
+            self._finding = False
             while not self._is_free():
                 self._changed = asyncio.get_running_loop().create_future()
                 await self._changed
+            self._finding = True
             try:
                 await self.find_game(client)
                 refusals = 0

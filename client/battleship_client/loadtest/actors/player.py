@@ -30,6 +30,8 @@ class Pool:
 class Player(Actor):
     """It plays every game that it is put in: after a failover that can be more than one."""
 
+    is_player = True
+
     def __init__(
         self, tracker: GameTracker, number: int, handshakes: asyncio.Semaphore, bot: Bot, pool: Pool
     ) -> None:

@@ -35,8 +35,12 @@ class LatencyRecorder:
             held = tracked.held = seconds
         window = self._stats.window
         window.latency[role].add(seconds)
+        if role is Role.SHOOTER:
+            self._stats.recent.add(seconds)
         if self._pace is not None and held > max(2 * self._pace, _SHORTEST_FREEZE):
             window.held_back[role].add_held_back(seconds, held, self._pace)
+            if role is Role.SHOOTER:
+                self._stats.recent.add_held_back(seconds, held, self._pace)
 
     def give_up(self, tracked: TrackedGame, view: View) -> None:
         """A move that never arrived took at least this long, and must not be left out for being too slow."""

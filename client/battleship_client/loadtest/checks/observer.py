@@ -24,6 +24,8 @@ class FrameObserver(ABC):
         self.fleets_sent: list[Fleet] = []
         self.aimed: tuple[Square, ...] = ()
         self.dropped_by_us = False
+        self.refused_with = ""
+        """The code of the last refusal since this socket was in a game."""
         self._lost_at: float | None = None
         self._away = False
 
@@ -81,6 +83,8 @@ class FrameObserver(ABC):
         elif isinstance(message, Welcome):
             self.stats.connected += self._away or not self.id
             self.id = message.player.id
+            if message.server_version:
+                count_name(self.stats.server_versions, message.server_version)
             self.stats.counts[Count.RECONNECTS] += self._away
             self._away = False
             self.dropped_by_us &= self._lost_at is not None
@@ -90,6 +94,8 @@ class FrameObserver(ABC):
                 self.watch_again(message.game)
         elif isinstance(message, Error):
             count_name(self.stats.errors, message.code)
+            if not self._in_a_game():
+                self.refused_with = message.code
             if message.code == ErrorCode.NO_SUCH_GAME and (
                 tracked := self.tracked_games.get(message.game or "")
             ):

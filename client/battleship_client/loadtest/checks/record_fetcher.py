@@ -2,19 +2,19 @@
 
 import asyncio
 import itertools
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
 
 from battleship_client.loadtest.checks.tracked_game import TrackedGame
 from battleship_client.loadtest.report.stats import Stats, count_name
-from battleship_client.sdk import http
 from battleship_client.sdk.address import Address
 from battleship_client.sdk.backoff import backoff
 from battleship_client.sdk.errors import ConnectionFailed
 from battleship_shared import ErrorCode, Refusal
-from battleship_shared.record.record import Record
 
 _AT_ONCE = 4
 _LONGEST_BACKOFF = 5
+_Body = TypeVar("_Body")
 
 
 class RecordFetcher:
@@ -24,7 +24,9 @@ class RecordFetcher:
         self._stats = stats
         self._slots = asyncio.Semaphore(_AT_ONCE)
 
-    async def fetch(self, tracked: TrackedGame, nearest: Address) -> Record | None:
+    async def fetch(
+        self, tracked: TrackedGame, nearest: Address, get: Callable[[str, Address], Awaitable[_Body]]
+    ) -> _Body | None:
         """Try each server in turn, for as long as it takes. None if the game is unknown there."""
         first = self._servers.index(nearest)
         try:
@@ -34,7 +36,7 @@ class RecordFetcher:
                     async with self._slots:
                         tracked.queued = False
                         server = self._servers[(first + tries) % len(self._servers)]
-                        record = await http.game_record(tracked.checker.game, server)
+                        record = await get(tracked.checker.game, server)
                 except ConnectionFailed:
                     count_name(self._stats.errors, "record_unreachable")
                 except Refusal as refusal:

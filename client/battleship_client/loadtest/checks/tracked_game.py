@@ -65,6 +65,10 @@ class TrackedGame:
     def strangers(self) -> bool:
         return not all(self.checker.ours)
 
+    @property
+    def is_strangers_turn(self) -> bool:
+        return self.turn is not None and not self.checker.ours[self.turn] and not self.resigning
+
     def start_clock(self, number: int, now: float) -> None:
         self._sent_at.extend([_UNTIMED] * (number + 1 - len(self._sent_at)))
         self._sent_at[number] = now

@@ -5,13 +5,17 @@ import random
 from collections import deque
 from collections.abc import Callable, Coroutine
 
+from battleship_client.loadtest.checks.frames import interned_turn
 from battleship_client.loadtest.checks.game_checker import GameChecker
 from battleship_client.loadtest.checks.latency import LatencyRecorder
+from battleship_client.loadtest.checks.load_meter import LoadMeter
+from battleship_client.loadtest.checks.recheck import Rechecker
 from battleship_client.loadtest.checks.record_fetcher import RecordFetcher
 from battleship_client.loadtest.checks.tracked_game import Participant, TrackedGame
 from battleship_client.loadtest.checks.view import View
 from battleship_client.loadtest.plan import Plan
 from battleship_client.loadtest.report.stats import Count, Fault, Stats
+from battleship_client.sdk import http
 from battleship_shared import rules_named
 from battleship_shared.protocol.messages import Snapshot
 from battleship_shared.record.record import Record
@@ -30,6 +34,7 @@ class GameTracker:
         self.stats = stats
         self.spawn = spawn
         self.latency = LatencyRecorder(stats, plan.think)
+        self.meter = LoadMeter(plan, stats)
         self.tracked_games: dict[str, TrackedGame] = {}
         """Those followed, and those just left: a failover can bring back one that has had its verdict."""
         self.open: dict[str, TrackedGame] = {}
@@ -42,8 +47,14 @@ class GameTracker:
         self.stopping = False
         self.opened = asyncio.Event()
         self._records = RecordFetcher(plan.servers, stats)
+        self._rechecker = Rechecker(plan, stats, self._records)
+        self._rechecking: asyncio.Task[None] | None = None
         self._served = 0
         self._left: deque[TrackedGame] = deque()
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.open or self._rechecker.suspects or self._rechecking)
 
     def add_view(self, participant: Participant, snapshot: Snapshot, seat: int | None) -> TrackedGame:
         tracked = self.tracked_games.get(snapshot.game) or self._track(snapshot)
@@ -87,6 +98,11 @@ class GameTracker:
                 self.end(tracked)
         self.stats.open_games = len(self.open)
         self.stats.in_play = len([tracked for tracked in self.open.values() if tracked.verifying is None])
+        if not self.stopping:
+            self.meter.tick(seconds, tracked_games)
+        self._rechecker.tick()
+        if self._rechecking is None and self._rechecker.is_due(self.stopping):
+            self._rechecking = self.spawn(self._recheck())
 
     def end(self, tracked: TrackedGame) -> None:
         """Have a player resign, whoever's turn it is."""
@@ -121,10 +137,8 @@ class GameTracker:
         return not tracked.checker.rewound or all(view.turns == first.turns for view in others)
 
     def _check_stalled(self, tracked: TrackedGame, queue_moves: bool) -> None:
-        strangers_turn = (
-            tracked.turn is not None and not tracked.checker.ours[tracked.turn] and not tracked.resigning
-        )
-        if tracked.thinking or (tracked.queued and queue_moves) or (strangers_turn and not tracked.ended):
+        strangers_turn = tracked.is_strangers_turn and not tracked.ended
+        if tracked.thinking or (tracked.queued and queue_moves) or strangers_turn:
             tracked.idle_seconds = 0
         elif tracked.idle_seconds > 2 * self.plan.stall:
             self._give_up(tracked)
@@ -188,13 +202,14 @@ class GameTracker:
         # A node that has just sent the ending is likelier than the others to be up.
         ended = (participant for participant, view in tracked.views.items() if view.outcome is not None)
         nearest = next((participant.server for participant in ended), self.plan.servers[0])
-        record = await self._records.fetch(tracked, nearest)
+        record = await self._records.fetch(tracked, nearest, http.game_record)
         tracked.verifying = None
         if record is None:
             self.note_vanished(tracked)
             return
         if tracked.checker.check_record(record):
             self._compare_views(tracked, record)
+            self._rechecker.note_verdict(tracked, tuple(map(interned_turn, record.turns)))
         self._count(tracked, record)
         self._close(tracked)
         for participant, view in list(tracked.views.items()):
@@ -202,6 +217,12 @@ class GameTracker:
                 participant.leave(tracked)
             else:
                 participant.wake(tracked)
+
+    async def _recheck(self) -> None:
+        """One at a time, so that verdicts do not have to queue behind them."""
+        while self._rechecker.is_due(self.stopping):
+            await self._rechecker.check_next()
+        self._rechecking = None
 
     def _compare_views(self, tracked: TrackedGame, record: Record) -> None:
         turns = list(record.turns)

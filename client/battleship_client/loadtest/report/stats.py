@@ -51,6 +51,23 @@ class Role(StrEnum):
 
 
 @dataclass
+class Load:
+    """How much of the load that was asked for was there, in socket-seconds."""
+
+    asked: float = 0
+    lost: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
+    """By cause."""
+    planned: float = 0
+    """The part of `lost` that fell in planned outages."""
+
+    def merge(self, other: "Load") -> None:
+        self.asked += other.asked
+        self.planned += other.planned
+        for cause, lost in other.lost.items():
+            self.lost[cause] += lost
+
+
+@dataclass
 class Window:
     """What is measured between the moment when all games are in play and the end of the duration."""
 
@@ -61,6 +78,10 @@ class Window:
     latency: defaultdict[Role, Timings] = field(default_factory=lambda: defaultdict(Timings))
     held_back: defaultdict[Role, Timings] = field(default_factory=lambda: defaultdict(Timings))
     lag: Timings = field(default_factory=Timings)
+    players: Load = field(default_factory=Load)
+    spectators: Load = field(default_factory=Load)
+    seated: float = 0
+    """The socket-seconds that players spent in a game."""
 
 
 @dataclass
@@ -75,7 +96,14 @@ class Stats:
     own_resume: Timings = field(default_factory=Timings)
     other_resume: Timings = field(default_factory=Timings)
     window: Window = field(default_factory=Window)
+    server_versions: Counter[str] = field(default_factory=Counter)
+    recent: Timings = field(default_factory=Timings)
+    """The shooters' latencies since these stats were last sent."""
+    sent_at: float = 0
+    """Seconds since the process began to play."""
     in_play: int = 0
+    waiting: int = 0
+    """The games in play that the server is keeping waiting."""
     open_games: int = 0
     """Those that have no verdict yet."""
     connected: int = 0
@@ -103,9 +131,9 @@ class Stats:
         return total
 
     def _add(self, other: "Stats") -> None:
-        for name in ("faults", "counts", "endings", "errors", "unknown_fields"):
+        for name in ("faults", "counts", "endings", "errors", "unknown_fields", "server_versions"):
             getattr(self, name).update(getattr(other, name))
-        for name in ("in_play", "open_games", "connected", "arrived"):
+        for name in ("in_play", "waiting", "open_games", "connected", "arrived"):
             setattr(self, name, getattr(self, name) + getattr(other, name))
         for name in ("match", "own_resume", "other_resume"):
             getattr(self, name).merge(getattr(other, name))
@@ -120,6 +148,9 @@ class Stats:
         ours.cpu_seconds = max(ours.cpu_seconds, theirs.cpu_seconds)
         ours.shots += theirs.shots
         ours.games += theirs.games
+        ours.seated += theirs.seated
+        ours.players.merge(theirs.players)
+        ours.spectators.merge(theirs.spectators)
         ours.lag.merge(theirs.lag)
         for role in Role:
             ours.latency[role].merge(theirs.latency[role])

@@ -2,15 +2,12 @@
 
 import dataclasses
 import math
-from typing import Any
 
 from battleship_client.loadtest.plan import Plan
-from battleship_client.loadtest.report.stats import Count, Fault, Role, Stats, Window
-from battleship_client.loadtest.report.status import RunStatus
+from battleship_client.loadtest.report.stats import Count, Fault, Load, Role, Stats, Window
+from battleship_client.loadtest.report.status import Json, RunStatus
 from battleship_client.loadtest.report.timings import BOUNDS, Timings
 from battleship_shared.record.entries import Reason
-
-Json = dict[str, Any]
 
 FORMAT = 1
 PERCENTILES = {"p50": 50, "p90": 90, "p99": 99, "p999": 99.9}
@@ -18,17 +15,15 @@ _BUSY_CPU = 0.85
 _NOTABLE_LAG_MS = 20
 
 
-def report(run: RunStatus) -> Json:
+def report(run: RunStatus, label: str | None = None) -> Json:
     plan, stats = run.plan, run.stats
     counts, window = stats.counts, stats.window
     latency = {str(role): _summary(corrected(window, role)) for role in Role}
-    worst_p99 = max(each["p99"] or 0 for each in latency.values())
-    failures = _failures(run, worst_p99)
     seconds = window.seconds or math.inf
-    return {
-        "format": FORMAT,
-        "passed": not failures,
-        "failures": failures,
+    findings = {
+        "date": run.date.isoformat(timespec="seconds"),
+        "label": label,
+        "server_version": ", ".join(sorted(stats.server_versions)) or None,
         "plan": _plan(plan),
         "interrupted": run.interrupts > 0,
         "seconds": {
@@ -36,6 +31,7 @@ def report(run: RunStatus) -> Json:
             "measured": _rounded(window.seconds),
             "total": _rounded(run.elapsed),
         },
+        "load": _load(run),
         "games": {
             "started": counts[Count.GAMES_STARTED],
             "refereed": counts[Count.GAMES_REFEREED],
@@ -71,8 +67,27 @@ def report(run: RunStatus) -> Json:
         "raw_latency_ms": {str(role): _summary(window.latency[role]) for role in Role},
         "match_ms": _summary(stats.match),
         "resume_ms": {"own_drops": _summary(stats.own_resume), "other_drops": _summary(stats.other_resume)},
-        "generator": _generator(stats, worst_p99),
+        "generator": _generator(stats, max(each["p99"] or 0 for each in latency.values())),
+        "limit": None,
+        "baseline": None,
+        "series": run.series,
+        "server_metrics": [
+            {"server": server, "series": list(series)}
+            for server, series in run.server_metrics.items()
+            if series
+        ],
     }
+    failures = _failures(run, findings)
+    return {"format": FORMAT, "passed": not failures, "failures": failures, **findings}
+
+
+def fail(findings: Json, cause: str) -> None:
+    findings["passed"] = False
+    findings["failures"].append(cause)
+
+
+def worst_p99(findings: Json) -> float:
+    return max(each["p99"] or 0.0 for each in findings["latency_ms"].values())
 
 
 def corrected(window: Window, role: Role) -> Timings:
@@ -82,10 +97,35 @@ def corrected(window: Window, role: Role) -> Timings:
     return timings
 
 
-def _failures(run: RunStatus, worst_p99: float) -> list[str]:
-    stats, limit = run.stats, run.plan.max_p99
+def _load(run: RunStatus) -> Json | None:
+    window = run.stats.window
+    if run.all_in_play_after is None or not window.players.asked:
+        return None
+    return {
+        "mean_games": _rounded(run.plan.games * window.seated / window.players.asked),
+        "players": _shares(window.players),
+        "spectators": _shares(window.spectators) if window.spectators.asked else None,
+    }
+
+
+def _shares(load: Load) -> Json:
+    causes = sorted(load.lost, key=lambda cause: -load.lost[cause])
+    return {
+        "held": round(max(0, 1 - sum(load.lost.values()) / load.asked), 4),
+        "planned": round(load.planned / load.asked, 4),
+        "lost": {str(cause): round(load.lost[cause] / load.asked, 4) for cause in causes},
+    }
+
+
+def _failures(run: RunStatus, findings: Json) -> list[str]:
+    stats, plan, load = run.stats, run.plan, findings["load"]
+    shares = filter(None, (load["players"], load["spectators"]) if load else ())
     others = {
-        "max_p99": limit is not None and worst_p99 > limit,
+        "min_load": any(round(each["held"] + each["planned"], 3) < plan.min_load for each in shares),
+        "max_p99": plan.max_p99 is not None and worst_p99(findings) > plan.max_p99,
+        "max_errors": plan.max_errors is not None and stats.errors.total() > plan.max_errors,
+        "min_shots_per_second": findings["shots"]["per_second"] < (plan.min_shots_per_second or 0),
+        "generator_bottleneck": plan.fail_on_bottleneck and findings["generator"]["bottleneck"],
         "nothing_refereed": not stats.counts[Count.SHOTS_REFEREED],
         "never_all_in_play": run.all_in_play_after is None and not (run.interrupts or stats.own_fault),
         "cut_short": not stats.done and not stats.own_fault,
@@ -94,13 +134,13 @@ def _failures(run: RunStatus, worst_p99: float) -> list[str]:
     return [str(fault) for fault in Fault if stats.faults[fault]] + [name for name in others if others[name]]
 
 
-def _generator(stats: Stats, worst_p99: float) -> Json:
+def _generator(stats: Stats, p99: float) -> Json:
     """A frame can wait in the tester for as long as its event loop lags, and that is in every latency."""
     window = stats.window
     cpu = window.cpu_seconds / window.seconds if window.seconds else 0
     lag = window.lag.percentile(99) or 0
     return {
-        "bottleneck": cpu >= _BUSY_CPU or lag >= max(_NOTABLE_LAG_MS, worst_p99 / 2),
+        "bottleneck": cpu >= _BUSY_CPU or lag >= max(_NOTABLE_LAG_MS, p99 / 2),
         "cpu": _rounded(cpu),
         "lag_ms": _summary(window.lag),
         "fault": stats.own_fault or None,

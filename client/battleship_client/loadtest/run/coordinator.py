@@ -9,8 +9,10 @@ from collections.abc import Callable, Iterator
 from battleship_client.bots import BotError
 from battleship_client.bots.loading import Prepared, prepare
 from battleship_client.loadtest.plan import Plan
+from battleship_client.loadtest.report.series import Interval, is_due, point
 from battleship_client.loadtest.report.stats import Stats
 from battleship_client.loadtest.report.status import Phase, RunStatus
+from battleship_client.loadtest.run.server_metrics import scraping
 from battleship_client.loadtest.run.worker import Instruction, work
 
 _POLL_SECONDS = 0.05
@@ -36,7 +38,7 @@ class Run(RunStatus):
             return
         began = time.monotonic()
         shown_at, shown_phase = 0.0, self.phase
-        with _on_signals(self._interrupt):
+        with _on_signals(self._interrupt), scraping(self):
             try:
                 for share in self.plan.shares():
                     self._workers.append(_Worker(share, bot))
@@ -45,6 +47,8 @@ class Run(RunStatus):
                     self.elapsed = time.monotonic() - began
                     if sum(worker.listen() for worker in self._workers):
                         self.stats = Stats.total(worker.stats for worker in self._workers)
+                    if is_due(self.series, self.elapsed):
+                        self.series.append(point(self, [worker.interval for worker in self._workers]))
                     self._advance()
                     if self.phase is not shown_phase or self.elapsed - shown_at >= _PROGRESS_SECONDS:
                         shown_at, shown_phase = self.elapsed, self.phase
@@ -82,6 +86,7 @@ class Run(RunStatus):
 class _Worker:
     def __init__(self, plan: Plan, bot: Prepared) -> None:
         self.stats = Stats()
+        self.interval = Interval()
         self.started = False
         self._timeout = max(_SHORTEST_TIMEOUT, 2 * plan.stall)
         self._silence = 0.0
@@ -99,6 +104,7 @@ class _Worker:
         try:
             while not self.stats.done and self._pipe.poll():
                 self.stats, self.started, self._silence = self._pipe.recv(), True, 0
+                self.interval.add(self.stats)
         except (EOFError, OSError):
             self.stats.own_fault = "One of the load tester's processes died. Was it out of memory?"
             return True

@@ -80,7 +80,7 @@ class LoadGenerator:
             if unchecked >= _CHECK_SECONDS:
                 self._check(unchecked)
                 unchecked = 0
-                if self.tracker.stopping and not (self.tracker.open or self._pool.seekers):
+                if self.tracker.stopping and not (self.tracker.is_busy or self._pool.seekers):
                     return
 
     def _check(self, seconds: float) -> None:

@@ -15,6 +15,7 @@ from typing import Any, Protocol
 from battleship_client.bots.loading import Prepared, start
 from battleship_client.loadtest.plan import Plan
 from battleship_client.loadtest.report.stats import Stats
+from battleship_client.loadtest.report.timings import Timings
 from battleship_client.loadtest.run.generator import LoadGenerator, describe
 
 _POLL_SECONDS = 0.05
@@ -63,7 +64,7 @@ async def _work(plan: Plan, bot: Prepared, parent: Pipe) -> None:
     # A full collection over thousands of sockets is a pause that would be put down to the server.
     gc.set_threshold(2000, 10, 500)
     running = asyncio.create_task(load.run())
-    reported_at = 0.0
+    began, reported_at = time.monotonic(), 0.0
     while not running.done():
         await asyncio.wait([running], timeout=_POLL_SECONDS)
         while parent.poll():
@@ -73,9 +74,15 @@ async def _work(plan: Plan, bot: Prepared, parent: Pipe) -> None:
                 load.stop()
         if time.monotonic() - reported_at > _REPORT_SECONDS:
             reported_at = time.monotonic()
-            parent.send(load.stats)
+            _send(load.stats, parent, began)
     running.result()
-    parent.send(load.stats)
+    _send(load.stats, parent, began)
+
+
+def _send(stats: Stats, parent: Pipe, began: float) -> None:
+    stats.sent_at = time.monotonic() - began
+    parent.send(stats)
+    stats.recent = Timings()
 
 
 def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop] | None:

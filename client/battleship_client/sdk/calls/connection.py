@@ -31,6 +31,7 @@ class Connection:
         recovery_key: str | None = None,
         join_code: str | None = None,
         device: str | None = None,
+        temporary: bool = False,
         heartbeat: float = 5,
         give_up_after: float | None = None,
         backlog: int = 256,
@@ -46,7 +47,9 @@ class Connection:
         join_code = join_code or next((each.join_code for each in addresses if each.join_code), None)
         self._session = Session(
             [replace(each, join_code=join_code) for each in addresses],
-            Hello(VERSION, name, token, bot, link_code, recovery_key, join_code, device, ref="hello"),
+            Hello(
+                VERSION, name, token, bot, link_code, recovery_key, join_code, device, temporary, ref="hello"
+            ),
             heartbeat=heartbeat,
             give_up_after=give_up_after,
             backlog=backlog,

@@ -1,6 +1,7 @@
 """`hello`: a socket is welcomed, and given the games that it comes back to."""
 
 from contextlib import AsyncExitStack
+from importlib.metadata import version
 
 from battleship_server.hub.games.finish import Finisher
 from battleship_server.hub.games.log import Unreadable
@@ -28,7 +29,9 @@ FEATURES = (
     "players",
     "tournaments",
     "pool_games",
+    "temporary",
 )
+_RELEASE = version("battleship")
 
 
 class Greeter:
@@ -52,7 +55,8 @@ class Greeter:
             rooms = [] if hello.makes_a_guest else await self._open_games(player, visits, socket.budget)
             rooms = [room for room in rooms if not room.log.state.over]
             games, now = tuple(room.game for room in rooms), self._services.node.now()
-            subscriber.send_message(Welcome(player, token, games, now, FEATURES, registered, ref=hello.ref))
+            welcome = Welcome(player, token, games, now, FEATURES, registered, _RELEASE, ref=hello.ref)
+            subscriber.send_message(welcome)
             for room in rooms:
                 subscriber.follow(room)
         self._devices.add(subscriber, is_new=hello.makes_a_guest)

@@ -52,7 +52,8 @@ class SignIn:
         # A node of the first release would not lengthen the guest's life when they play.
         briefly = self._services.node.format >= 2
         name = await self._names.for_guest(name)
-        return Identity(*await self._guests.create(name, hello.bot, device, briefly=briefly))
+        guest = await self._guests.create(name, hello.bot, device, briefly=briefly, temporary=hello.temporary)
+        return Identity(*guest)
 
     def _check_join_code(self, given: str | None) -> None:
         code = self._services.settings.join_code

@@ -5,8 +5,10 @@
 --   recovery, reserved       once registered: the recovery key's hash, and the keys that reserve the name
 --   link                     the hash of their one link code
 --   unplayed, banned         flags
+--   temporary                a flag: they asked to be kept for a day only
 --   deleted                  for a few minutes, in place of all else but `reserved`
 local guest, statistics = unpack(KEYS)
+local DAY = 86400000
 
 local function has(field)
   return redis.call('HEXISTS', guest, field) == 1
@@ -34,16 +36,25 @@ local function expire_with_guest(key, most)
   life = life < 0 and most or math.min(life, most or life)
   if life >= 0 then
     redis.call('PEXPIRE', key, life)
+    if has('temporary') then
+      -- Each new game gives their list of games, which lies in the same slot, a life of months.
+      redis.call('PEXPIRE', guest .. ':games', life, 'LT')
+    end
   end
 end
 
 -- The last three arguments are how long to keep a guest who has not played, a guest, and a registered player.
+local function full_life()
+  local life = ARGV[#ARGV - (has('unplayed') and 2 or has('recovery') and 0 or 1)]
+  return has('temporary') and math.min(tonumber(life), DAY) or life
+end
+
 local function renew()
   if has('unplayed') then
     -- A node of the first release may have given them the full life, and a game.
-    redis.call('PEXPIRE', guest, ARGV[#ARGV - 2], 'GT')
+    redis.call('PEXPIRE', guest, full_life(), 'GT')
   else
-    redis.call('PEXPIRE', guest, ARGV[has('recovery') and #ARGV or #ARGV - 1])
+    redis.call('PEXPIRE', guest, full_life())
   end
   expire_with_guest(statistics)
 end

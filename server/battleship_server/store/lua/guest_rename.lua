@@ -11,7 +11,7 @@ if reserved ~= '' then
 end
 if recovery ~= '' then
   redis.call('HSET', guest, 'recovery', recovery)
-  redis.call('HDEL', guest, 'unplayed')
+  redis.call('HDEL', guest, 'unplayed', 'temporary')
   renew()
 end
 return old
