@@ -42,6 +42,10 @@ def interrupt(run):
     run.interrupts = 1
 
 
+def interrupt_before_it_starts(run):
+    raise KeyboardInterrupt
+
+
 @pytest.mark.parametrize(
     ("trouble", "at", "games", "gave_out", "failures", "sentence"),
     [
@@ -50,6 +54,7 @@ def interrupt(run):
         (lose_a_shot, 23, 15, "server", ["lost_shots", "generator_bottleneck"], "FAILED: lost shots"),
         (stall, 10, None, "server", ["stalled_games", "no_good_step"], "no step of the search passed"),
         (interrupt, 15, 10, None, [], "interrupted, so the limit was not found"),
+        (interrupt_before_it_starts, 15, 10, None, [], "interrupted, so the limit was not found"),
         (stall, 31, 30, None, [], "That is --max-games"),
     ],
 )

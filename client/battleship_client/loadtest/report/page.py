@@ -10,7 +10,7 @@ from battleship_client.loadtest.report.status import Json
 _RUN_CHARTS = {
     "Games": {"in play": "in_play", "kept waiting over 1 s": "waiting"},
     "Shots a second": {"": "shots_per_second"},
-    "The shooter's latency, ms": {"p50": "p50_ms", "p99": "p99_ms", "p90": "p90_ms"},
+    "The shooter's latency, ms": {"p50": "p50_ms", "p90": "p90_ms", "p99": "p99_ms"},
     "Errors a second": {"": "errors_per_second"},
 }
 _SERVER_CHARTS = {

@@ -160,7 +160,7 @@ def _limit(report: Json) -> str:
     last = limit["steps"][-1]
     found = f"The last good step had {limit['games']:,} games at once." if limit["games"] else ""
     if limit["gave_out"] is None:
-        why = "The search was interrupted" if last["interrupted"] else "That is --max-games"
+        why = "The search was interrupted" if report["interrupted"] else "That is --max-games"
         return f"{found} {why}, so the limit was not found.".lstrip()
     where = "after that" if last["passed"] else f"at {last['games']:,}"
     text = f"{found} The {limit['gave_out']} gave out {where}: {_failures(limit['failures'], last, report)}."

@@ -34,14 +34,22 @@ def find_limit(first: Plan, search: Search, run: Callable[[Plan], Json]) -> Json
     """The report of the last good step, or of the next if that shows a defect, with the search in `limit`."""
     steps: list[Json] = []
     limit: Json = {"games": None, "gave_out": None, "failures": []}
+    interrupted = False
     for plan in search.plans(first):
         try:
             make_room_for(plan.shares()[0].sockets)
         except ValueError:
             limit |= {"gave_out": "tester", "failures": ["open_files"]}
             break
-        steps.append(step := run(plan))
-        if step["interrupted"]:
+        try:
+            steps.append(step := run(plan))
+        except KeyboardInterrupt:
+            # It came between two runs, which handle their own.
+            if not steps:
+                raise
+            interrupted = True
+            break
+        if interrupted := step["interrupted"]:
             break
         if not step["passed"]:
             limit |= {"gave_out": _what_gave_out(step), "failures": list(step["failures"])}
@@ -50,8 +58,7 @@ def find_limit(first: Plan, search: Search, run: Callable[[Plan], Json]) -> Json
     last, good = steps[-1], [step for step in steps if step["plan"]["games"] == limit["games"]]
     broken = last["generator"]["fault"] or _DEFECTS.intersection(last["failures"])
     limit["steps"] = list(map(_outline, steps))
-    findings = (last if broken or not good else good[0]) | {"limit": limit}
-    findings["interrupted"] = last["interrupted"]
+    findings = (last if broken or not good else good[0]) | {"limit": limit, "interrupted": interrupted}
     if not good:
         fail(findings, "no_good_step")
     return findings
