@@ -1,4 +1,4 @@
-FROM python:3.13-slim AS build
+FROM python:3.14-slim AS build
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 RUN python -m venv /opt/battleship
 WORKDIR /source
@@ -7,7 +7,7 @@ RUN /opt/battleship/bin/pip install --no-deps --requirement requirements.txt
 COPY . ./
 RUN /opt/battleship/bin/pip install --no-deps .
 
-FROM python:3.13-slim
+FROM python:3.14-slim
 RUN useradd --uid 10001 --create-home battleship && install -d -o battleship -m 700 /data
 COPY --from=build /opt/battleship /opt/battleship
 # /data is for the embedded Redis, which runs only when BATTLESHIP_REDIS_URL is not set.

@@ -78,6 +78,17 @@ def test_a_fit_python_is_found_behind_unfit_ones_and_installs_only_what_is_neede
     assert complaint(copy, script) == f"installing {group}\n"
 
 
+def test_the_newest_python_is_preferred(copy):
+    for name in "python3", "python3.11", "python3.13", "python3.14":
+        put_python(
+            copy,
+            name,
+            f"import sys; sys.modules['ensurepip'] = sys; open('{copy}/used', 'w').write('{name}')",
+        )
+    assert complaint(copy, "serve") == "installing run\n"
+    assert (copy / "used").read_text() == "python3.14"
+
+
 @pytest.mark.parametrize(("lock", "extras"), [("requirements.txt", []), ("requirements-dev.txt", ["dev"])])
 def test_the_lock_files_pin_all_that_the_project_asks_for_and_name_no_address(lock, extras):
     optional = PYPROJECT["project"]["optional-dependencies"]

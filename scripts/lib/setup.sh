@@ -22,7 +22,8 @@ find_python() {
     if [ -n "${PYTHON:-}" ]; then
         set -- "$PYTHON"
     else
-        set -- python3 python3.13 python3.12 python3.11 python3.14 python
+        # Newer is faster. One that is newer than these may lack the compiled packages, so it comes last.
+        set -- python3.14 python3.13 python3.12 python3.11 python3 python
     fi
     too_old='' no_venv=''
     for python do
@@ -40,7 +41,7 @@ find_python() {
         echo "Python $no_venv is installed without its venv module, which Battleship needs to set itself up."
         echo "On Debian or Ubuntu: sudo apt install python$no_venv-venv"
     else
-        echo "Battleship needs Python 3.11 or newer, but ${too_old:-"$1 was not found"}."
+        echo "Battleship needs Python 3.11 or newer, but ${too_old:-"${PYTHON:-python3} was not found"}."
         echo "Install one (https://www.python.org/downloads/), or name it: PYTHON=/path/to/python3 $0"
     fi >&2
     exit 1
