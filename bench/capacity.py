@@ -271,7 +271,13 @@ async def game_cost(games: int = 1000) -> None:
 
 
 def main() -> None:
-    benchmarks = {"sockets": sockets, "crowd": crowd, "growth": growth, "game-cost": game_cost}
+    benchmarks = {
+        "sockets": sockets,
+        "more-sockets": lambda: sockets(games=9000, pause=5),
+        "crowd": crowd,
+        "growth": growth,
+        "game-cost": game_cost,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
     benchmark = benchmarks[parser.parse_args().benchmark]

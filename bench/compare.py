@@ -9,6 +9,7 @@ import json
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -27,17 +28,21 @@ def install() -> Path:
     return kit
 
 
-def measure(name: str, kit: Path, games: int, seconds: int) -> dict[str, Any]:
-    driver = name.removesuffix("+redis")
+def measure(name: str, kit: Path, options: argparse.Namespace) -> dict[str, Any]:
+    """`name` is that of a peer, or `battleship`, or the path of a Python that has this server."""
+    ours = name not in PEERS
+    driver = "battleship" if ours else name.removesuffix("+redis")
     with contextlib.ExitStack() as stack:
-        stores = [stack.enter_context(rig.redis())] if name in ("battleship", "colyseus+redis") else []
-        if name == "battleship":
-            server = stack.enter_context(rig.server(stores[0]))
+        stores = [stack.enter_context(rig.redis())] if ours or name == "colyseus+redis" else []
+        if ours:
+            python = sys.executable if name == "battleship" else name
+            server = stack.enter_context(rig.server(stores[0], command=(python, *rig.SERVER[1:])))
         else:
             port, urls = rig.free_port(), [f"redis://127.0.0.1:{store.port}" for store in stores]
             server = stack.enter_context(rig.listening(port, "node", kit / f"{driver}.mjs", port, *urls))
         pids = ",".join(str(each.process.pid) for each in [*stores, server])
-        drive = ["taskset", "-c", 1, "node", "drive.mjs", driver, server.port, games, seconds, pids]
+        load = options.games, options.seconds, pids, options.think
+        drive = ["taskset", "-c", 1, "node", "drive.mjs", driver, server.port, *load]
         output = subprocess.check_output(list(map(str, drive)), cwd=kit)
     return dict(json.loads(output.splitlines()[-1]), peer=name)
 
@@ -47,23 +52,31 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=6)
     parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--think", type=float, default=0, help="the mean pause before a shot, in seconds")
+    parser.add_argument("--peer", action="append", choices=PEERS, help="compare with these only")
+    parser.add_argument(
+        "--python", action="append", default=[], help="also run the server of this virtualenv's Python"
+    )
     parser.add_argument("--chart", type=Path, help="also draw the medians, as SVG, into this file")
     options = parser.parse_args()
-    kit = install()
-    costs: dict[str, list[float]] = {name: [] for name in ["battleship", *PEERS]}
+    kit, peers = install(), options.peer or PEERS
+    costs: dict[str, list[float]] = {name: [] for name in ["battleship", *peers, *options.python]}
     for _ in range(options.rounds):
         for name, each in costs.items():
-            run = measure(name, kit, options.games, options.seconds)
+            run = measure(name, kit, options)
             print(json.dumps(run), flush=True)
             each.append(run["cpu_us_per_shot"])
     medians = {name: statistics.median(each) for name, each in costs.items()}
-    print(f"battleship: {medians['battleship']:.0f} us a shot")
-    for peer in PEERS:
-        ratios = [theirs / ours for theirs, ours in zip(costs[peer], costs["battleship"], strict=True)]
-        spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
-        print(f"{peer}: {medians[peer]:.0f} us; ours over theirs {statistics.median(ratios):.2f} ({spread})")
+    for name in "battleship", *options.python:
+        print(f"{name}: {medians[name]:.0f} us a shot")
+        for peer in peers:
+            ratios = [theirs / ours for theirs, ours in zip(costs[peer], costs[name], strict=True)]
+            ratio = f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+            print(f"  {peer}: {medians[peer]:.0f} us; ours over theirs {ratio}")
     if options.chart:
-        options.chart.write_text(chart(medians), encoding="utf-8")
+        options.chart.write_text(
+            chart({name: medians[name] for name in ("battleship", *peers)}), encoding="utf-8"
+        )
 
 
 def chart(costs: dict[str, float]) -> str:
