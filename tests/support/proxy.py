@@ -29,6 +29,11 @@ class Proxy:
         return self
 
     async def __aexit__(self, *_):
+        # asyncio takes a few passes to hand over a connection that it has accepted, and leaks it if the
+        # server closes in between.
+        asyncio.get_running_loop().remove_reader(self._server.sockets[0])
+        for _ in range(5):
+            await asyncio.sleep(0)
         self._server.close()
         self.cut()
         await asyncio.gather(*self._tasks)
