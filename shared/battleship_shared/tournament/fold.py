@@ -212,12 +212,9 @@ def _score(state: TournamentState, match: Match, result: Result) -> None:
         entrant.losses += not won
         entrant.points += won and not knockout
     left, lead = max(state.terms.games_per_match - match.played, 0), match.wins[0] - match.wins[1]
-    if knockout:
-        # It ends once it is decided, and goes on while it is level and anybody is there.
-        over = abs(lead) > left or (left == 0 and result.winner is None)
-    else:
-        over = left == 0
-    if over:
+    # A knockout's match ends once it is decided, and goes on while it is level and anybody is there.
+    decided = abs(lead) > left or (left == 0 and result.winner is None)
+    if decided if knockout else left == 0:
         _close(state, match, None if lead == 0 else int(lead < 0))
 
 
