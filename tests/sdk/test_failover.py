@@ -14,7 +14,7 @@ def log_of(game):
 
 
 async def notice(client, game):
-    """Make the server read the log now, as it would by itself after five quiet seconds."""
+    """Make the server read the log now, as it would by itself once the game is quiet."""
     await asyncio.gather(client.watch(game), return_exceptions=True)
 
 

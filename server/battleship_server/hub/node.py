@@ -21,6 +21,8 @@ MEMORY = 2 * MAX_TURN_SECONDS * SECOND
 class Node:
     def __init__(self, store: Store, owns_redis: bool) -> None:
         self.id = store.node
+        self.now = store.clock.now
+        """The shared time, so that every node reads a deadline alike whatever its own clock says."""
         self.stopping = False
         self.alive: set[str] = set()
         self.format = 1
@@ -32,10 +34,6 @@ class Node:
         self._store = store
         self._leases: dict[str, Lease] = {}
         self._beating = asyncio.Lock()
-
-    def now(self) -> int:
-        """The shared time, so that every node reads a deadline alike whatever its own clock says."""
-        return self._store.clock.now()
 
     @property
     def steady_since(self) -> int:

@@ -7,6 +7,8 @@ import time
 _BURST_SECONDS = 0.01
 """The work that a quiet address may have done at once, and so about the longest that it holds others up."""
 _LONGEST_WAIT_SECONDS = 1
+_UNBOOKED_SECONDS = 0.001
+"""A shot makes several small charges. They add up to this much before they are held against the clock."""
 
 
 class Cost:
@@ -33,30 +35,41 @@ class WorkBudget:
         """Held for a place in the CPU queue, so that an address has one at a time."""
         self._share = share
         self._paid_at = -math.inf
+        self._unbooked = 0.0
+        self._waiting = 0
         self._queue = asyncio.Lock()
 
     @property
     def overdrawn(self) -> bool:
-        return self._paid_at > time.monotonic() or self._queue.locked()
+        return self._waiting > 0 or self._paid_at > time.monotonic()
 
     @property
     def idle(self) -> bool:
         return not self.overdrawn and not self.long_work.locked()
 
     def charge(self, seconds: float) -> None:
-        # Every shot comes here several times, and `min` and `max` would double the time that it takes.
-        now, paid_at = time.monotonic(), self._paid_at
-        earliest, latest = now - _BURST_SECONDS / self._share, now + _LONGEST_WAIT_SECONDS
-        paid_at = (paid_at if paid_at > earliest else earliest) + seconds / self._share
-        self._paid_at = paid_at if paid_at < latest else latest
+        self._unbooked += seconds
+        if self._unbooked > _UNBOOKED_SECONDS:
+            self._book()
 
     async def turn(self, seconds: float = 0) -> None:
         """Wait, in order of arrival, until earlier work is paid for. Then charge for what comes next."""
         if self.overdrawn:
-            async with self._queue:
-                await asyncio.sleep(self._paid_at - time.monotonic())
+            self._waiting += 1
+            try:
+                async with self._queue:
+                    await asyncio.sleep(self._paid_at - time.monotonic())
+            finally:
+                self._waiting -= 1
             seconds += Cost.WAIT
-        self.charge(seconds)
+        self._unbooked += seconds
+        self._book()
 
     def lift(self) -> None:
         self._share, self._paid_at = math.inf, -math.inf
+
+    def _book(self) -> None:
+        now = time.monotonic()
+        start = max(self._paid_at, now - _BURST_SECONDS / self._share)
+        self._paid_at = min(start + self._unbooked / self._share, now + _LONGEST_WAIT_SECONDS)
+        self._unbooked = 0

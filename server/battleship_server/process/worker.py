@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 
 from battleship_server.hub.hub import open_hub
-from battleship_server.process.gc import keep_collections_short
+from battleship_server.process.gc import collect_seldom
 from battleship_server.settings import Settings
 from battleship_server.web.server import Server
 
@@ -17,7 +17,7 @@ def run_worker(
 ) -> None:
     async def run() -> None:
         async with open_hub(redis_url, settings) as hub:
-            hub.services.background.keep_running("garbage collection", keep_collections_short)
+            hub.services.background.keep_running("garbage collection", collect_seldom)
             await Server(hub, on_started).serve([listener])
 
     _allow_many_files()

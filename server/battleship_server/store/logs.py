@@ -43,10 +43,12 @@ class Logs(ABC):
     def _keys(code: str, /) -> tuple[str, str]:
         """The log, which is also its channel; and its holders, or the log again if none are recorded."""
 
-    def append(self, code: str, tail: Tail, entry: bytes, life: int = 0) -> Awaitable[int]:
+    def append(
+        self, code: str, tail: Tail, entry: bytes, life: int = 0, patient: bool = False
+    ) -> Awaitable[int]:
         """Add the entry if the log still has that tail, else give 0. A `life`, in ms, renews the key's."""
         arguments = tail.length, tail.entry, entry, life, self._node
-        return self._router.run_shared(_APPEND, self._keys(code), arguments)
+        return self._router.run_shared(_APPEND, self._keys(code), arguments, patient)
 
     async def append_unannounced(self, code: str, tail: Tail, entry: bytes) -> bool:
         """The same for a caller that tells no sockets: this node's room, too, hears of it by the channel."""
@@ -66,6 +68,10 @@ class Logs(ABC):
         entries = await self.read(code)
         start = entries.index(tail.entry) + 1 if tail.entry in entries else 0
         return start, entries[start:]
+
+    def is_heard(self, code: str) -> bool:
+        """Whether hints reach this node's listener just now."""
+        return self._pubsub.is_subscribed(self._keys(code)[0])
 
     def listen(self, code: str, listener: Listener) -> Callable[[], None]:
         """Returns the function that stops listening."""

@@ -2,14 +2,18 @@
 
 import contextlib
 import socket
+import time
 from collections.abc import Callable, Iterator
+from typing import cast
 
 import uvicorn
 
 from battleship_server.hub.hub import Hub
 from battleship_server.web.app import create_app
 from battleship_server.web.http_limits import bounded_connection
-from battleship_server.web.socket.transport import bounded_transport
+from battleship_server.web.socket.transport import Transport, bounded_transport
+
+_TICKS_BETWEEN_CHECKS = 20
 
 
 class Server(uvicorn.Server):
@@ -35,6 +39,15 @@ class Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         self._on_started(self)
+
+    async def on_tick(self, counter: int) -> bool:
+        """uvicorn calls this ten times a second."""
+        if counter % _TICKS_BETWEEN_CHECKS == 0:
+            now, connections = time.monotonic(), cast(set[object], self.server_state.connections)
+            for connection in connections:
+                if isinstance(connection, Transport):
+                    connection.check_silence(now)
+        return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Before any socket closes, so that its player is not taken to have left.

@@ -44,7 +44,7 @@ class Game:
         """Make a move: one square, or a whole salvo."""
         self.check(seat, squares)
         target = self.fields[1 - seat]
-        shots = [target.receive(square) for square in squares]
+        shots = list(map(target.receive, squares))
         if not target.afloat:
             self.end(winner=seat)
         elif not (self.rules.shoot_again and any(shot.result is not Result.MISS for shot in shots)):
@@ -61,8 +61,8 @@ def check_aim(squares: Sequence[Square], due: int, fired_at: Container[Square]) 
     if len(squares) != due:
         shots = "1 shot" if due == 1 else f"{due} shots"
         raise Refusal(ErrorCode.WRONG_SHOT_COUNT, f"This turn takes {shots}, not {len(squares)}.")
-    for index, square in enumerate(squares):
+    for square in squares:
         if square in fired_at:
             raise Refusal(ErrorCode.ALREADY_FIRED, f"You have already fired at {square}.")
-        if square in squares[:index]:
+        if due > 1 and squares.count(square) > 1:
             raise Refusal(ErrorCode.ALREADY_FIRED, f"{square} is in this salvo twice.")

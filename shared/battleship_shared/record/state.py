@@ -41,6 +41,27 @@ _move = cache(Move)
 class GameState:
     """All that is true of one game, secrets included. What may be shown is for `protocol.views` to say."""
 
+    __slots__ = (
+        "active_at",
+        "clock_set_at",
+        "game",
+        "id",
+        "last_shots",
+        "missed_turns",
+        "moves",
+        "next_game",
+        "no_show",
+        "offers_withdrawn",
+        "opening",
+        "rating_changes",
+        "reason",
+        "rematch_asks",
+        "seq",
+        "sides",
+        "started_at",
+        "terms",
+    )
+
     def __init__(self, opening: GameOpened) -> None:
         if not 1 <= opening.format <= FORMAT:
             raise ValueError(f"Game {opening.game} is stored in format {opening.format}, not 1 to {FORMAT}.")

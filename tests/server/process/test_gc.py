@@ -65,18 +65,17 @@ async def test_requests_that_were_sent_ahead_of_a_hang_up_are_freed_too(redis, l
 
 LEAK = """
 import asyncio, gc, sys, weakref
-from battleship_server.process.gc import keep_collections_short
+from battleship_server.process.gc import collect_seldom
 
 class Cycle:
     def __init__(self, size):
         self.me, self.load = self, [object() for _ in range(size)]
 
 async def main():
-    collecting = asyncio.create_task(keep_collections_short())
+    collecting = asyncio.create_task(collect_seldom())
     await asyncio.sleep(0)
     cycle, freed = Cycle(2 * sys.getallocatedblocks()), asyncio.Event()
     weakref.finalize(cycle, freed.set)
-    gc.collect(1)
     del cycle
     await freed.wait()
 
@@ -84,5 +83,5 @@ asyncio.run(main())
 """
 
 
-def test_old_cycles_are_collected_once_the_heap_has_doubled():
+def test_cycles_are_collected_once_the_heap_has_doubled():
     assert subprocess.run([sys.executable, "-c", LEAK], timeout=30, check=False).returncode == 0

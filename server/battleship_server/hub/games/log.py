@@ -4,12 +4,12 @@ import logging
 
 from battleship_server.hub.games.endings import ShownEnding
 from battleship_server.hub.services import Services
-from battleship_server.settings import HOUR
+from battleship_server.settings import HOUR, SECOND
 from battleship_server.store.logs import Tail
 from battleship_server.store.packing import unpack
 from battleship_server.store.redis.router import Unavailable
 from battleship_shared import ErrorCode, Refusal
-from battleship_shared.record.entries import Entry, decode_entry, encode_entry, format_of
+from battleship_shared.record.entries import FORMAT, Entry, decode_entry, encode_entry, format_of
 from battleship_shared.record.state import GameState, fold
 
 log = logging.getLogger(__name__)
@@ -47,6 +47,18 @@ def fold_stored(game: str, entries: list[bytes]) -> GameState:
 class GameLog:
     """No node owns a game, so the copy may be behind. Redis takes an entry only from a copy that is not."""
 
+    __slots__ = (
+        "_logs",
+        "_node",
+        "_services",
+        "confirmed_at",
+        "delay",
+        "game",
+        "lost_ending",
+        "state",
+        "tail",
+    )
+
     state: GameState
     """There once `read_missed` has succeeded."""
 
@@ -61,6 +73,7 @@ class GameLog:
         """The ending that this game had, if a failover has since taken it back."""
         self._services = services
         self._logs = services.store.logs
+        self._node = services.node
 
     @property
     def loaded(self) -> bool:
@@ -68,14 +81,16 @@ class GameLog:
 
     async def append(self, entry: Entry) -> bool:
         """Store the entry, and then apply it. False if the log has moved on, and so did not take it."""
-        if format_of(entry) > self._services.node.format:
+        if self._node.format < FORMAT and self._node.format < format_of(entry):
             raise Upgrading
         state, stored = self.state, encode_entry(entry)
         # The key's life has a day to spare, so renewing it once an hour saves a write with every shot.
         renew = entry.at // HOUR != state.active_at // HOUR and not state.over
         life = self._services.settings.retention.unfinished if renew else 0
+        # Whoever took a second to aim will not miss a few milliseconds, in which others can join the write.
+        patient = entry.at - state.active_at > SECOND
         try:
-            if not await self._logs.append(self.game, self.tail, stored, life):
+            if not await self._logs.append(self.game, self.tail, stored, life, patient):
                 return False
         except Unavailable:
             self.confirmed_at = 0
@@ -97,6 +112,7 @@ class GameLog:
             self.tail = Tail(start, self.tail.entry)
             return entries
         if not entries:
+            self.confirmed_at = 0
             raise no_such_game(self.game)
         if self.loaded and self.state.over and self.state.game:
             self.lost_ending = ShownEnding.of(self.state)
@@ -114,10 +130,10 @@ class GameLog:
         return entry
 
     def confirm(self) -> None:
-        self.confirmed_at = self._services.node.now()
+        self.confirmed_at = self._node.now()
 
     def _apply(self, entry: Entry, stored: bytes) -> None:
         self.state.apply(entry)
         self.tail = Tail(self.tail.length + 1, stored)
         self.confirmed_at = entry.at
-        self.delay = self._services.node.now() - entry.at
+        self.delay = self._node.now() - entry.at

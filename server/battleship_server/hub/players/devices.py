@@ -23,11 +23,12 @@ class Devices:
         self._store = services.store
         self._rooms = rooms
         self._sockets: dict[str, list[Subscriber]] = {}
+        self._people = 0
         self._new_guests: set[str] = set()
         """Those whose first subscription is on its way. They cannot have missed anything."""
 
     def count_people(self) -> int:
-        return sum(not sockets[0].player.bot for sockets in self._sockets.values())
+        return self._people
 
     def add(self, subscriber: Subscriber, *, is_new: bool) -> None:
         player = subscriber.player_id
@@ -36,6 +37,7 @@ class Devices:
             self.on_subscribed(player)
             return
         self._sockets[player] = [subscriber]
+        self._people += not subscriber.player.bot
         if is_new:
             self._new_guests.add(player)
         self._store.player_channels.listen(player, self)
@@ -45,6 +47,7 @@ class Devices:
         self._sockets[player].remove(subscriber)
         if not self._sockets[player]:
             del self._sockets[player]
+            self._people -= not subscriber.player.bot
             self._new_guests.discard(player)
             self._store.player_channels.stop_listening(player)
 

@@ -32,6 +32,8 @@ class Follower(Protocol):
 class Audience:
     """Players are served first and at once. A crowd of spectators is served in between other work."""
 
+    __slots__ = ("_background", "_backlog", "players", "spectators")
+
     def __init__(self, background: Background) -> None:
         self.players: dict[Follower, int] = {}
         self.spectators: dict[Follower, object] = {}

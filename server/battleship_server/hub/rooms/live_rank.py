@@ -15,15 +15,18 @@ _RESTATE_AFTER = MINUTE
 
 
 class LiveRank:
-    __slots__ = ("_services", "_stated", "_stated_at")
+    __slots__ = ("_attended", "_services", "_stated", "_stated_at")
 
     def __init__(self, services: Services) -> None:
         self._services = services
         self._stated: tuple[Rank, int] | None = None
         self._stated_at = 0
+        self._attended = False
 
     def update(self, state: GameState, presence: Presence, now: int) -> None:
-        if not all(presence.connected(state).online):
+        if presence.dirty:
+            self._attended = all(presence.connected(state).online)
+        if not self._attended:
             rank = Rank.UNATTENDED
         elif state.moves and now - state.active_at < _IDLE_AFTER:
             rank = Rank.PLAYED

@@ -24,6 +24,25 @@ Decision = Callable[[GameState], entries.Entry | None]
 
 
 class Room:
+    __slots__ = (
+        "_changed",
+        "_check_due",
+        "_checking",
+        "_finisher",
+        "_lock",
+        "_services",
+        "_stop_listening",
+        "audience",
+        "auto_moving",
+        "game",
+        "live_rank",
+        "loaded_at",
+        "log",
+        "offer_checked_at",
+        "presence",
+        "users",
+    )
+
     def __init__(
         self, services: Services, finisher: Finisher, game: str, changed: "asyncio.Queue[Room]"
     ) -> None:
@@ -36,7 +55,7 @@ class Room:
         self.users = 0
         """How many commands and chores are working on the room just now."""
         self.auto_moving = False
-        self.offer_checked_at = 0
+        self.offer_checked_at = self.loaded_at = 0
         self._services = services
         self._finisher = finisher
         self._changed = changed
@@ -46,7 +65,9 @@ class Room:
 
     async def commit(self, decide: Decision) -> entries.Entry | None:
         """Add the entry that is decided on. A copy that proves stale catches up, and decides again."""
-        async with self._lock:
+        # Every shot comes this way, and `async with` would cost it two more coroutines.
+        await self._lock.acquire()
+        try:
             current = False
             while True:
                 if self.log.lost_ending:
@@ -61,11 +82,15 @@ class Room:
                         return entry
                 await self._catch_up()
                 current = True
+        finally:
+            self._lock.release()
 
     async def load(self) -> None:
         # In this order: other nodes publish their entries only once this one is known to hold the game.
+        began = self._services.node.now()
         await self.presence.report()
         await self.refresh()
+        self.loaded_at = began
 
     async def refresh(self) -> None:
         """Read what was missed. Usually that is nothing, and then no move has to wait for the reading."""

@@ -38,6 +38,28 @@ class Socket(Protocol):
 
 
 class Subscriber:
+    __slots__ = (
+        "_awaited",
+        "_limits",
+        "_rooms",
+        "_services",
+        "_unwatched",
+        "budget",
+        "closed",
+        "device",
+        "following",
+        "id",
+        "leaving",
+        "opening",
+        "phrases",
+        "player",
+        "player_id",
+        "registered",
+        "seeking",
+        "send",
+        "socket",
+    )
+
     def __init__(self, services: Services, rooms: RoomRegistry, player: Player, socket: Socket) -> None:
         self.id = secrets.token_hex(6)
         self.player = player

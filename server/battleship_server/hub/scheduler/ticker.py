@@ -17,12 +17,13 @@ log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 0.1
 _STALL_SECONDS = 2
-_ROOMS_PER_TICK = 100
+_ROOMS_PER_TICK = 25
 _TICKS_PER_ROUND = 10
 """A busier node takes more rooms in a tick, so that each still has its turn once a second."""
-_CHECK_AFTER = 5 * SECOND
-"""A lost last message leaves no gap to notice, so a room that is quiet for this long asks Redis."""
-_CHECK_AT_REST_AFTER = 30 * SECOND
+_CHECK_IN_DOUBT_AFTER = 5 * SECOND
+"""A lost last hint leaves no gap to notice, so after a fault a room that is this quiet asks Redis."""
+_CHECK_AFTER = 30 * SECOND
+"""So does any room that is this quiet."""
 _TICKS_TO_CHECK_ALL = 40
 """Spreads the checks out, for the sake of rooms that all fell quiet together."""
 
@@ -30,6 +31,7 @@ _TICKS_TO_CHECK_ALL = 40
 class Ticker:
     def __init__(self, services: Services, rooms: RoomRegistry, auto_moves: AutoMoves) -> None:
         self._node = services.node
+        self._logs = services.store.logs
         self._rooms = rooms
         self._auto_moves = auto_moves
 
@@ -49,20 +51,32 @@ class Ticker:
         checks_left = 10 + len(self._rooms) // _TICKS_TO_CHECK_ALL
         for room in [room for room in rooms if room.audience]:
             state = room.log.state
-            if room.presence.dirty:
-                room.presence.announce(state, now)
             if state.terms.listed and state.game and not state.over:
                 room.live_rank.update(state, room.presence, now)
-            at_rest = state.over and (state.next_game is not None or not state.rematch_asks)
-            check_after = _CHECK_AT_REST_AFTER if at_rest else _CHECK_AFTER
-            if checks_left and now - room.log.confirmed_at > check_after:
+            if room.presence.dirty:
+                room.presence.announce(state, now)
+            quiet = now - room.log.confirmed_at
+            if (
+                checks_left
+                and quiet > _CHECK_IN_DOUBT_AFTER
+                and (quiet > _CHECK_AFTER or self._in_doubt(room))
+            ):
                 checks_left -= 1
-                room.check()
-                if budget := room.audience.budget:
-                    budget.charge(Cost.CHECK)
-                if at_rest and now - state.active_at > _CHECK_AT_REST_AFTER:
-                    _drop_stale_followers(room)
-            self._auto_moves.consider(room)
+                self._check(room, now)
+            if (state.deadline or now) <= now:
+                self._auto_moves.consider(room)
+
+    def _in_doubt(self, room: Room) -> bool:
+        return room.loaded_at < self._node.steady_since or not self._logs.is_heard(room.game)
+
+    def _check(self, room: Room, now: int) -> None:
+        room.check()
+        if budget := room.audience.budget:
+            budget.charge(Cost.CHECK)
+        state = room.log.state
+        at_rest = state.over and (state.next_game is not None or not state.rematch_asks)
+        if at_rest and now - state.active_at > _CHECK_AFTER:
+            _drop_stale_followers(room)
 
 
 def _drop_stale_followers(room: Room) -> None:

@@ -27,6 +27,7 @@ _TOKENS_FOR_A_MOVE = 0.25
 """So that a bot is never held up between games, however quickly it plays them."""
 _CHARACTERS_FOR_A_TOKEN = 1024
 _MOVES = (commands.Fire, commands.Resign)
+"""A move counts against the rate only if it turns out to be illegal."""
 _NEW_GAMES = (commands.Seek, commands.Invite, commands.Computer, commands.Rematch, commands.Ready)
 _COSTLY = (
     commands.History,
@@ -63,6 +64,8 @@ class Handlers:
 
 
 class Dispatcher:
+    __slots__ = ("_address", "_excess", "_handlers", "_limits", "_messages", "_socket", "subscriber")
+
     def __init__(
         self, handlers: Handlers, limits: Limits, socket: Socket, address: AddressLimits | None
     ) -> None:
@@ -90,16 +93,14 @@ class Dispatcher:
             self._take_token()
             self.refuse(fault, fault.ref, fault.game)
             return
-        # A move counts against the rate only if it turns out to be illegal.
-        is_move = isinstance(command, _MOVES)
-        allowed = is_move or self._take_token()
         try:
-            if not allowed:
-                raise Refusal(ErrorCode.RATE_LIMITED, "You are sending too fast: that command was not run.")
-            self._socket.budget.charge(self._cost_of(command))
-            await self._run(command)
-            if isinstance(command, commands.Fire):
+            if type(command) is commands.Fire and self.subscriber:
+                following = command.game in self.subscriber.following
+                self._socket.budget.charge(Cost.SHOT if following else Cost.COMMAND)
+                await self._handlers.commands[commands.Fire](self.subscriber, command)
                 self._messages.add(_TOKENS_FOR_A_MOVE)
+            else:
+                await self._run(command)
         except Refusal as refusal:
             game = getattr(command, "game", None)
             self.refuse(refusal, command.ref, game)
@@ -108,9 +109,11 @@ class Dispatcher:
                 game = game.strip().upper()
                 self.subscriber.follow_after_outage(game)
                 blameless = game in self.subscriber.following
-            if is_move and not blameless:
+            if isinstance(command, _MOVES) and not blameless:
                 self._socket.budget.charge(Cost.CHECK)
                 self._take_token()
+        except Flood:
+            raise
         except Exception:
             log.exception("A %s command failed", type(command).__name__.lower())
             self.refuse(Unavailable(), command.ref, getattr(command, "game", None))
@@ -126,12 +129,6 @@ class Dispatcher:
             finally:
                 self._handlers.goodbye(self.subscriber)
 
-    def _cost_of(self, command: commands.Command) -> float:
-        """A command is costly unless it is known to be cheap."""
-        if isinstance(command, commands.Fire) and self.subscriber:
-            return Cost.SHOT if command.game in self.subscriber.following else Cost.COMMAND
-        return 0 if isinstance(command, commands.Ping) else Cost.COMMAND
-
     def _take_token(self, count: int = 1) -> bool:
         if self._messages.take(count):
             return True
@@ -140,14 +137,17 @@ class Dispatcher:
         return False
 
     def _run(self, command: commands.Command) -> Awaitable[None]:
+        if not isinstance(command, _MOVES) and not self._take_token():
+            raise Refusal(ErrorCode.RATE_LIMITED, "You are sending too fast: that command was not run.")
+        if isinstance(command, commands.Ping) and self.subscriber:
+            return self._handlers.commands[commands.Ping](self.subscriber, command)
+        self._socket.budget.charge(Cost.COMMAND)
         if isinstance(command, commands.Hello):
             return self._hello(command)
         if self.subscriber is None:
             raise Refusal(ErrorCode.HELLO_FIRST, 'Start with {"type": "hello", "version": 1}.')
         if self._address and _is_costly(command):
             self._address.count_request(1)
-        if isinstance(command, _MOVES):
-            return self._handlers.commands[type(command)](self.subscriber, command)
         return self._run_within_limits(self.subscriber, command)
 
     async def _hello(self, hello: commands.Hello) -> None:

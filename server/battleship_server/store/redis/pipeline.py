@@ -5,9 +5,10 @@ import contextlib
 import logging
 import time
 from collections.abc import Awaitable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from hiredis import pack_command
+from msgspec import Struct
 from redis.exceptions import ReadOnlyError, ResponseError
 
 from battleship_server import metrics
@@ -28,10 +29,11 @@ _MAX_JOBS_PER_CALL = 200
 """A script holds Redis for as long as it runs."""
 _LINGER_FROM_JOBS = 5
 _LINGER_SECONDS = 0.001
-"""When several moves are waiting, more are on their way. Half as many fsyncs are worth a short wait."""
+"""When this batch or the last has several moves, more are on their way. Fewer fsyncs are worth a wait."""
+_PATIENCE_SECONDS = 0.015
 
 
-class _Command(NamedTuple):
+class _Command(Struct):
     words: Words
     reply: asyncio.Future[Any]
 
@@ -56,7 +58,7 @@ class _SharedCall:
     def settle(self, result: object) -> None:
         for index, reply in enumerate(self.replies):
             if not reply.done():
-                reply.set_result([result[index]] if isinstance(result, list) else result)
+                reply.set_result(result[index] if isinstance(result, list) else result)
 
 
 class Pipeline:
@@ -76,6 +78,7 @@ class Pipeline:
         self._in_flight: list[_Command | _SharedCall] = []
         self._shared: _SharedCall | None = None
         self._wake = asyncio.Event()
+        self._patience: asyncio.TimerHandle | None = None
         self._loop = asyncio.get_running_loop()
 
     def send(self, words: Words) -> asyncio.Future[Any]:
@@ -88,8 +91,13 @@ class Pipeline:
             self._wake.set()
         return command.reply
 
-    def share(self, script: Script, keys: Sequence[str], arguments: Words) -> asyncio.Future[Any]:
-        """Like sending the script by itself, but it joins the batch's other calls of that script."""
+    def share(
+        self, script: Script, keys: Sequence[str], arguments: Words, patient: bool
+    ) -> asyncio.Future[Any]:
+        """Like sending the script by itself, but it joins the batch's other calls of that script.
+
+        The reply is this caller's item of the script's. A patient call waits a moment for others to join it.
+        """
         reply = self._loop.create_future()
         if self.down:
             reply.set_result(ConnectionError())
@@ -98,7 +106,10 @@ class Pipeline:
         if call is None or call.script is not script or len(call.replies) >= _MAX_JOBS_PER_CALL:
             call = self._shared = _SharedCall(script)
             self._waiting.append(call)
+        if not patient:
             self._wake.set()
+        elif self._patience is None:
+            self._patience = self._loop.call_later(_PATIENCE_SECONDS, self._wake.set)
         call.keys += keys
         call.arguments += arguments
         call.replies.append(reply)
@@ -113,10 +124,15 @@ class Pipeline:
         try:
             # It is down at this point only if an earlier run failed.
             await self._reconnect()
+            was_busy = False
             while True:
                 await self._wake.wait()
-                if self._shared and len(self._shared.replies) >= _LINGER_FROM_JOBS:
+                if self._patience:
+                    self._patience.cancel()
+                    self._patience = None
+                elif was_busy or self._is_busy():
                     await asyncio.sleep(_LINGER_SECONDS)
+                was_busy = self._is_busy()
                 self._wake.clear()
                 self._in_flight, self._waiting, self._shared = self._waiting, [], None
                 try:
@@ -132,6 +148,9 @@ class Pipeline:
                     log.info("Redis at %s is back", self._address)
         finally:
             await self._fail()
+
+    def _is_busy(self) -> bool:
+        return self._shared is not None and len(self._shared.replies) >= _LINGER_FROM_JOBS
 
     async def _exchange(self) -> None:
         if not self._in_flight:

@@ -62,7 +62,11 @@ class PubSub:
     def unsubscribe(self, channel: str) -> None:
         self._lost.discard(channel)
         if feed := self._subscriptions.pop(channel).feed:
-            feed.send("SUNSUBSCRIBE", channel)
+            # There is no hurry, so it goes with the next subscription or heartbeat.
+            feed.commands.append(("SUNSUBSCRIBE", channel))
+
+    def is_subscribed(self, channel: str) -> bool:
+        return self._subscriptions[channel].confirmed
 
     def _place(self, channel: str) -> None:
         address = self._topology.primary_of(channel)

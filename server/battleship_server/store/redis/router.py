@@ -72,15 +72,18 @@ class Router:
     async def run(self, script: Script, keys: Sequence[str], *arguments: str | bytes | int) -> Any:
         return await self._send(keys[0], (b"EVALSHA", script.sha, len(keys), *keys, *arguments), script)
 
-    async def run_shared(self, script: Script, keys: Sequence[str], arguments: Words) -> Any:
+    async def run_shared(
+        self, script: Script, keys: Sequence[str], arguments: Words, patient: bool = False
+    ) -> Any:
         """Run a script that takes any number of jobs, in one call with the others that are waiting.
 
         On a cluster a script is confined to one slot, so there each job has its own call.
         """
         if self._can_share:
-            reply = await self._pipeline(self._topology.primary_of(keys[0])).share(script, keys, arguments)
+            pipeline = self._pipeline(self._topology.primary_of(keys[0]))
+            reply = await pipeline.share(script, keys, arguments, patient)
             if not isinstance(reply, Exception):
-                return reply[0]
+                return reply
             if isinstance(reply, ClusterCrossSlotError):
                 # A hosted Redis may have shards behind its one address.
                 self._can_share = False

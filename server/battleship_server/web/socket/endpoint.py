@@ -4,14 +4,13 @@ import asyncio
 from contextlib import suppress
 
 from starlette import status
-from starlette.types import Message
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from battleship_server.hub.hub import Hub
-from battleship_server.hub.rooms.subscriber import Socket
 from battleship_server.hub.sockets.dispatch import Dispatcher, Flood, refusal_frame
+from battleship_server.web.socket.frames import Frames
 from battleship_server.web.socket.origins import check_origin
-from battleship_server.web.socket.transport import SEND_NOW
+from battleship_server.web.socket.transport import FRAMES
 from battleship_shared import ErrorCode, Refusal
 
 
@@ -21,23 +20,23 @@ async def serve_socket(websocket: WebSocket) -> None:
         if not check_origin(websocket.headers, hub.services.settings):
             await websocket.close()
             return
-        socket: Socket = websocket.scope["extensions"][SEND_NOW]["socket"]
+        socket: Frames = websocket.scope["extensions"][FRAMES]["socket"]
         socket.budget = websocket.state.budget
         await websocket.accept()
         # In a task of its own, or every message would wake it through each layer of middleware and routing.
         await asyncio.create_task(_admit(websocket, hub, socket))
 
 
-async def _admit(websocket: WebSocket, hub: Hub, socket: Socket) -> None:
+async def _admit(websocket: WebSocket, hub: Hub, socket: Frames) -> None:
     host = websocket.client.host if websocket.client else ""
     limits = hub.services.settings.limits
     try:
         with hub.limiter.admit(host) as address:
             dispatcher = Dispatcher(hub.handlers, limits, socket, address)
             try:
-                await _wait_for_hello(websocket, dispatcher, limits.max_hello_seconds)
+                await _wait_for_hello(socket, dispatcher, limits.max_hello_seconds)
                 while True:
-                    await dispatcher.receive(_text_of(await websocket.receive()))
+                    await dispatcher.receive(await socket.receive())
             finally:
                 await dispatcher.close()
     except Refusal as refusal:
@@ -47,18 +46,12 @@ async def _admit(websocket: WebSocket, hub: Hub, socket: Socket) -> None:
         await websocket.close(status.WS_1008_POLICY_VIOLATION, "Far too many messages.")
 
 
-async def _wait_for_hello(websocket: WebSocket, dispatcher: Dispatcher, seconds: float) -> None:
+async def _wait_for_hello(socket: Frames, dispatcher: Dispatcher, seconds: float) -> None:
     deadline = asyncio.get_running_loop().time() + seconds
     while dispatcher.subscriber is None:
         try:
             async with asyncio.timeout_at(deadline):
-                frame = _text_of(await websocket.receive())
+                frame = await socket.receive()
         except TimeoutError:
             raise Refusal(ErrorCode.HELLO_FIRST, f"No hello was accepted within {seconds:g} s.") from None
         await dispatcher.receive(frame)
-
-
-def _text_of(event: Message) -> str | None:
-    if event["type"] != "websocket.receive":
-        raise WebSocketDisconnect
-    return event.get("text")

@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections import deque
 from typing import Any
 
 from picows import WSAutoPingStrategy, WSCloseCode, WSFrame, WSListener, WSMsgType, WSTransport
 from picows.picows import WSProtocol  # type: ignore[attr-defined]
-from starlette.types import Message
+from starlette.websockets import WebSocketDisconnect
 
 from battleship_server.hub.work_budget import Cost, WorkBudget
 
@@ -18,6 +19,8 @@ _INBOX_MESSAGES = 16
 _READ_BYTES = 2048
 _OVERDRAWN_READ_BYTES = 128
 """Enough for a shot, and little enough that all of an address's sockets can be read in one pass."""
+_TEXT = WSMsgType.TEXT
+"""Looking up an enum's member is slow, and every shot needs this one four times."""
 
 
 class _FaultsOnly(logging.LoggerAdapter[logging.Logger]):
@@ -34,6 +37,7 @@ _log = _FaultsOnly(logging.getLogger(__name__))
 class _Reader(WSProtocol):  # type: ignore[misc]
     """picows's own reads grow to megabytes, and every frame in one is handled before anything else runs."""
 
+    __slots__ = ("frames",)
     frames: "Frames"
 
     def get_buffer(self, size_hint: int) -> memoryview:
@@ -48,6 +52,22 @@ class _Reader(WSProtocol):  # type: ignore[misc]
 class Frames(WSListener):
     """A message goes straight to the socket. The connection's write buffer is its outbox."""
 
+    __slots__ = (
+        "_frames_read",
+        "_heard_at",
+        "_inbox",
+        "_loop",
+        "_max_message_bytes",
+        "_open",
+        "_paused",
+        "_pinged_at",
+        "_socket",
+        "_transport",
+        "_unanswered_ping",
+        "_unfinished",
+        "_waiter",
+        "budget",
+    )
     budget: WorkBudget
     """The application sets this before it accepts."""
     _socket: WSTransport
@@ -57,12 +77,13 @@ class Frames(WSListener):
         self._transport = transport
         self._max_message_bytes = max_message_bytes
         self._open = False
-        self._inbox: deque[Message] = deque([{"type": "websocket.connect"}])
+        self._inbox: deque[str | None] = deque()
         self._waiter: asyncio.Future[None] | None = None
         self._paused = False
         self._frames_read = 0
         self._unanswered_ping: bytes | None = None
         self._heard_at = time.monotonic()
+        self._pinged_at = -math.inf
         self._unfinished: tuple[WSMsgType, bytes] | None = None
 
     def shake_hands(self, request: bytes) -> bool:
@@ -75,7 +96,8 @@ class Frames(WSListener):
             logger=_log,
             disconnect_on_exception=True,
             websocket_handshake_timeout=None,
-            enable_auto_ping=True,
+            # It would take a task and a timer for each socket. `check_silence` does the job for all at once.
+            enable_auto_ping=False,
             auto_ping_idle_timeout=_PING_SECONDS,
             auto_ping_reply_timeout=_PING_SECONDS,
             auto_ping_strategy=WSAutoPingStrategy.PING_WHEN_IDLE,
@@ -96,7 +118,7 @@ class Frames(WSListener):
 
     def send(self, text: bytes) -> None:
         if self._open and not self._transport.is_closing():
-            self._socket.send(WSMsgType.TEXT, text)
+            self._socket.send(_TEXT, text)
             self.budget.charge(Cost.WRITE)
 
     @property
@@ -107,7 +129,18 @@ class Frames(WSListener):
         if self._open and not self._transport.is_closing():
             self._socket.send_ping()
 
-    async def receive(self) -> Message:
+    def check_silence(self, now: float) -> None:
+        """Ping a peer that has been silent for a while, and give up on one that does not answer."""
+        if now - self._heard_at < _PING_SECONDS or not self._open:
+            return
+        if self._pinged_at < self._heard_at:
+            self._pinged_at = now
+            self.ping()
+        elif now - self._pinged_at >= _PING_SECONDS:
+            self.close(WSCloseCode.GOING_AWAY.value, "A ping went unanswered.")
+
+    async def receive(self) -> str | None:
+        """The next message, or None if it is binary."""
         if self._inbox:
             # A command that is refused, or needs no Redis, never gives way to other sockets by itself.
             await asyncio.sleep(0)
@@ -117,8 +150,9 @@ class Frames(WSListener):
             if self._inbox:
                 return self._inbox.popleft()
             if not self._open:
-                return {"type": "websocket.disconnect", "code": WSCloseCode.ABNORMAL_CLOSURE.value}
-            self._resume_reading()
+                raise WebSocketDisconnect
+            if self._paused:
+                self._resume_reading()
             self._waiter = self._loop.create_future()
             await self._waiter
 
@@ -134,8 +168,10 @@ class Frames(WSListener):
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
         kind, self._heard_at = frame.msg_type, time.monotonic()
         self._frames_read += 1
-        if _has_reserved_bits(frame):
+        if frame.rsv1 or frame.rsv2 or frame.rsv3:
             self.close(WSCloseCode.PROTOCOL_ERROR.value, "That frame has a reserved bit set.")
+        elif kind == _TEXT and frame.fin and self._open and not self._unfinished:
+            self._deliver(kind, frame.get_payload_as_bytes())
         elif kind == WSMsgType.CLOSE:
             self._say_goodbye(WSCloseCode.OK, "")
             transport.disconnect()
@@ -148,10 +184,6 @@ class Frames(WSListener):
                 self._answer_ping()
         elif kind != WSMsgType.PONG and self._open:
             self._take(kind, frame)
-
-    def is_user_specific_pong(self, frame: WSFrame) -> bool:
-        """picows keeps the answer to its own ping to itself, unless this says no."""
-        return frame.msg_type == WSMsgType.PONG and not _has_reserved_bits(frame)
 
     def on_read(self, size: int) -> None:
         self.budget.charge(Cost.READ + size * Cost.BYTE + self._frames_read * Cost.PART)
@@ -173,6 +205,7 @@ class Frames(WSListener):
         self._stop()
 
     def _take(self, kind: WSMsgType, frame: WSFrame) -> None:
+        """A binary message, or a part of one that comes in several frames."""
         payload = frame.get_payload_as_bytes()
         if (kind == WSMsgType.CONTINUATION) != bool(self._unfinished):
             self.close(WSCloseCode.PROTOCOL_ERROR.value, "That frame is out of place.")
@@ -188,10 +221,7 @@ class Frames(WSListener):
 
     def _deliver(self, kind: WSMsgType, payload: bytes) -> None:
         try:
-            if kind == WSMsgType.TEXT:
-                self._inbox.append({"type": "websocket.receive", "text": payload.decode()})
-            else:
-                self._inbox.append({"type": "websocket.receive", "bytes": payload})
+            self._inbox.append(payload.decode() if kind == _TEXT else None)
         except UnicodeDecodeError:
             self.close(WSCloseCode.INVALID_TEXT.value, "A text frame must be UTF-8.")
         self._wake()
@@ -221,7 +251,3 @@ class Frames(WSListener):
     def _wake(self) -> None:
         if self._waiter and not self._waiter.done():
             self._waiter.set_result(None)
-
-
-def _has_reserved_bits(frame: WSFrame) -> bool:
-    return frame.rsv1 or frame.rsv2 or frame.rsv3

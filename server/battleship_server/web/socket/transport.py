@@ -1,4 +1,4 @@
-"""The websocket protocol that uvicorn hands an upgrade to. It is ASGI, plus a way to send without waiting.
+"""The websocket protocol that uvicorn hands an upgrade to. ASGI opens and closes it; messages bypass ASGI.
 
 uvicorn's own protocols parse and build frames in Python, and let a sender wait for ever on a deaf peer.
 """
@@ -20,7 +20,7 @@ from battleship_server.web.socket.frames import Frames
 
 log = logging.getLogger(__name__)
 
-SEND_NOW = "battleship.send_now"
+FRAMES = "battleship.frames"
 """The ASGI extension under which the application finds the socket itself."""
 _HANDSHAKE_HEADERS = re.compile(
     rb"^(?:upgrade|sec-websocket-key|sec-websocket-version):[^\r]{,64}", re.MULTILINE
@@ -56,6 +56,9 @@ class Transport(asyncio.Protocol):
         self._frames.close(status.WS_1012_SERVICE_RESTART)
         self._transport.close()
 
+    def check_silence(self, now: float) -> None:
+        self._frames.check_silence(now)
+
     def retire(self, within: float) -> None:
         """uvicorn's warning of a shutdown, which a websocket has no way to pass on."""
 
@@ -63,7 +66,7 @@ class Transport(asyncio.Protocol):
         connections = cast(set[object], self._server.connections)
         connections.add(self)
         try:
-            await self._config.loaded_app(self._scope(), self._frames.receive, self._send)
+            await self._config.loaded_app(self._scope(), _connect, self._send)
         except Exception:
             log.exception("A websocket failed")
         finally:
@@ -87,7 +90,7 @@ class Transport(asyncio.Protocol):
             "root_path": "",
             "query_string": query,
             "headers": [line.partition(b": ")[::2] for line in lines],
-            "extensions": {SEND_NOW: {"socket": self._frames}},
+            "extensions": {FRAMES: {"socket": self._frames}},
         }
 
     def _handshake(self) -> bytes:
@@ -102,14 +105,16 @@ class Transport(asyncio.Protocol):
             return
         if message["type"] == "websocket.accept":
             self._accepted = self._frames.shake_hands(self._handshake())
-        elif message["type"] == "websocket.send":
-            self._frames.send(message["text"].encode())
         elif self._accepted:
             self._frames.close(message["code"], message["reason"])
         else:
             refusal = HTTPStatus(message.get("status", HTTPStatus.FORBIDDEN))
             self._transport.write(_REFUSAL.format(refusal).encode())
             self._transport.close()
+
+
+async def _connect() -> Message:
+    return {"type": "websocket.connect"}
 
 
 def bounded_transport(outbox_bytes: int) -> type[Transport]:
