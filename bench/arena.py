@@ -9,8 +9,11 @@ import resource
 import statistics
 import time
 
+import redis
 import rig
 from bots import Json, Socket
+
+from battleship_server.store import keys
 
 BOTS = 1000
 GAME_SECONDS = 5, 25
@@ -91,6 +94,11 @@ async def measure(nodes: list[rig.Running], store: rig.Running) -> None:
         await arena.until_played(GAMES_IN_A_BLOCK)
         spent += sum(each.cpu_seconds for each in (*nodes, store))
         print(f"| {before:,.0f} | {spent / (arena.games - before) * 1000:.1f} ms |", flush=True)
+    with redis.Redis(port=store.port) as client:
+        kept = client.memory_usage(keys.results(arena.code), samples=0) / client.llen(
+            keys.results(arena.code)
+        )
+    print(f"The tournament keeps {kept:.0f} bytes for a result.")
 
 
 def main() -> None:

@@ -57,6 +57,12 @@ async def shoot(pair: Pair) -> float:
     return await pair.shoot()
 
 
+async def until_packed(store: rig.Running) -> None:
+    with redis.Redis(port=store.port) as client:
+        while client.zcard(keys.GAMES_TO_PACK):  # noqa: ASYNC110
+            await asyncio.sleep(1)
+
+
 def percentiles(seconds: Sequence[float]) -> str:
     cuts = statistics.quantiles(seconds, n=100, method="inclusive")
     return f"p50 {cuts[49] * 1e3:.1f} ms, p99 {cuts[98] * 1e3:.1f} ms, max {max(seconds) * 1e3:.1f} ms"
@@ -171,14 +177,14 @@ async def _unit_costs(store: rig.Running, node: rig.Running) -> list[float]:
 
     def list_games() -> None:
         connection = http.client.HTTPConnection("127.0.0.1", node.port)
-        for _ in range(300):
+        for _ in range(3000):
             connection.request("GET", "/api/games")
             connection.getresponse().read()
 
     costs = [
         await cost(12_000, asyncio.gather(*map(fire, pairs))),
         await cost(1000, asyncio.gather(*map(rematch, pairs))),
-        await cost(300, asyncio.to_thread(list_games)),
+        await cost(3000, asyncio.to_thread(list_games)),
     ]
     for pair in pairs:
         await pair.resign()
@@ -207,6 +213,8 @@ async def growth(rounds: int = 7) -> None:
             node = stack.enter_context(rig.server(store, *_NO_CLOCK, "--max-messages-per-second", 10_000))
             held += await _fill(node, live, stored)
             rigs.append((store, node))
+        for store, _ in rigs:
+            await until_packed(store)
         runs = [[await _unit_costs(*each) for each in rigs] for _ in range(rounds)]
     for size, (live, stored) in enumerate(sizes):
         shown = (
@@ -247,16 +255,11 @@ async def _game_cost(
         with redis.Redis(port=store.port) as client:
             return sum(map(client.memory_usage, client.scan_iter(keys.log("*"), count=1000)))
 
-    async def until_packed() -> None:
-        with redis.Redis(port=store.port) as client:
-            while client.zcard(keys.GAMES_TO_PACK):  # noqa: ASYNC110
-                await asyncio.sleep(1)
-
     await many(100, whole_game)
-    await until_packed()
+    await until_packed(store)
     logs, before = bytes_in_logs(), readings()
     shots = sum(await many(games, whole_game)) / games
-    await until_packed()
+    await until_packed(store)
     each = [(now - was) / games for now, was in zip(readings(), before, strict=True)]
     line = "{:.0f} shots: server {:.1f} ms, Redis {:.1f} ms; bytes kept {:.0f}, logged {:.0f}, sent {:.0f}"
     return f"{line.format(shots, *each)}; the packed game alone {(bytes_in_logs() - logs) / games:.0f}"

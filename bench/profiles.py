@@ -1,4 +1,4 @@
-"""What profiles cost with ten times the players and games, and what Aim costs the games in play.
+"""What profiles cost with ten times the players, what a rating costs, and what Aim costs the games in play.
 
 Needs Linux, two idle cores and redis-server.
 """
@@ -19,10 +19,10 @@ import redis
 import rig
 import uvloop
 from bots import Pair, Socket
-from capacity import many, percentiles, playing, shoot
+from capacity import many, percentiles, playing, shoot, until_packed
 
 _FLAGS = ("--turn-seconds", 3600, "--max-messages-per-second", 10_000)
-_REVIEWS, _PACKING = "battleship:{index}:review", "battleship:{index}:pack"
+_REVIEWS = "battleship:{index}:review"
 _GAMES_FOR_A_PLAYER = 10
 
 
@@ -62,12 +62,6 @@ async def _fill(port: int, count: int) -> Socket:
     return regular
 
 
-def _wait_until_packed(store: rig.Running) -> None:
-    with redis.Redis(port=store.port) as client:
-        while client.exists(_PACKING):
-            time.sleep(1)
-
-
 def _ask(port: int, path: str, times: int, rows: int) -> None:
     connection = http.client.HTTPConnection("127.0.0.1", port)
     for _ in range(times):
@@ -105,7 +99,7 @@ async def growth(sizes: tuple[int, int] = (200, 2000), rounds: int = 7) -> None:
             node = stack.enter_context(rig.server(store, *_FLAGS))
             rigs.append((store, node, await _fill(node.port, players), players))
         for store, *_ in rigs:
-            await asyncio.to_thread(_wait_until_packed, store)
+            await until_packed(store)
         runs = [[await _costs(*each) for each in rigs] for _ in range(rounds)]
     for name in runs[0][0]:
         ratios = [large[name] / small[name] for small, large in runs]
@@ -159,8 +153,30 @@ async def aim(rounds: int = 6, seconds: float = 6) -> None:
                 pair.close()
 
 
+async def rating(players: int = 400, rounds: int = 10) -> None:
+    """What a game adds to Redis outside its own log, once its players have their keys."""
+    with rig.redis() as store, rig.server(store, *_FLAGS) as node, redis.Redis(port=store.port) as client:
+
+        def kept(pattern: str) -> int:
+            return sum(client.memory_usage(key, samples=0) or 0 for key in client.scan_iter(pattern))
+
+        members, sizes = await many(players, lambda: _member(node.port)), []
+        for _ in range(2):
+            spent = -store.cpu_seconds
+            for _ in range(rounds):
+                random.shuffle(members)
+                await asyncio.gather(*(_rated_game(members[at : at + 2]) for at in range(0, players, 2)))
+            spent += store.cpu_seconds
+            sizes.append((kept("battleship:guest:*"), kept("battleship:{ratings}:*")))
+        games = rounds * players / 2
+        lists, ratings = ((after - before) / games for before, after in zip(*sizes, strict=True))
+        print(f"A rated game of two shots: Redis {spent / games * 1e3:.1f} ms")
+        print(f"It adds {lists:.0f} bytes to its players' lists and statistics, and {ratings:.0f} to ratings")
+        print(f"A player with {rounds} games has {sum(sizes[0]) / players:.0f} bytes")
+
+
 def main() -> None:
-    benchmarks = {"growth": growth, "aim": aim}
+    benchmarks = {"growth": growth, "rating": rating, "aim": aim}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
     benchmark = benchmarks[parser.parse_args().benchmark]
