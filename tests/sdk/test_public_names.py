@@ -1,15 +1,33 @@
 import importlib
 import re
+from collections import defaultdict
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 
 
+def listed_names():
+    listed = defaultdict(set)
+    page = (ROOT / "docs" / "sdk.md").read_text()
+    for package, names in re.findall(r"^\| `(battleship_[\w.]+)` \|.*\|(.*)\|$", page, re.M):
+        listed[package] |= set(re.findall(r"`(\w+)`", names))
+    return dict(listed)
+
+
+def test_the_page_lists_exactly_what_each_package_exports():
+    packages = (
+        "battleship_client",
+        "battleship_client.bots",
+        "battleship_shared",
+        "battleship_shared.strategy",
+    )
+    assert listed_names() == {package: set(importlib.import_module(package).__all__) for package in packages}
+
+
 def test_all_that_the_docs_and_examples_import_is_public():
-    packages = re.findall(r"^\| `(battleship_[\w.]+)` \|", (ROOT / "docs" / "sdk.md").read_text(), re.M)
-    public = {package: importlib.import_module(package).__all__ for package in packages}
+    public = listed_names()
     pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/**/*.py")]
     imports = re.findall(r"from (battleship_[\w.]+) import ([\w, ]+)", "".join(map(Path.read_text, pages)))
     assert imports
     for package, names in imports:
-        assert set(names.split(", ")) <= set(public.get(package, ())), f"from {package} import {names}"
+        assert set(names.split(", ")) <= public.get(package, set()), f"from {package} import {names}"
