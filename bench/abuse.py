@@ -10,16 +10,15 @@ import http.client
 import multiprocessing
 import os
 import random
-import resource
 import time
 from collections.abc import Callable, Sequence
 from multiprocessing.synchronize import Event
 
 import rig
 import uvloop
-from bots import Pair
-from capacity import many, percentiles, playing, shoot
+from bots import Pair, finished_game, playing, shoot
 from heavy_client import HTTP_LOADS, SOCKET_LOADS, HeavyClient
+from rig import many, percentiles
 
 _LOADS = [*SOCKET_LOADS, *HTTP_LOADS]
 _FLAGS = ("--turn-seconds", 3600, "--trusted-proxies", "none", "--unlimited-addresses", "none")
@@ -29,7 +28,7 @@ _TIMED_GAMES = 20
 """Each waits for its own shot, so with only one a stall would be counted only once."""
 _SECONDS_BETWEEN_SHOTS = 0.4
 _QUIET_SECONDS = 10
-_LONGEST_EBB_SECONDS = 180
+_LONGEST_DRAIN_SECONDS = 180
 
 
 def be_heavy(port: int, games: list[str], loads: Sequence[str], seconds: float, ready: Event) -> None:
@@ -37,14 +36,6 @@ def be_heavy(port: int, games: list[str], loads: Sequence[str], seconds: float, 
     os.nice(19)
     ready.set()
     uvloop.run(HeavyClient(port, games).run(loads, seconds))
-
-
-async def finished_game(port: int) -> str:
-    pair = await playing([port])
-    while pair.turn is not None:
-        await pair.shoot()
-    pair.close()
-    return pair.game
 
 
 async def measure(
@@ -71,7 +62,7 @@ async def measure(
 
 def wait_for_sockets(port: int, count: int) -> None:
     """Letting go of a client's sockets is work, so it too goes at the pace of the budget."""
-    for _ in range(_LONGEST_EBB_SECONDS):
+    for _ in range(_LONGEST_DRAIN_SECONDS):
         time.sleep(1)
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
             connection.request("GET", "/metrics")
@@ -101,9 +92,9 @@ async def main(loads: Sequence[str], seconds: float, rounds: int) -> None:
             await measure("during", pairs, node, store, heavy.is_alive)
             if heavy.exitcode:
                 raise RuntimeError("The heavy client failed.")
-            ebb = asyncio.create_task(asyncio.to_thread(wait_for_sockets, node.port, 2 * len(pairs)))
-            await measure("ebbing", pairs, node, store, lambda ebb=ebb: not ebb.done())
-            await ebb
+            drain = asyncio.create_task(asyncio.to_thread(wait_for_sockets, node.port, 2 * len(pairs)))
+            await measure("drain", pairs, node, store, lambda drain=drain: not drain.done())
+            await drain
             await measure("after", pairs, node, store, for_seconds(_QUIET_SECONDS))
 
 
@@ -113,7 +104,5 @@ if __name__ == "__main__":
     parser.add_argument("--seconds", type=float, default=30, help="of load, once all sockets are open")
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
-    os.sched_setaffinity(0, {1})
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    rig.pin_driver()
     uvloop.run(main(arguments.load or _LOADS, arguments.seconds, arguments.rounds))

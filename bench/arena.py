@@ -3,9 +3,7 @@
 import argparse
 import asyncio
 import contextlib
-import os
 import random
-import resource
 import statistics
 import time
 
@@ -105,8 +103,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nodes", type=int, default=1)
     count = parser.parse_args().nodes
-    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    os.sched_setaffinity(0, {1})
+    rig.pin_driver()
     with rig.redis() as store, contextlib.ExitStack() as stack:
         nodes = [stack.enter_context(rig.server(store)) for _ in range(count)]
         asyncio.run(asyncio.wait_for(measure(nodes, store), 900))

@@ -94,3 +94,27 @@ class Pair:
     def close(self) -> None:
         for socket in self.sockets:
             socket.transport.disconnect()
+
+
+async def playing(ports: list[int], shots: int = 0, *, listed: bool = False) -> Pair:
+    pair = await Pair.open(ports, listed=listed)
+    await pair.start()
+    for _ in range(shots):
+        await shoot(pair)
+    return pair
+
+
+async def shoot(pair: Pair) -> float:
+    """Make one move, in a new game if the last is over."""
+    if pair.turn is None:
+        await pair.start()
+    return await pair.shoot()
+
+
+async def finished_game(port: int, *, bot: bool = True) -> str:
+    pair = Pair([await Socket.open(port, bot=bot) for _ in range(2)], listed=False)
+    await pair.start()
+    while pair.turn is not None:
+        await pair.shoot()
+    pair.close()
+    return pair.game

@@ -9,63 +9,22 @@ import contextlib
 import gc
 import http.client
 import multiprocessing
-import os
 import random
-import resource
 import statistics
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable
 from multiprocessing.connection import Connection
-from typing import TypeVar
 
 import redis
 import rig
 import uvloop
-from bots import Json, Pair, Socket
+from bots import Json, Pair, Socket, playing, shoot
+from rig import many, percentiles, until_packed
 
 from battleship_server.store import keys
 
-T = TypeVar("T")
 _NO_CLOCK = ("--turn-seconds", 3600)
 _SHOTS_IN_A_GAME = 185
-
-
-async def many(count: int, job: Callable[[], Awaitable[T]], at_once: int = 100) -> list[T]:
-    results: list[T] = []
-    tickets = iter(range(count))
-
-    async def work() -> None:
-        for _ in tickets:
-            results.append(await job())
-
-    await asyncio.gather(*(work() for _ in range(at_once)))
-    return results
-
-
-async def playing(ports: list[int], shots: int = 0, *, listed: bool = False) -> Pair:
-    pair = await Pair.open(ports, listed=listed)
-    await pair.start()
-    for _ in range(shots):
-        await shoot(pair)
-    return pair
-
-
-async def shoot(pair: Pair) -> float:
-    """A finished game is replaced."""
-    if pair.turn is None:
-        await pair.start()
-    return await pair.shoot()
-
-
-async def until_packed(store: rig.Running) -> None:
-    with redis.Redis(port=store.port) as client:
-        while client.zcard(keys.GAMES_TO_PACK):  # noqa: ASYNC110
-            await asyncio.sleep(1)
-
-
-def percentiles(seconds: Sequence[float]) -> str:
-    cuts = statistics.quantiles(seconds, n=100, method="inclusive")
-    return f"p50 {cuts[49] * 1e3:.1f} ms, p99 {cuts[98] * 1e3:.1f} ms, max {max(seconds) * 1e3:.1f} ms"
 
 
 async def sockets(games: int = 5000, pause: float = 3, seconds: float = 90) -> None:
@@ -95,7 +54,7 @@ async def sockets(games: int = 5000, pause: float = 3, seconds: float = 90) -> N
         print(f"{each:.1f} KB a socket; the server uses {busy[0]:.0%} of a core, and Redis {busy[1]:.0%}")
 
 
-def _spectate(port: int, game: str, count: int, line: Connection) -> None:
+def _spectate(port: int, game: str, count: int, pipe: Connection) -> None:
     """In a process of their own, so that the players do not queue behind them in the driver."""
     last_arrival: dict[int, float] = {}
     arrivals = 0
@@ -115,9 +74,9 @@ def _spectate(port: int, game: str, count: int, line: Connection) -> None:
 
     async def run() -> None:
         _crowd = await many(count, watch)
-        line.send("watching")
-        await asyncio.to_thread(line.recv)
-        line.send((arrivals, last_arrival))
+        pipe.send("watching")
+        await asyncio.to_thread(pipe.recv)
+        pipe.send((arrivals, last_arrival))
 
     gc.disable()
     uvloop.run(run())
@@ -284,9 +243,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
     benchmark = benchmarks[parser.parse_args().benchmark]
-    os.sched_setaffinity(0, {1})
-    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    rig.pin_driver()
     # A collection in the driver would show up as the server's latency.
     gc.disable()
     uvloop.run(asyncio.wait_for(benchmark(), 900))

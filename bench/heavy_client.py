@@ -103,7 +103,7 @@ class HeavyClient:
             await asyncio.sleep(_PAUSE_SECONDS)
 
 
-async def _send_unheeding(link: ClientConnection, send: Callable[[], Awaitable[None]]) -> None:
+async def _send_ignoring_replies(link: ClientConnection, send: Callable[[], Awaitable[None]]) -> None:
     async def discard() -> None:
         with contextlib.suppress(*_FAILURES):
             async for _ in link:
@@ -116,11 +116,11 @@ async def _send_unheeding(link: ClientConnection, send: Callable[[], Awaitable[N
 
 
 async def large_frames(link: ClientConnection, _: Sequence[str]) -> None:
-    await _send_unheeding(link, lambda: link.send(_LARGE_FRAME))
+    await _send_ignoring_replies(link, lambda: link.send(_LARGE_FRAME))
 
 
 async def pings(link: ClientConnection, _: Sequence[str]) -> None:
-    await _send_unheeding(link, lambda: link.send('{"type":"ping"}'))
+    await _send_ignoring_replies(link, lambda: link.send('{"type":"ping"}'))
 
 
 async def control_frames(link: ClientConnection, _: Sequence[str]) -> None:
@@ -128,7 +128,7 @@ async def control_frames(link: ClientConnection, _: Sequence[str]) -> None:
         if not link.transport.is_closing() and not link.transport.get_write_buffer_size():
             link.transport.write(_PINGS_AND_PONGS)
 
-    await _send_unheeding(link, send)
+    await _send_ignoring_replies(link, send)
 
 
 async def watching(link: ClientConnection, games: Sequence[str]) -> None:
@@ -138,7 +138,7 @@ async def watching(link: ClientConnection, games: Sequence[str]) -> None:
             await link.send(json.dumps({"type": kind, "game": game}))
         await asyncio.sleep(_PAUSE_SECONDS)
 
-    await _send_unheeding(link, send)
+    await _send_ignoring_replies(link, send)
 
 
 async def invites(link: ClientConnection, _: Sequence[str]) -> None:

@@ -2,11 +2,10 @@
 
 import asyncio
 import http.client
-import os
 import statistics
 
 import rig
-from capacity import playing
+from bots import playing
 
 _REQUESTS = 5000
 _ROUNDS = 5
@@ -37,5 +36,5 @@ async def main() -> None:
 
 
 if __name__ == "__main__":
-    os.sched_setaffinity(0, {1})
+    rig.pin_driver()
     asyncio.run(main())

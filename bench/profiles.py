@@ -8,9 +8,7 @@ import asyncio
 import contextlib
 import http.client
 import json
-import os
 import random
-import resource
 import secrets
 import statistics
 import time
@@ -18,11 +16,12 @@ import time
 import redis
 import rig
 import uvloop
-from bots import Pair, Socket
-from capacity import many, percentiles, playing, shoot, until_packed
+from bots import Pair, Socket, finished_game, playing, shoot
+from rig import many, percentiles, until_packed
+
+from battleship_server.store import keys
 
 _FLAGS = ("--turn-seconds", 3600, "--max-messages-per-second", 10_000)
-_REVIEWS = "battleship:{index}:review"
 _GAMES_FOR_A_PLAYER = 10
 
 
@@ -108,15 +107,6 @@ async def growth(sizes: tuple[int, int] = (200, 2000), rounds: int = 7) -> None:
         print(f"{name}: {cost:.0f} us, x{statistics.median(ratios):.2f} ({spread})")
 
 
-async def _finished_game(port: int) -> str:
-    pair = Pair([await Socket.open(port, bot=False) for _ in range(2)], listed=False)
-    await pair.start()
-    while pair.turn is not None:
-        await pair.shoot()
-    pair.close()
-    return pair.game
-
-
 async def _play(pairs: list[Pair], pause: float, seconds: float) -> list[float]:
     waits, end = [], time.monotonic() + seconds
 
@@ -132,19 +122,19 @@ async def _play(pairs: list[Pair], pause: float, seconds: float) -> list[float]:
 async def aim(rounds: int = 6, seconds: float = 6) -> None:
     """Bots play, since they have no Aim. Half of the rounds have a backlog of games to review."""
     with rig.redis() as store, rig.server(store, *_FLAGS) as node, redis.Redis(port=store.port) as client:
-        backlog = dict.fromkeys(await many(40, lambda: _finished_game(node.port)), 0)
+        backlog = dict.fromkeys(await many(40, lambda: finished_game(node.port, bot=False)), 0)
         for games, pause in ((20, 0.4), (100, 0)):
             pairs = await many(games, lambda: playing([node.port]))
             waits: dict[bool, list[float]] = {False: [], True: []}
             reviewed = 0
             for behind in (False, True, True, False) * (rounds // 2):
-                client.delete(_REVIEWS)
+                client.delete(keys.GAMES_TO_REVIEW)
                 # The review that is under way comes to its end.
                 await asyncio.sleep(4)
                 if behind:
-                    client.zadd(_REVIEWS, backlog)
+                    client.zadd(keys.GAMES_TO_REVIEW, backlog)
                 waits[behind] += await _play(pairs, pause, seconds)
-                reviewed += behind * (len(backlog) - client.zcard(_REVIEWS))
+                reviewed += behind * (len(backlog) - client.zcard(keys.GAMES_TO_REVIEW))
             for behind, each in waits.items():
                 rate = f"{len(each) / rounds / seconds:.0f} shots a second"
                 print(f"{games} games, {'a' if behind else 'no'} backlog: {rate}, {percentiles(each)}")
@@ -180,9 +170,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
     benchmark = benchmarks[parser.parse_args().benchmark]
-    os.sched_setaffinity(0, {1})
-    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    rig.pin_driver()
     uvloop.run(asyncio.wait_for(benchmark(), 1800))
 
 

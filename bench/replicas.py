@@ -2,15 +2,14 @@
 
 import asyncio
 import contextlib
-import os
 import statistics
 import time
 
 import redis
 import rig
 import uvloop
-from bots import Pair
-from capacity import many, playing, shoot
+from bots import Pair, playing, shoot
+from rig import many
 
 _ROUNDS = 5
 _SECONDS = 3
@@ -66,5 +65,5 @@ async def main() -> None:
 
 
 if __name__ == "__main__":
-    os.sched_setaffinity(0, {1})
+    rig.pin_driver()
     uvloop.run(asyncio.wait_for(main(), 600))

@@ -1,16 +1,25 @@
 """What the server benchmarks share. Servers and Redis run on core 0, and whatever drives them on core 1."""
 
+import asyncio
 import contextlib
 import os
+import resource
 import socket
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import psutil
+from redis import Redis
+
+from battleship_server.store import keys
+
+T = TypeVar("T")
 
 SERVER = (sys.executable, "-m", "battleship_server")
 _DURABLE = ("--save", "", "--appendonly", "yes", "--appendfsync", "always")
@@ -68,3 +77,34 @@ def server(
 ) -> contextlib.AbstractContextManager[Running]:
     port = free_port()
     return listening(port, *command, "--port", port, "--redis-url", f"redis://127.0.0.1:{store.port}", *flags)
+
+
+def pin_driver() -> None:
+    """Move this process to core 1, and let it and its servers open as many sockets as the system allows."""
+    os.sched_setaffinity(0, {1})
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+
+
+async def many(count: int, job: Callable[[], Awaitable[T]], at_once: int = 100) -> list[T]:
+    """Run the job that many times, and give its results in the order in which they came."""
+    results: list[T] = []
+    tickets = iter(range(count))
+
+    async def work() -> None:
+        for _ in tickets:
+            results.append(await job())
+
+    await asyncio.gather(*(work() for _ in range(at_once)))
+    return results
+
+
+async def until_packed(store: Running) -> None:
+    with Redis(port=store.port) as client:
+        while client.zcard(keys.GAMES_TO_PACK):  # noqa: ASYNC110
+            await asyncio.sleep(1)
+
+
+def percentiles(seconds: Sequence[float]) -> str:
+    cuts = statistics.quantiles(seconds, n=100, method="inclusive")
+    return f"p50 {cuts[49] * 1e3:.1f} ms, p99 {cuts[98] * 1e3:.1f} ms, max {max(seconds) * 1e3:.1f} ms"
