@@ -46,21 +46,54 @@ class Cause(StrEnum):
 
     BANNED = auto()
     JOIN_CODE = auto()
+    LINK_CODE = auto()
+    RECOVERY_KEY = auto()
     NAME_BLOCKED = auto()
     NAME_TAKEN = auto()
+    NAME_LENGTH = auto()
+    NAME_CONTROL = auto()
+    NAME_INVISIBLE = auto()
+    SERVER_FULL = auto()
+    TOO_MANY_SOCKETS = auto()
+    TOO_MANY_GAMES = auto()
+    TOO_MANY_OFFERS = auto()
+    TOO_MANY_FOLLOWED = auto()
+    TOO_MANY_TOURNAMENTS = auto()
+    GUEST_RATE = auto()
+    GAME_RATE = auto()
+    REGISTRATION_RATE = auto()
+    TOURNAMENT_RATE = auto()
+    GUESS_RATE = auto()
+    UNREADABLE = auto()
+    INVITE_CLOSED = auto()
+    GAME_BEGUN = auto()
+    TOO_EARLY = auto()
+    START_TIME = auto()
+    PEOPLE_ONLY = auto()
+    BOTS_ONLY = auto()
+    REMOVED = auto()
+    LEFT = auto()
+    DROPPED = auto()
+    NOT_AN_ENTRANT = auto()
+    TOURNAMENT_FULL = auto()
+    TOURNAMENT_BEGUN = auto()
 
 
 class Refusal(ValueError):
     """Input that the rules or the protocol do not allow. Whatever raised it changed nothing.
 
     The one exception is the code `unavailable`, which means that the outcome is unknown.
+    `params` holds the values in `message`, so that a client can word the `cause` in another language.
     """
 
-    def __init__(self, code: str, message: str, cause: str | None = None) -> None:
+    def __init__(
+        self, code: str, message: str, cause: str | None = None, params: dict[str, int | str] | None = None
+    ) -> None:
         super().__init__(code, message)
         self.code = code
         self.message = message
         self.cause = cause
+        self.params = params or {}
 
     def __str__(self) -> str:
         return self.message

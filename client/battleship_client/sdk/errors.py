@@ -34,7 +34,7 @@ class SeekCancelled(Exception):
 
 
 def refusal_of(error: Error) -> Refusal:
-    return Refusal(error.code, error.message, error.cause)
+    return Refusal(error.code, error.message, error.cause, error.params)
 
 
 def not_followed(code: str) -> Refusal:

@@ -81,6 +81,7 @@ declare namespace Wire {
     message: string;
     game: string | null;
     cause?: string | null;
+    params?: { [key: string]: number | string } | null;
     ref?: string | null;
   };
   type Export = {

@@ -115,7 +115,7 @@ async def measurements(request: Request) -> Response:
 
 async def refused(request: HTTPConnection, refusal: Exception) -> Response:
     assert isinstance(refusal, Refusal)
-    error = Error(refusal.code, refusal.message, request.path_params.get("game"))
+    error = Error.of(refusal, request.path_params.get("game"))
     metrics.REFUSALS.labels(refusal.code).inc()
     response = json_response(error, _STATUS.get(refusal.code, 400))
     if response.status_code in (429, 503):

@@ -4,7 +4,7 @@ import logging
 import sys
 
 from battleship_server.hub.token_bucket import TokenBucket
-from battleship_shared import ErrorCode, Refusal
+from battleship_shared import Cause, ErrorCode, Refusal
 
 log = logging.getLogger(__name__)
 
@@ -27,4 +27,5 @@ def check_file_number(number: int) -> None:
                 "Raise that with `ulimit -n`, systemd's LimitNOFILE or Docker's --ulimit nofile.",
                 limit,
             )
-        raise Refusal(ErrorCode.LIMIT_REACHED, "This server is at its limit on open files. Try again soon.")
+        message = "This server is at its limit on open files. Try again soon."
+        raise Refusal(ErrorCode.LIMIT_REACHED, message, Cause.SERVER_FULL)

@@ -5,7 +5,7 @@ import unicodedata
 
 from msgspec import Struct
 
-from battleship_shared.errors import ErrorCode, Refusal
+from battleship_shared.errors import Cause, ErrorCode, Refusal
 
 MAX_NAME_LENGTH = 24
 DELETED_NAME = "Deleted player"
@@ -34,12 +34,16 @@ def check_name(name: str, longest: int = MAX_NAME_LENGTH) -> str:
             raise Refusal(
                 ErrorCode.BAD_NAME,
                 f"A name cannot hold control or direction-override characters (U+{ord(character):04X}).",
+                Cause.NAME_CONTROL,
             )
     name = unicodedata.normalize("NFC", name).strip()
     if not 1 <= len(name) <= longest:
-        raise Refusal(ErrorCode.BAD_NAME, f"A name has 1 to {longest} characters, not {len(name)}.")
+        message = f"A name has 1 to {longest} characters, not {len(name)}."
+        raise Refusal(ErrorCode.BAD_NAME, message, Cause.NAME_LENGTH, {"limit": longest, "length": len(name)})
     if not any(map(_is_visible, name)):
-        raise Refusal(ErrorCode.BAD_NAME, "A name needs at least one visible character.")
+        raise Refusal(
+            ErrorCode.BAD_NAME, "A name needs at least one visible character.", Cause.NAME_INVISIBLE
+        )
     return name
 
 

@@ -1,7 +1,10 @@
 """What the server sends over a socket. Times are Unix milliseconds on the server's clock."""
 
+from typing import Self
+
 from msgspec import UNSET, Struct, UnsetType
 
+from battleship_shared.errors import Refusal
 from battleship_shared.game.fleet import Fleet
 from battleship_shared.game.player import Player
 from battleship_shared.game.rules import Rules
@@ -297,6 +300,12 @@ class Error(_Reply, frozen=True):
     message: str
     game: str | None
     cause: str | None = None
+    params: dict[str, int | str] | None = None
+    """The values in `message`, for a client that words the `cause` itself."""
+
+    @classmethod
+    def of(cls, refusal: Refusal, game: str | None = None, ref: str | None = None) -> Self:
+        return cls(refusal.code, refusal.message, game, refusal.cause, refusal.params or None, ref=ref)
 
 
 GameEvent = Fired | Ended | Rated | RematchOffered | RematchWithdrawn | NextGame | Presence | Said

@@ -5,7 +5,7 @@ from functools import cache
 
 from msgspec import Struct
 
-from battleship_shared.errors import ErrorCode, Refusal
+from battleship_shared.errors import Cause, ErrorCode, Refusal
 from battleship_shared.game.game import Game
 from battleship_shared.game.player import Player
 from battleship_shared.game.shot import Shot
@@ -144,7 +144,7 @@ class GameState:
     def check_viewable(self) -> None:
         """An invite that ended before anyone joined has nothing to show."""
         if self.game is None and self.over:
-            raise Refusal(ErrorCode.GAME_OVER, "That invite is no longer open.")
+            raise Refusal(ErrorCode.GAME_OVER, "That invite is no longer open.", Cause.INVITE_CLOSED)
 
     def started_game(self) -> Game:
         if self.game is None:

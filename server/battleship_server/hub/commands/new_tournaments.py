@@ -8,7 +8,7 @@ from battleship_server.hub.tournaments.lists import TournamentLists
 from battleship_server.hub.tournaments.registry import TournamentRegistry
 from battleship_server.settings import DAY, MINUTE, SECOND
 from battleship_server.store.logs import Tail
-from battleship_shared import ErrorCode, Player, Refusal, rules_named
+from battleship_shared import Cause, ErrorCode, Player, Refusal, rules_named
 from battleship_shared.protocol.codec import encode
 from battleship_shared.protocol.commands import CreateTournament
 from battleship_shared.protocol.game_code import new_game_code
@@ -67,8 +67,9 @@ class TournamentCreator:
     def _terms(self, command: CreateTournament) -> TournamentTerms:
         now = self._services.node.now()
         if command.starts is not None and not -_LATEST_START <= command.starts - now <= MAX_DAYS_AHEAD * DAY:
-            cause = "is in the past" if command.starts < now else f"is over {MAX_DAYS_AHEAD} days away"
-            raise Refusal(ErrorCode.BAD_MESSAGE, f"The starting time {cause}.")
+            fault = "is in the past" if command.starts < now else f"is over {MAX_DAYS_AHEAD} days away"
+            message = f"The starting time {fault}."
+            raise Refusal(ErrorCode.BAD_MESSAGE, message, Cause.START_TIME, {"limit": MAX_DAYS_AHEAD})
         return TournamentTerms(
             name=self._names.check(command.name, MAX_TOURNAMENT_NAME_LENGTH),
             format=command.format,

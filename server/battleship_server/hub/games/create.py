@@ -12,7 +12,7 @@ from battleship_server.hub.services import Services
 from battleship_server.settings import SECOND
 from battleship_server.store.logs import Tail
 from battleship_server.store.redis.router import Unavailable
-from battleship_shared import ErrorCode, Player, Refusal
+from battleship_shared import Cause, ErrorCode, Player, Refusal
 from battleship_shared.protocol.game_code import new_game_code
 from battleship_shared.record.entries import GameOpened, Side, Terms, decode_entry, encode_entry, players_of
 
@@ -98,8 +98,9 @@ class GameCreator:
             await asyncio.gather(*(self._store.player_channels.new_game(each.id, game) for each in players))
 
     def _too_many_games(self) -> Refusal:
-        games = f"{self._most_games} unfinished games and invites"
-        return Refusal(ErrorCode.LIMIT_REACHED, f"You have {games}, the most allowed. Finish or resign one.")
+        most = self._most_games
+        message = f"You have {most} unfinished games and invites, the most allowed. Finish or resign one."
+        return Refusal(ErrorCode.LIMIT_REACHED, message, Cause.TOO_MANY_GAMES, {"limit": most})
 
     async def _exists(self, opening: GameOpened) -> bool:
         # The id alone, since each node that creates a matched game gives it a time of its own.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from battleship_server.hub.games.moves import check_not_over, entry_id, seat_of
 from battleship_server.settings import SECOND
-from battleship_shared import ErrorCode, Player, Refusal
+from battleship_shared import Cause, ErrorCode, Player, Refusal
 from battleship_shared.record.entries import GameEnded, Reason
 from battleship_shared.record.state import GameState
 
@@ -40,7 +40,8 @@ def claim(state: GameState, seat: int, win: bool, allowed_at: int | None, now: i
         raise Refusal(ErrorCode.OPPONENT_PRESENT, "Your opponent is still here.")
     if now < allowed_at:
         seconds = math.ceil((allowed_at - now) / SECOND)
-        raise Refusal(ErrorCode.OPPONENT_PRESENT, f"Your opponent has {seconds} s left to come back.")
+        message = f"Your opponent has {seconds} s left to come back."
+        raise Refusal(ErrorCode.OPPONENT_PRESENT, message, Cause.TOO_EARLY, {"seconds": seconds})
     if (win or state.terms.tournament) and state.deadline is not None:
         return GameEnded(entry_id(), now, seat, Reason.LEFT)
     reason = Reason.ABANDONED if state.has_fired(0) and state.has_fired(1) else Reason.ABORTED

@@ -8,7 +8,7 @@ from battleship_server.settings import HOUR, SECOND
 from battleship_server.store.logs import Tail
 from battleship_server.store.packing import unpack
 from battleship_server.store.redis.router import Unavailable
-from battleship_shared import ErrorCode, Refusal
+from battleship_shared import Cause, ErrorCode, Refusal
 from battleship_shared.record.entries import FORMAT, Entry, decode_entry, encode_entry, format_of
 from battleship_shared.record.state import GameState, fold
 
@@ -27,6 +27,7 @@ class Unreadable(Refusal):
         super().__init__(
             ErrorCode.NO_SUCH_GAME,
             f"Game {game} cannot be read: its stored log is damaged, or comes from a later version.",
+            Cause.UNREADABLE,
         )
 
 

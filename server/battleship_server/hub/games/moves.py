@@ -3,7 +3,7 @@
 import random
 import secrets
 
-from battleship_shared import ErrorCode, Fleet, Player, Refusal, Rules, check_fleet, random_fleet
+from battleship_shared import Cause, ErrorCode, Fleet, Player, Refusal, Rules, check_fleet, random_fleet
 from battleship_shared.protocol.commands import Fire
 from battleship_shared.protocol.game_code import new_game_code
 from battleship_shared.record import entries
@@ -78,9 +78,8 @@ def rematch(state: GameState, new_side: Side, now: int) -> entries.RematchAsked 
     if any(ask.seat == seat for ask in state.rematch_asks):
         return None
     if state.offers_withdrawn[seat] >= MAX_OFFERS and not state.open_offer:
-        raise Refusal(
-            ErrorCode.LIMIT_REACHED, f"You have offered this rematch {MAX_OFFERS} times, the most allowed."
-        )
+        message = f"You have offered this rematch {MAX_OFFERS} times, the most allowed."
+        raise Refusal(ErrorCode.LIMIT_REACHED, message, Cause.TOO_MANY_OFFERS, {"limit": MAX_OFFERS})
     return entries.RematchAsked(
         entry_id(), now, seat, new_side, new_game_code(SECURE_RANDOM), SECURE_RANDOM.randrange(2)
     )
@@ -89,7 +88,7 @@ def rematch(state: GameState, new_side: Side, now: int) -> entries.RematchAsked 
 def withdraw_offer(state: GameState, seat: int, now: int) -> entries.OfferWithdrawn | None:
     """None if there is no offer to take back, so that a repeat is harmless."""
     if not state.over or len(state.rematch_asks) == 2:
-        raise Refusal(ErrorCode.GAME_FULL, "Too late to withdraw: the game has begun.")
+        raise Refusal(ErrorCode.GAME_FULL, "Too late to withdraw: the game has begun.", Cause.GAME_BEGUN)
     if state.open_offer is None or state.open_offer.seat != seat:
         return None
     return entries.OfferWithdrawn(entry_id(), now, seat, lapsed=False)

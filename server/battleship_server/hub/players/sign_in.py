@@ -65,13 +65,15 @@ class SignIn:
         if hello.link_code is not None:
             token = await self._guests.token_for_link_code(hello.link_code, device)
             problem = "That link code is wrong, used or out of date. Ask for a new one on your other device."
+            cause = Cause.LINK_CODE
         elif hello.recovery_key is not None:
             token = await self._guests.token_for_recovery_key(hello.recovery_key, device)
             problem = "That recovery key is wrong, or has been replaced."
+            cause = Cause.RECOVERY_KEY
         else:
             return hello.token or ""
         if token is None:
-            raise Refusal(ErrorCode.BAD_TOKEN, problem)
+            raise Refusal(ErrorCode.BAD_TOKEN, problem, cause)
         return token
 
     async def _guest_name(self, account: Account, wanted: str | None) -> str:

@@ -259,7 +259,7 @@ class Room:
         return views.view(state, viewer, self.presence.show(state), self._services.settings.public_url)
 
     def _drop_followers(self, cause: Refusal) -> None:
-        frame = encode(messages.Error(cause.code, cause.message, self.game))
+        frame = encode(messages.Error.of(cause, self.game))
         for follower in self.audience.everyone:
             follower.send(frame)
             follower.unfollow(self.game)

@@ -13,7 +13,7 @@ from battleship_server.hub.services import Services
 from battleship_server.hub.token_bucket import TokenBucket
 from battleship_server.hub.work_budget import Cost, WorkBudget
 from battleship_server.store.redis.router import Unavailable
-from battleship_shared import ErrorCode, Player, Refusal
+from battleship_shared import Cause, ErrorCode, Player, Refusal
 from battleship_shared.protocol.codec import encode
 from battleship_shared.protocol.messages import Cancelled, Error, Message, Renamed
 
@@ -116,7 +116,8 @@ class Subscriber:
         most = self._limits.max_watched_games
         no_room = len(self.following) >= most and room.game not in self.following
         if no_room and room.log.state.seat_of(self.player_id) is None:
-            raise Refusal(ErrorCode.LIMIT_REACHED, f"You follow {most} games, the most allowed. Unwatch one.")
+            message = f"You follow {most} games, the most allowed. Unwatch one."
+            raise Refusal(ErrorCode.LIMIT_REACHED, message, Cause.TOO_MANY_FOLLOWED, {"limit": most})
         self.budget.charge(Cost.CHECK)
         room.admit(self, ref, seek_id)
         self.following.pop(room.game, None)
@@ -171,8 +172,6 @@ class Subscriber:
                 continue
             except Refusal as refusal:
                 # A failover can take a seek's game away before the seeker has heard of it.
-                self.send_message(
-                    Cancelled(seek_id) if seek_id else Error(refusal.code, refusal.message, game)
-                )
+                self.send_message(Cancelled(seek_id) if seek_id else Error.of(refusal, game))
             self._awaited.discard(game)
             return

@@ -185,4 +185,4 @@ def _is_costly(command: commands.Command) -> bool:
 
 def refusal_frame(refusal: Refusal, ref: str | None = None, game: str | None = None) -> bytes:
     metrics.REFUSALS.labels(refusal.code).inc()
-    return encode(Error(refusal.code, refusal.message, game, refusal.cause, ref=ref))
+    return encode(Error.of(refusal, game, ref))

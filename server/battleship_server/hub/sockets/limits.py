@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 from battleship_server.hub.token_bucket import TokenBucket
 from battleship_server.hub.work_budget import WorkBudget
 from battleship_server.settings import Limits, Settings
-from battleship_shared import ErrorCode, Refusal
+from battleship_shared import Cause, ErrorCode, Refusal
 
 _REQUEST_BURST_SECONDS = 10
 _PRUNE_SECONDS = 30
@@ -56,22 +56,27 @@ class AddressLimits:
             self._waiting -= 1
 
     def new_guest(self) -> AbstractContextManager[None]:
-        return _spending(self._guests, "Too many new guests from your address. Try again in a minute.")
+        message = "Too many new guests from your address. Try again in a minute."
+        return _spending(self._guests, message, Cause.GUEST_RATE)
 
     def new_game(self) -> AbstractContextManager[None]:
-        return _spending(self._games, "Too many new games from your address. Try again in a minute.")
+        message = "Too many new games from your address. Try again in a minute."
+        return _spending(self._games, message, Cause.GAME_RATE)
 
     def registration(self) -> AbstractContextManager[None]:
-        return _spending(self._registrations, "Too many registrations from your address. Try again later.")
+        message = "Too many registrations from your address. Try again later."
+        return _spending(self._registrations, message, Cause.REGISTRATION_RATE)
 
     def new_tournament(self) -> AbstractContextManager[None]:
-        return _spending(self._tournaments, "Too many new tournaments from your address. Try again later.")
+        message = "Too many new tournaments from your address. Try again later."
+        return _spending(self._tournaments, message, Cause.TOURNAMENT_RATE)
 
     @contextmanager
     def guess(self) -> Iterator[None]:
         """Only a wrong one counts, but it is counted first, so that many at once cannot all be tried."""
         if not self._guesses.take():
-            raise Refusal(ErrorCode.RATE_LIMITED, "Too many wrong codes from your address. Wait a minute.")
+            message = "Too many wrong codes from your address. Wait a minute."
+            raise Refusal(ErrorCode.RATE_LIMITED, message, Cause.GUESS_RATE)
         try:
             yield
         except Refusal as refusal:
@@ -85,10 +90,10 @@ class AddressLimits:
 
 
 @contextmanager
-def _spending(bucket: TokenBucket, message: str) -> Iterator[None]:
+def _spending(bucket: TokenBucket, message: str, cause: Cause) -> Iterator[None]:
     """What is refused does not count, or retries in an outage would use the allowance up."""
     if not bucket.take():
-        raise Refusal(ErrorCode.RATE_LIMITED, message)
+        raise Refusal(ErrorCode.RATE_LIMITED, message, cause)
     try:
         yield
     except Refusal:
@@ -145,9 +150,10 @@ class Limiter:
         """Hold a place for one socket."""
         address_limits = self.address_limits(host)
         if self.sockets >= self._limits.max_sockets:
-            raise Refusal(ErrorCode.LIMIT_REACHED, "This server is full. Try again soon.")
+            raise Refusal(ErrorCode.LIMIT_REACHED, "This server is full. Try again soon.", Cause.SERVER_FULL)
         if address_limits and address_limits.sockets >= (most := self._limits.max_sockets_per_address):
-            raise Refusal(ErrorCode.LIMIT_REACHED, f"Your address has {most} connections, the most allowed.")
+            message = f"Your address has {most} connections, the most allowed."
+            raise Refusal(ErrorCode.LIMIT_REACHED, message, Cause.TOO_MANY_SOCKETS, {"limit": most})
         counters: list[Limiter | AddressLimits] = [self, address_limits] if address_limits else [self]
         for counter in counters:
             counter.sockets += 1

@@ -67,7 +67,7 @@ class Audience:
 
     def dismiss_all(self, cause: Refusal) -> None:
         for follower in self._told:
-            follower.send_message(messages.Error(cause.code, cause.message, None))
+            follower.send_message(messages.Error.of(cause))
         self._told.clear()
 
     async def tell_of_changes(self) -> None:

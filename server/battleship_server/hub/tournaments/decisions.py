@@ -6,7 +6,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from battleship_server.hub.look_alikes import readings
-from battleship_shared import ErrorCode, Player, Refusal
+from battleship_shared import Cause, ErrorCode, Player, Refusal
 from battleship_shared.game.player import DELETED_NAME, MAX_NAME_LENGTH
 from battleship_shared.record.state import GameState
 from battleship_shared.tournament import events, schedule
@@ -20,21 +20,20 @@ from battleship_shared.tournament.terms import (
 )
 
 _readings = lru_cache(maxsize=10_000)(readings)
-_WHY_OUT = {
-    EntrantState.LEFT: "You have left this tournament. Enter it again to play.",
-    EntrantState.DROPPED: f"You missed {NO_SHOWS_TO_DROP} games in a row. Enter again to play on.",
-}
 
 
 def check_entry(state: TournamentState, player: Player) -> None:
     _check_may_play(state, player.id)
     if state.terms.entrants == ("human" if player.bot else "bot"):
-        kind = "people" if player.bot else "bots"
-        raise Refusal(ErrorCode.NOT_ELIGIBLE, f"This tournament is only for {kind}. You can watch it.")
+        kind, cause = ("people", Cause.PEOPLE_ONLY) if player.bot else ("bots", Cause.BOTS_ONLY)
+        raise Refusal(ErrorCode.NOT_ELIGIBLE, f"This tournament is only for {kind}. You can watch it.", cause)
     if player.id not in state.entrants and not state.has_a_place:
         most = MAX_ENTRANTS[state.terms.format]
-        cause = f"is full, with {most:,} entrants" if len(state.entrants) >= most else "has begun"
-        raise Refusal(ErrorCode.ENTRY_CLOSED, f"This tournament {cause}. You can watch it.")
+        if len(state.entrants) >= most:
+            message = f"This tournament is full, with {most:,} entrants. You can watch it."
+            raise Refusal(ErrorCode.ENTRY_CLOSED, message, Cause.TOURNAMENT_FULL, {"limit": most})
+        message = "This tournament has begun. You can watch it."
+        raise Refusal(ErrorCode.ENTRY_CLOSED, message, Cause.TOURNAMENT_BEGUN)
 
 
 def enter(state: TournamentState, player: Player, rating: int) -> list[Event]:
@@ -56,8 +55,12 @@ def ready(state: TournamentState, player: str, secrets: events.Secrets, *, chose
     entrant = state.entrants.get(player)
     if entrant is None:
         raise Refusal(ErrorCode.NOT_ENTERED, "You have not entered this tournament.")
+    if entrant.out is EntrantState.DROPPED:
+        message = f"You missed {NO_SHOWS_TO_DROP} games in a row. Enter again to play on."
+        raise Refusal(ErrorCode.NOT_ENTERED, message, Cause.DROPPED, {"limit": NO_SHOWS_TO_DROP})
     if entrant.out:
-        raise Refusal(ErrorCode.NOT_ENTERED, _WHY_OUT[entrant.out])
+        message = "You have left this tournament. Enter it again to play."
+        raise Refusal(ErrorCode.NOT_ENTERED, message, Cause.LEFT)
     if entrant.eliminated or state.game_of(player):
         return []
     earlier = state.ready.get(player)
@@ -97,7 +100,7 @@ def remove(state: TournamentState, player: str) -> list[Event]:
         return []
     _check_not_over(state)
     if player not in state.entrants:
-        raise Refusal(ErrorCode.NOT_ENTERED, "That player is not in this tournament.")
+        raise Refusal(ErrorCode.NOT_ENTERED, "That player is not in this tournament.", Cause.NOT_AN_ENTRANT)
     return [events.Left(player, EntrantState.REMOVED)]
 
 
@@ -123,7 +126,8 @@ def _check_not_over(state: TournamentState) -> None:
 def _check_may_play(state: TournamentState, player: str) -> None:
     _check_not_over(state)
     if state.is_removed(player):
-        raise Refusal(ErrorCode.NOT_ELIGIBLE, "The organiser has removed you from this tournament.")
+        message = "The organiser has removed you from this tournament."
+        raise Refusal(ErrorCode.NOT_ELIGIBLE, message, Cause.REMOVED)
 
 
 def _distinct(state: TournamentState, player: Player) -> str:

@@ -6,7 +6,7 @@ from battleship_server.hub.services import Services
 from battleship_server.hub.tournaments.registry import TournamentRegistry
 from battleship_server.hub.work_budget import Cost, WorkBudget
 from battleship_server.settings import MINUTE
-from battleship_shared import ErrorCode, Refusal
+from battleship_shared import Cause, ErrorCode, Refusal
 from battleship_shared.protocol import tournament_views
 from battleship_shared.protocol.tournaments import ListedTournaments, TournamentSummary
 from battleship_shared.tournament.state import TournamentState
@@ -29,7 +29,7 @@ class TournamentLists:
             await self._clear(player)
             if not await self._tournaments.add_for_player(player, code, life, most):
                 message = f"You are in {most} unfinished tournaments, the most allowed. Leave or end one."
-                raise Refusal(ErrorCode.LIMIT_REACHED, message)
+                raise Refusal(ErrorCode.LIMIT_REACHED, message, Cause.TOO_MANY_TOURNAMENTS, {"limit": most})
         await self._services.store.guests.keep(player)
 
     async def of_player(self, player: str, budget: WorkBudget) -> tuple[TournamentSummary, ...]:

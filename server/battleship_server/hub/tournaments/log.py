@@ -14,7 +14,7 @@ from battleship_server.hub.games.moves import entry_id
 from battleship_server.settings import SECOND
 from battleship_server.store.logs import Tail
 from battleship_server.store.store import Store
-from battleship_shared import ErrorCode, Refusal
+from battleship_shared import Cause, ErrorCode, Refusal
 from battleship_shared.protocol.codec import encode
 from battleship_shared.tournament import fold
 from battleship_shared.tournament.events import Batch, Event
@@ -38,7 +38,7 @@ class Unreadable(Refusal):
     def __init__(self, code: str, fault: Exception) -> None:
         log.error("Tournament %s cannot be read, and is left as it is: %r", code, fault)
         message = f"Tournament {code} cannot be read: its log is damaged, or comes from a later version."
-        super().__init__(ErrorCode.NO_SUCH_TOURNAMENT, message)
+        super().__init__(ErrorCode.NO_SUCH_TOURNAMENT, message, Cause.UNREADABLE)
 
 
 class TournamentLog:

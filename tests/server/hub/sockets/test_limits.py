@@ -93,7 +93,7 @@ async def test_a_socket_that_does_not_say_hello_in_time_is_closed_and_one_that_d
 
 async def test_sockets_for_each_address_and_an_ipv6_network_is_one_address(open_wire, strict):
     wires = [await open_wire(strict, **via_proxy(f"2001:db8::{n}")) for n in range(1, 5)]
-    await wires[3].expect("error", code="limit_reached")
+    await wires[3].expect("error", code="limit_reached", cause="too_many_sockets", params={"limit": 3})
     assert await close_code(wires[3]) == 1013
     await (await open_wire(strict, **via_proxy("2001:db8:1::1"))).hello()
     await wires[0].close()
@@ -166,7 +166,9 @@ async def test_games_and_invites_for_each_player(guest, strict, ada):
         ("join", {"game": open_seat}),
         ("rematch", {"game": finished.game}),
     ]:
-        assert await busy.refused(command, **fields) == "limit_reached"
+        error = await busy.ask(command, "error", **fields)
+        assert (error["code"], error["cause"]) == ("limit_reached", "too_many_games")
+        assert error["params"] == {"limit": 2}
     await busy.ask("resign", "ended", game=games[0])
     await busy.ask("join", "snapshot", game=open_seat)
 
