@@ -6,7 +6,7 @@ from pathlib import Path
 
 import jsonschema
 
-from battleship_shared import ErrorCode
+from battleship_shared import Cause, ErrorCode
 from battleship_shared.protocol.schema import json_schema
 
 ROOT = Path(__file__).parent.parent
@@ -23,7 +23,7 @@ def test_the_example_on_the_page_plays_a_game_against_itself(start_server):
 
 def test_the_page_names_every_message_field_and_error():
     definitions = json_schema()["$defs"]
-    names = set(ErrorCode)
+    names = {*ErrorCode, *Cause}
     for direction in ("Command", "Message"):
         for tag, reference in definitions[direction]["discriminator"]["mapping"].items():
             names |= {tag, *definitions[reference.rpartition("/")[2]]["properties"]}
@@ -31,5 +31,7 @@ def test_the_page_names_every_message_field_and_error():
 
 
 def test_the_json_on_the_page_fits_the_schema():
-    (example,) = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)
-    jsonschema.validate(json.loads(example), json_schema())
+    examples = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)
+    assert examples
+    for example in examples:
+        jsonschema.validate(json.loads(example), json_schema())
