@@ -40,6 +40,11 @@ def tampered(data, path, value):
     return json.dumps(fields).encode()
 
 
+@pytest.mark.parametrize("winner", [0, 1])
+def test_either_seat_can_lose_on_time_before_the_first_shot(winner):
+    assert verify(read_record(saved(Log().end(winner, Reason.TIMEOUT)))) == []
+
+
 @pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=lambda rules: rules.name)
 def test_a_true_game_has_no_faults(rules):
     for rng in map(Random, range(4)):

@@ -169,8 +169,8 @@ def _outcome_fault(game: Game, turns: Sequence[Turn], outcome: Outcome) -> str |
     elif reason is Reason.TIMEOUT:
         by_the_clock = MISSED_TURNS_TO_FORFEIT - 1
         last = [turn for turn in turns if turn.by != winner][-by_the_clock:]
-        # A tournament's game is also lost by missing one's first turn.
-        if winner == game.turn or (last and sum(turn.auto for turn in last) < by_the_clock):
+        # A tournament's game is also lost by missing one's first turn. With no moves, either seat's was next.
+        if (turns and winner == game.turn) or (last and sum(turn.auto for turn in last) < by_the_clock):
             return "The outcome is a loss on time, but the loser had not missed three turns in a row."
     return None
 
