@@ -26,6 +26,12 @@ def test_a_name_may_be_in_any_script(name):
 
 def test_a_name_is_trimmed_and_composed_before_it_is_counted():
     assert check_name("  " + "e\u0301" * 24 + " ") == "é" * 24
+    assert check_name(" " * 100 + "\u03b1\u0313\u0300\u0345" * 24) == "\u1f82" * 24
+
+
+def test_a_name_that_is_too_long_however_it_composes_is_refused_as_it_came():
+    """Composing this one would take a tenth of a second, and leave 8,000 characters."""
+    assert "not 8001" in refused(check_name, "a" + "\u0301" * 4000 + "\u0316" * 4000).message
 
 
 @pytest.mark.parametrize("character", "\x00\t\n\x1b\x7f\x85\x9b\u2028\u061c\u200f\u202e\u2066\ud800", ids=ord)

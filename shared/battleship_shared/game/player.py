@@ -10,6 +10,7 @@ from battleship_shared.errors import Cause, ErrorCode, Refusal
 MAX_NAME_LENGTH = 24
 DELETED_NAME = "Deleted player"
 """What a deleted player is called in the games that they played."""
+_MOST_PARTS_OF_A_CHARACTER = 4
 _CONTROL_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
 # Other format characters stay legal: Persian, Indic scripts and emoji need the zero-width joiners.
 _DIRECTION_CONTROLS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
@@ -36,7 +37,10 @@ def check_name(name: str, longest: int = MAX_NAME_LENGTH) -> str:
                 f"A name cannot hold control or direction-override characters (U+{ord(character):04X}).",
                 Cause.NAME_CONTROL,
             )
-    name = unicodedata.normalize("NFC", name).strip()
+    name = name.strip()
+    # Composing a run of accents takes quadratic time, so a name that cannot come to fit is left as it is.
+    if len(name) <= longest * _MOST_PARTS_OF_A_CHARACTER:
+        name = unicodedata.normalize("NFC", name)
     if not 1 <= len(name) <= longest:
         message = f"A name has 1 to {longest} characters, not {len(name)}."
         raise Refusal(ErrorCode.BAD_NAME, message, Cause.NAME_LENGTH, {"limit": longest, "length": len(name)})

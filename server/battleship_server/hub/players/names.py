@@ -25,6 +25,7 @@ class Names:
         self._guests = store.guests
         self._reserved = store.reserved_names
         self._blocked = {reading for word in blocked_words for reading in _bare_readings(word) if reading}
+        self._blocked_prefixes = {word[:end] for word in self._blocked for end in range(1, len(word))}
 
     def check(self, name: str, longest: int = MAX_NAME_LENGTH) -> str:
         name = check_name(name, longest)
@@ -34,13 +35,15 @@ class Names:
         return name
 
     def is_blocked(self, name: str) -> bool:
-        parts = (
-            reading[start:end]
-            for reading in (_bare_readings(name) if self._blocked else ())
-            for start in range(len(reading))
-            for end in range(start + 1, min(len(reading), start + 2 * MAX_NAME_LENGTH) + 1)
-        )
-        return not self._blocked.isdisjoint(parts)
+        """A name can read as hundreds of letters, so each part is followed only while it starts a word."""
+        for reading in _bare_readings(name) if self._blocked else ():
+            for start in range(len(reading)):
+                for end in range(start + 1, len(reading) + 1):
+                    if reading[start:end] in self._blocked:
+                        return True
+                    if reading[start:end] not in self._blocked_prefixes:
+                        break
+        return False
 
     def random(self) -> str:
         drawn = (f"{random.choice(_TRAITS.split())} {random.choice(_CREATURES.split())}" for _ in range(20))

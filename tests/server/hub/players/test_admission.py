@@ -43,7 +43,8 @@ async def test_only_a_new_guest_needs_the_join_code(guest, open_wire, club):
 
 
 @pytest.mark.parametrize(
-    "name", ["The KRAKEN", "k.r.a.k.e.n", "Kr\u0430k\u00e9n 2", "davyjones", "\u0416\u0410\u0411\u0410"]
+    "name",
+    ["The KRAKEN", "k.r.a.k.e.n", "Kr\u0430k\u00e9n 2", "davyjones", "krakraken", "\u0416\u0410\u0411\u0410"],
 )
 async def test_a_name_that_holds_a_blocked_word_is_refused_however_it_is_disguised(open_wire, club, name):
     wire = await open_wire(club)
