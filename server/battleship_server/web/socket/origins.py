@@ -1,14 +1,17 @@
 """Which web pages may open a socket. A browser lets any page try, and only says which one it is."""
 
 import logging
-from functools import lru_cache
 
 from starlette.datastructures import Headers
 
 from battleship_server import metrics
+from battleship_server.hub.token_bucket import TokenBucket
 from battleship_server.settings import Settings
 
 log = logging.getLogger(__name__)
+
+_warnings = TokenBucket(1 / 60, 1)
+"""One a minute, since any stranger can cause them."""
 
 
 def check_origin(headers: Headers, settings: Settings) -> bool:
@@ -21,15 +24,11 @@ def check_origin(headers: Headers, settings: Settings) -> bool:
     if own or origin in settings.allowed_origins:
         return True
     metrics.REFUSALS.labels("bad_origin").inc()
-    _explain_once(origin[:100], host[:100])
+    if _warnings.take():
+        log.warning(
+            "Refused a browser from %r, as this server is %r. If that page is yours, give --allow-origin; "
+            "if it is this server behind a proxy, pass the Host header on or give --public-url.",
+            origin[:100],
+            host[:100],
+        )
     return False
-
-
-@lru_cache(maxsize=256)
-def _explain_once(origin: str, host: str) -> None:
-    log.warning(
-        "Refused a browser from %r, as this server is %r. If that page is yours, give --allow-origin; "
-        "if it is this server behind a proxy, pass the Host header on or give --public-url.",
-        origin,
-        host,
-    )

@@ -193,7 +193,7 @@ async def test_a_browser_is_let_in_only_from_this_server_or_an_allowed_origin(op
     ):
         with pytest.raises(InvalidStatus, match="403"):
             await open_wire(strict, origin=origin)
-    assert "--allow-origin" in strict.output
+    assert 1 <= strict.output.count("--allow-origin") < 4, "A stranger could fill the log."
 
 
 async def test_tokens_and_names_never_reach_the_log_which_can_be_json(open_wire, start_server, start_redis):
