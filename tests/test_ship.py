@@ -222,7 +222,7 @@ def test_games_are_played_with_this_very_class():
 
 
 def test_the_example_in_the_docs_runs_as_printed():
-    page = Path(__file__).parents[1] / "docs" / "rules.md"
+    page = Path(__file__).parents[1] / "docs" / "ship.md"
     results = doctest.testfile(str(page), module_relative=False, encoding="utf-8", verbose=False)
     assert results.attempted
     assert not results.failed

@@ -163,9 +163,7 @@ def test_the_example_files_are_legal():
 
 
 def test_the_example_grid_and_the_list_in_the_docs_are_the_example_fleet():
-    listed = (
-        (EXAMPLES.parent / "docs" / "rules.md").read_text("utf-8").partition("### A list")[2].split("```")[1]
-    )
+    listed = (EXAMPLES.parent / "docs" / "fleet-files.md").read_text("utf-8").split("```")[1]
     assert (
         read((EXAMPLES / "fleet-grid.txt").read_bytes())
         == read((EXAMPLES / "fleet.txt").read_bytes())
