@@ -1,11 +1,15 @@
 import asyncio
+import contextlib
 import secrets
+import threading
 from pathlib import Path
 
 import pytest
 
 from battleship_client import Client
 from battleship_client.bots import BotError, load_bot, online, play_game
+from battleship_client.bots.arena.process_bot import ProcessBot
+from battleship_client.bots.loading import prepare
 from battleship_shared import RULE_SETS
 from tests.bots.tools import needs
 
@@ -48,9 +52,12 @@ async def test_a_slow_bot_blocks_nothing_and_its_late_move_is_dropped(server, wr
     assert list(game.target.shots)[:3] == ["A1", "A2", "A3"]
 
 
-async def test_a_bot_that_hangs_past_the_ending_is_shown_where(server, write, tmp_path, monkeypatch):
+async def test_a_bot_that_hangs_past_the_ending_is_shown_where_and_stopped(
+    server, write, tmp_path, monkeypatch
+):
     monkeypatch.setattr(online, "_HUNG_SECONDS", 0.5)
     async with Client(server.url, bot=True) as client:
+        threads = set(threading.enumerate())
         game = await client.computer("easy")
         playing = asyncio.create_task(play_game(client, load_bot(write(WAITS_FOR_A_FILE)), game))
         while not (tmp_path / "thinking").exists():
@@ -58,4 +65,28 @@ async def test_a_bot_that_hangs_past_the_ending_is_shown_where(server, write, tm
         await client.resign(game)
         with pytest.raises(BotError, match=r"mybot.py:4: Still running"):
             await playing
-    (tmp_path / "go").touch()
+        while set(threading.enumerate()) - threads:
+            await asyncio.sleep(0.01)
+
+
+async def test_a_bot_whose_process_hung_past_the_ending_can_play_again(server, write, tmp_path, monkeypatch):
+    monkeypatch.setattr(online, "_HUNG_SECONDS", 0.1)
+    hangs_once = """
+        import pathlib, time
+        def aim(view):
+            if not (mark := pathlib.Path(__file__).with_name("thinking")).exists():
+                mark.touch()
+                time.sleep(600)
+            return view.unshot[0]
+    """
+    with contextlib.closing(ProcessBot(prepare(write(hangs_once)), 600, print)) as bot:
+        async with Client(server.url, bot=True) as client:
+            game = await client.computer("easy")
+            playing = asyncio.create_task(play_game(client, bot, game))
+            while not (tmp_path / "thinking").exists():
+                await asyncio.sleep(0.01)
+            await client.resign(game)
+            with pytest.raises(BotError, match="Still running"):
+                await playing
+            assert not bot.running
+            assert bot.aim(await client.computer("easy")) == ["A1"]

@@ -211,3 +211,11 @@ async def test_a_client_gives_up_when_told_to_and_when_its_token_is_forgotten(co
         proxy.restore()
         with pytest.raises(Refusal, match="does not know that token"):
             await next_event(patient, Reconnected)
+
+
+async def test_an_argument_that_cannot_be_sent_fails_its_call_and_no_other(connect):
+    ada = await connect()
+    with pytest.raises(UnicodeError):
+        await ada.rename("\udcff")
+    ada.drop()
+    assert (await ada.rename("Ada")).name == "Ada"

@@ -216,3 +216,15 @@ async def test_a_pools_games_are_listed_for_those_who_name_it(connect, server, p
     page = await until(lambda: live_games(server.url, pool=pool), lambda page: page.games)
     assert [each.game for each in page.games] == [game.game]
     assert not (await ada.live_games(pool=f"{pool}&x")).games
+
+
+async def test_a_bot_whose_tournament_is_gone_after_a_game_says_so(connect):
+    ada, bot = await connect(), await connect(bot=True)
+    tournament = await started(ada, [ada, bot], games_per_match=2)
+    playing = asyncio.create_task(play_tournament(bot, load_bot("random"), tournament))
+    game = await ada.next_game(tournament)
+    await bot.wait_until(lambda: bot.current_game(tournament))
+    await bot.unwatch_tournament(tournament)
+    await ada.resign(game)
+    with pytest.raises(Refusal, match="is gone, or no longer followed"):
+        await playing

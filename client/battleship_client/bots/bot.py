@@ -52,7 +52,7 @@ class Bot(ABC):
         self._rng.seed(seed)
 
     def stuck(self, thread: Thread, problem: str) -> BotError:
-        """The fault of a move that has not come back from that thread."""
+        """Stop a move that has not come back from that thread, as far as possible, and give its fault."""
         return BotError(f"{self.name}: {problem}")
 
     def close(self) -> None:  # noqa: B027 - most bots hold nothing

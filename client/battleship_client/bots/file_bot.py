@@ -1,5 +1,6 @@
 """A bot that is a Python file with `aim(view)`, and perhaps `fleet(rules)`."""
 
+import ctypes
 import inspect
 import random
 import reprlib
@@ -53,7 +54,13 @@ class FileBot(Bot):
             raise self._illegal("fleet", answer, fault) from None
 
     def stuck(self, thread: Thread, problem: str) -> BotError:
-        return self.source.files.blame_thread(thread, problem)
+        fault = self.source.files.blame_thread(thread, problem)
+        if thread.ident is not None and thread.is_alive():
+            # The only way to end a thread. Left to loop, each would slow the bot's later games.
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                ctypes.c_ulong(thread.ident), ctypes.py_object(SystemExit)
+            )
+        return fault
 
     def _illegal(self, name: str, answer: object, fault: ValueError) -> BotError:
         shown = str(answer) if isinstance(answer, Square) else reprlib.repr(answer)

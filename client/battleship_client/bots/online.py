@@ -6,16 +6,22 @@ from collections.abc import Callable
 from typing import Any
 
 from battleship_client.bots.bot import Aimer, Bot, BotError
-from battleship_client.bots.threads import choose_fleet, in_thread
 from battleship_client.sdk.calls.tournaments import TournamentLike
 from battleship_client.sdk.client import Client
-from battleship_client.sdk.tournaments import is_finished, own_state
-from battleship_shared import Chart, ErrorCode, Picture, Refusal, Shot
+from battleship_client.sdk.threads import run_in_thread, start_thread
+from battleship_client.sdk.tournaments import followed, is_finished, own_state
+from battleship_shared import Chart, ErrorCode, Fleet, Picture, Refusal, Rules, Shot
 from battleship_shared.protocol.messages import Tournament
 from battleship_shared.tournament.terms import EntrantState
 
 _OVERTAKEN = (ErrorCode.STALE, ErrorCode.GAME_OVER)
 _HUNG_SECONDS = 10
+
+
+async def choose_fleet(bot: Bot, rules: Rules) -> Fleet:
+    if not bot.places_fleet:
+        return bot.fleet(rules)
+    return await run_in_thread(lambda: bot.fleet(rules))
 
 
 async def play_game(client: Client, bot: Bot, game: Picture, *, think: float = 0) -> None:
@@ -65,7 +71,7 @@ async def play_tournament(
         with contextlib.suppress(Refusal):
             await client.leave(known)
         raise
-    known = client.tournaments[known.tournament]
+    known = followed(client.tournaments, known.tournament)
     if own_state(known) in (None, EntrantState.LEFT, EntrantState.REMOVED):
         return known
     return await client.wait_for_finish(known)
@@ -92,7 +98,7 @@ class _Entrant:
             self._report(fault)
             self._has_fleet = False
         # Somebody who is taken out before the start leaves no entry behind.
-        while client.tournaments[self._tournament.tournament].you is not None:
+        while self._latest().you is not None:
             game = await client.next_game(self._tournament, fleet=fleet)
             if game is not None or not await self._come_back():
                 break
@@ -115,7 +121,7 @@ class _Entrant:
 
     async def _come_back(self) -> bool:
         """A bot that is dropped was cut off for a while, and still wants to play."""
-        known = self._client.tournaments[self._tournament.tournament]
+        known = self._latest()
         if is_finished(known) or own_state(known) != EntrantState.DROPPED:
             return False
         try:
@@ -124,6 +130,9 @@ class _Entrant:
             if refusal.code not in (ErrorCode.ENTRY_CLOSED, ErrorCode.TOURNAMENT_OVER):
                 raise
             return False
+
+    def _latest(self) -> Tournament:
+        return followed(self._client.tournaments, self._tournament.tournament)
 
     def _report(self, fault: BotError) -> None:
         if self._on_fault is None:
@@ -140,7 +149,7 @@ async def _take_turn(client: Client, bot: Bot, aim: Aimer, game: Picture, think:
             return
     # A copy, since the picture moves on by itself if the clock runs out meanwhile.
     chart, count = Chart(game.rules, game.target.shots.values()), game.shots_due
-    thread, move = in_thread(lambda: aim(chart, count))
+    thread, move = start_thread(lambda: aim(chart, count))
     ended = asyncio.create_task(client.wait_until(lambda: game.outcome))
     either: list[asyncio.Future[Any]] = [move, ended]
     try:

@@ -68,10 +68,7 @@ app.command()(loadtest.loadtest)
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # Names come in any script, and a terminal's encoding may lack it.
-            stream.reconfigure(errors="replace", line_buffering=True)
+    _prepare_streams()
     try:
         app(prog_name="battleship")
     except (Problem, Refusal, ConnectionFailed) as fault:
@@ -81,7 +78,23 @@ def main() -> None:
         sys.exit(fault.exit_code if isinstance(fault, Problem) else 1)
     except KeyboardInterrupt:
         sys.exit(130)
-    except BrokenPipeError:
-        # Whatever read our output has seen enough. Python would complain when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as fault:
+        # A broken pipe only means that whatever read our output has seen enough.
+        if not isinstance(fault, BrokenPipeError):
+            cause = f"Cannot use {fault.filename}" if fault.filename else "Input or output failed"
+            print(for_stream(f"{cause}: {fault.strerror or fault}.", sys.stderr), file=sys.stderr)
+        if fault.filename is None:
+            # Python would complain of the same fault when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
+
+
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            # Python has None for a stream that was closed, as by `<&-`.
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, closefd=False))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Names come in any script, and a terminal's encoding may lack it.
+            stream.reconfigure(errors="replace", line_buffering=True)

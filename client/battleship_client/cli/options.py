@@ -78,8 +78,7 @@ YesOption = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 def has_full_screen() -> bool:
     """Whether a person is at a terminal that can draw the full-screen mode."""
-    streams = (sys.stdin, sys.stdout, sys.stderr)
-    if not all(stream is not None and stream.isatty() for stream in streams):
+    if not all(stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         return False
     return os.environ.get("TERM") != "dumb" and sys.stdout.encoding.lower().startswith("utf")
 

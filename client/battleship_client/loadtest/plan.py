@@ -42,8 +42,8 @@ class Plan:
         return [
             replace(
                 self,
-                games=len(range(number, self.games, count)),
-                spectators=len(range(number, self.spectators, count)),
+                games=self.games // count + (number < self.games % count),
+                spectators=self.spectators // count + (number < self.spectators % count),
                 processes=1,
             )
             for number in range(count)

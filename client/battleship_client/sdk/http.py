@@ -1,6 +1,5 @@
 """What a server tells anyone over HTTP, with no guest and no socket."""
 
-import asyncio
 import codecs
 import contextlib
 import urllib.request
@@ -14,6 +13,7 @@ import msgspec
 from battleship_client.sdk.address import DEFAULT_SERVER, Address, check_player_id
 from battleship_client.sdk.errors import refusal_of, too_old
 from battleship_client.sdk.forward_compat import decode_leniently
+from battleship_client.sdk.threads import run_in_thread
 from battleship_client.sdk.transport import (
     NOT_BATTLESHIP,
     OPEN_SECONDS,
@@ -167,7 +167,7 @@ async def _get(
 
 async def _download(address: Address, path: str, missing: Refusal | None, limit: int) -> tuple[int, bytes]:
     """`missing` is what a 404 for the route itself means, where not every release has it."""
-    status, body = await asyncio.to_thread(_request, address, path, limit)
+    status, body = await run_in_thread(lambda: _request(address, path, limit))
     if status == 404 and missing is not None and not _route_answered(body):
         raise missing
     return status, body

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from battleship_client.sdk.backoff import backoff
 from battleship_client.sdk.errors import refusal_of
 from battleship_shared import ErrorCode, Refusal
+from battleship_shared.protocol.codec import encode
 from battleship_shared.protocol.commands import Command, Fire, Rematch, Say
 from battleship_shared.protocol.messages import Error, Message, Snapshot
 
@@ -51,6 +52,9 @@ class Requests:
         """Without `until`, the answer is the reply that echoes the `ref`. Cancelling `answer` gives up."""
         if self.failure is not None:
             raise self.failure.with_traceback(None)
+        if command is not None:
+            # An argument that cannot be sent must fail this call, and not the reconnect that resends it.
+            encode(command)
         request = Request(next(self._refs), command, until)
         self._pending[request.ref] = request
         request.answer.add_done_callback(lambda _: self._pending.pop(request.ref))

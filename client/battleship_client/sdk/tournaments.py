@@ -2,16 +2,23 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from battleship_client.sdk.backoff import backoff
-from battleship_shared import ErrorCode, Picture
+from battleship_shared import ErrorCode, Picture, Refusal
 from battleship_shared.protocol.commands import Command, WatchTournament
 from battleship_shared.protocol.messages import Error, Tournament
 from battleship_shared.tournament.terms import EntrantState, TournamentStatus
 
 REFRESH = "tournament:"
 _STILL_IN = (EntrantState.IDLE, EntrantState.READY, EntrantState.PLAYING)
+
+
+def followed(tournaments: Mapping[str, Tournament], code: str) -> Tournament:
+    """A failover can take a tournament away at any time, so it is never looked up with `[code]`."""
+    if code not in tournaments:
+        raise Refusal(ErrorCode.NO_SUCH_TOURNAMENT, f"Tournament {code} is gone, or no longer followed.")
+    return tournaments[code]
 
 
 def own_state(tournament: Tournament) -> EntrantState | None:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from itertools import islice
+from threading import Thread
 
 import msgspec
 
@@ -58,6 +59,11 @@ class ProcessBot(Bot):
         self._closed = True
         if self._child is not None:
             self._child.close()
+
+    def stuck(self, thread: Thread, problem: str) -> BotError:
+        if self._child is not None:
+            self._child.close()
+        return super().stuck(thread, problem)
 
     def seed(self, seed: int) -> None:
         self._seed = seed

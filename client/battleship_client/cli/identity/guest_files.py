@@ -16,6 +16,7 @@ import platformdirs
 from filelock import FileLock, Timeout
 
 from battleship_client import Address, Client
+from battleship_client.cli.errors import BadOption
 from battleship_client.cli.private_address import PrivateAddress
 
 FIRST = "1.json"
@@ -40,10 +41,12 @@ class Saved(msgspec.Struct, frozen=True):
 
 
 def home() -> Path:
-    chosen = os.environ.get("BATTLESHIP_HOME")
-    return (
-        Path(chosen).expanduser() if chosen else platformdirs.user_config_path("battleship", appauthor=False)
-    )
+    if not (chosen := os.environ.get("BATTLESHIP_HOME")):
+        return platformdirs.user_config_path("battleship", appauthor=False)
+    try:
+        return Path(chosen).expanduser()
+    except RuntimeError:
+        raise BadOption(f"BATTLESHIP_HOME: {chosen} names a user who does not exist.") from None
 
 
 def saved_token(server: Address) -> str | None:

@@ -4,7 +4,7 @@ import asyncio
 
 from battleship_client import Client, EntrantState, ErrorCode, Invited, Picture, Refusal
 from battleship_client.bots import Bot, BotError, load_bot, play_game
-from battleship_client.bots.threads import choose_fleet
+from battleship_client.bots.online import choose_fleet
 from battleship_client.cli.concurrency import first
 from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.flows import own_games

@@ -1,13 +1,11 @@
 """Lines in and out, without blocking the event loop."""
 
 import asyncio
-import contextlib
 import io
 import json
 import os
 import shutil
 import sys
-import threading
 import time
 from collections.abc import Callable
 from typing import TextIO, cast
@@ -17,6 +15,7 @@ import msgspec
 from battleship_client.cli.errors import Problem
 from battleship_client.cli.text.layout import printable, wrapped
 from battleship_client.cli.text.typed_input import DOUBLE_PRESS_SECONDS
+from battleship_client.sdk.threads import run_in_thread
 
 _MAX_LINE_BYTES = 4096
 
@@ -32,7 +31,7 @@ class Console:
     """On a terminal, someone may type at any time. From a pipe, a line is read only when one is needed."""
 
     def __init__(self) -> None:
-        self.interactive = all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
+        self.interactive = sys.stdin.isatty() and sys.stdout.isatty()
         self._line: asyncio.Future[str | None] | None = None
         self._prompt: Prompt = ""
         self._prompt_shown = False
@@ -62,7 +61,8 @@ class Console:
     async def peek(self) -> str | None:
         """The next line, which stays unread; None at the end of the input."""
         if self._line is None:
-            self._line = _read_in_thread()
+            # In a thread, since Windows cannot poll stdin.
+            self._line = asyncio.create_task(run_in_thread(_read_line))
         return await asyncio.shield(self._line)
 
     async def _read(self, prompt: Prompt) -> str:
@@ -117,20 +117,6 @@ def can_draw() -> bool:
 
 def _text_of(prompt: Prompt) -> str:
     return prompt if isinstance(prompt, str) else prompt()
-
-
-def _read_in_thread() -> "asyncio.Future[str | None]":
-    """Windows cannot poll stdin, and an executor's thread would hold up the exit until Enter was pressed."""
-    loop = asyncio.get_running_loop()
-    line: asyncio.Future[str | None] = loop.create_future()
-
-    def read() -> None:
-        text = _read_line()
-        with contextlib.suppress(RuntimeError):
-            loop.call_soon_threadsafe(line.set_result, text)
-
-    threading.Thread(target=read, daemon=True).start()
-    return line
 
 
 def _read_line() -> str | None:

@@ -15,15 +15,15 @@ _MAX_BYTES = 4096
 
 def ask_secret(prompt: str) -> str:
     """A terminal does not show what is typed. A pipe or a file is read to its end."""
-    if _has_terminal():
+    if sys.stdin.isatty():
         return _ask(getpass.getpass, prompt)
-    content = sys.stdin.buffer.read(_MAX_BYTES) if sys.stdin else b""
+    content = sys.stdin.buffer.read(_MAX_BYTES)
     return content.decode(json.detect_encoding(content), errors="replace")
 
 
 def confirm(warning: str, word: str) -> None:
     """Return only if the player types the word: a habitual y is too little for what cannot be undone."""
-    if not _has_terminal():
+    if not sys.stdin.isatty():
         raise Problem(f"{warning}\nNothing was done. To go ahead, add --yes.")
     if _ask(input, f"{warning}\nType {word} to go ahead:").strip().casefold() != word:
         raise Problem("Nothing was done.")
@@ -40,7 +40,3 @@ def _ask(read: Callable[[str], str], prompt: str) -> str:
     except KeyboardInterrupt:
         print(file=sys.stderr)
         raise typer.Exit(130) from None
-
-
-def _has_terminal() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty()

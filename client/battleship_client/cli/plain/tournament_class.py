@@ -25,7 +25,6 @@ from battleship_client.bots.arena.tournament import cores
 from battleship_client.bots.loading import prepare, start
 from battleship_client.bots.programs.program import Program
 from battleship_client.bots.programs.program_bot import ProgramBot
-from battleship_client.bots.threads import off_the_loop
 from battleship_client.cli.concurrency import first
 from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.flows.tournament import latest
@@ -42,6 +41,7 @@ from battleship_client.cli.plain.tournament_bot import TournamentBot
 from battleship_client.cli.text import hints, tournaments
 from battleship_client.cli.text.layout import count, printable
 from battleship_client.loadtest.run.open_files import make_room_for
+from battleship_client.sdk.threads import run_in_thread
 from battleship_client.sdk.tournaments import is_finished, own_state
 from battleship_shared.tournament.terms import TournamentStatus
 
@@ -151,7 +151,7 @@ class _Class:
         bot: ProcessBot | ProgramBot
         try:
             async with self._loading:
-                found = await off_the_loop(lambda: prepare(entrant.spec))
+                found = await run_in_thread(lambda: prepare(entrant.spec))
                 if isinstance(found, str):
                     return start(found)
                 if isinstance(found, Program):
@@ -160,7 +160,7 @@ class _Class:
                 else:
                     bot = ProcessBot(found, self._options.move_seconds, on_print)
                 self._held.callback(bot.close)
-                await off_the_loop(bot.start)
+                await run_in_thread(bot.start)
         except BotError as fault:
             self._leave_out(entrant, fault)
             return None

@@ -9,11 +9,12 @@ from time import perf_counter
 from battleship_client import Client, Refusal, SeekCancelled
 from battleship_client.bots import Bot, BotError
 from battleship_client.bots.bot import Aimer
-from battleship_client.bots.threads import choose_fleet, off_the_loop
+from battleship_client.bots.online import choose_fleet
 from battleship_client.loadtest.actors.actor import Actor
 from battleship_client.loadtest.checks.tracked_game import TrackedGame
 from battleship_client.loadtest.checks.tracker import GameTracker
 from battleship_client.sdk.backoff import backoff
+from battleship_client.sdk.threads import run_in_thread
 from battleship_shared import Chart, Picture, Square
 
 _FLEETS_KEPT = 8
@@ -158,7 +159,7 @@ class Player(Actor):
         chart = Chart(picture.rules, picture.target.shots.values())
         tracked.thinking += 1
         try:
-            return await off_the_loop(lambda: aim(chart, count))
+            return await run_in_thread(lambda: aim(chart, count))
         finally:
             tracked.thinking -= 1
             tracked.idle_seconds = 0

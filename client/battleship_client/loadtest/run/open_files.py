@@ -18,7 +18,7 @@ def make_room_for(sockets: int) -> None:
         return
     # With room for sockets that are being replaced, if the system allows it.
     for wanted in (2 * needed, hard, needed):
-        with contextlib.suppress(ValueError, OSError):
+        with contextlib.suppress(ValueError, OverflowError, OSError):
             if wanted > soft:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
                 soft = wanted

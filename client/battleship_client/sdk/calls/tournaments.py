@@ -12,7 +12,7 @@ from battleship_client.sdk.address import parse_player, parse_tournament
 from battleship_client.sdk.backoff import backoff
 from battleship_client.sdk.calls.connection import Connection
 from battleship_client.sdk.errors import GAME_GONE
-from battleship_client.sdk.tournaments import is_finished, is_still_in, own_state
+from battleship_client.sdk.tournaments import followed, is_finished, is_still_in, own_state
 from battleship_shared import ErrorCode, Picture, Placement, Player, Refusal
 from battleship_shared.game.rules import DEFAULT_RULE_SET
 from battleship_shared.protocol import commands
@@ -152,9 +152,9 @@ class TournamentCalls(Connection):
             raise Refusal(ErrorCode.NOT_ENTERED, "You have not entered that tournament.")
         # Whatever the news says: just after an ending, it still shows the game.
         await self._become_ready(ready)
-        results = _own_results(self._followed(code))
+        results = _own_results(followed(self.tournaments, code))
         while (game := self._game_in(code)) is None:
-            known = self._followed(code)
+            known = followed(self.tournaments, code)
             if own_state(known) == EntrantState.IDLE and is_still_in(known):
                 if _own_results(known) != results:
                     # A game may have come and gone while the connection was down, and shown that fleet.
@@ -172,8 +172,8 @@ class TournamentCalls(Connection):
         code = _code(tournament)
         if code not in self.tournaments:
             await self.watch_tournament(code)
-        await self.wait_until(lambda: is_finished(self._followed(code)))
-        return self._followed(code)
+        await self.wait_until(lambda: is_finished(followed(self.tournaments, code)))
+        return followed(self.tournaments, code)
 
     async def _become_ready(self, ready: commands.Ready) -> None:
         """Return once the player is not idle. A refusal that may pass must not cost them the game."""
@@ -189,7 +189,7 @@ class TournamentCalls(Connection):
                 elif refusal.code != ErrorCode.RATE_LIMITED:
                     raise
             else:
-                known = self._followed(code)
+                known = followed(self.tournaments, code)
                 if own_state(known) != EntrantState.IDLE or is_finished(known):
                     return
             tries += 1
@@ -229,11 +229,6 @@ class TournamentCalls(Connection):
     def _game_in(self, code: str) -> Picture | None:
         own = (game for game in self.games.values() if game.seat is not None and game.outcome is None)
         return next((game for game in own if game.tournament == code), None)
-
-    def _followed(self, code: str) -> Tournament:
-        if code not in self.tournaments:
-            raise Refusal(ErrorCode.NO_SUCH_TOURNAMENT, f"Tournament {code} is gone, or no longer followed.")
-        return self.tournaments[code]
 
 
 def _code(tournament: TournamentLike) -> str:

@@ -1,4 +1,7 @@
-"""Asking a bot without stopping the event loop, and so the heartbeat."""
+"""Blocking calls, made without stopping the event loop.
+
+Each gets a daemon thread. With `asyncio.to_thread`, a call that hung would hold up Ctrl-C and the exit.
+"""
 
 import asyncio
 import contextlib
@@ -6,27 +9,18 @@ import threading
 from collections.abc import Callable
 from typing import TypeVar
 
-from battleship_client.bots.bot import Bot
-from battleship_shared import Fleet, Rules
-
 _T = TypeVar("_T")
 
 
-async def choose_fleet(bot: Bot, rules: Rules) -> Fleet:
-    if not bot.places_fleet:
-        return bot.fleet(rules)
-    return await off_the_loop(lambda: bot.fleet(rules))
-
-
-async def off_the_loop(work: Callable[[], _T]) -> _T:
-    _, future = in_thread(work)
+async def run_in_thread(work: Callable[[], _T]) -> _T:
+    _, future = start_thread(work)
     if isinstance(result := await future, BaseException):
         raise result
     return result
 
 
-def in_thread(work: Callable[[], _T]) -> "tuple[threading.Thread, asyncio.Future[_T | BaseException]]":
-    """A thread of its own, since an executor's thread that hung would hold up the exit."""
+def start_thread(work: Callable[[], _T]) -> "tuple[threading.Thread, asyncio.Future[_T | BaseException]]":
+    """The future gets the result, or else the exception as a value, so that it is safe to abandon."""
     loop = asyncio.get_running_loop()
     future: asyncio.Future[_T | BaseException] = loop.create_future()
 
