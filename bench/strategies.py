@@ -23,7 +23,7 @@ from battleship_shared.record.record import RECORD_FORMAT, Outcome, Record, Turn
 from battleship_shared.strategy.levels import STRATEGIES, Level
 from battleship_shared.strategy.probability import hit_probabilities
 from battleship_shared.strategy.review import review_steps
-from battleship_shared.strategy.style import along_rim
+from battleship_shared.strategy.rim_bias import along_rim
 
 CLASSIC = RULE_SETS["classic"]
 ARMADA = Rules(

@@ -7,7 +7,7 @@ from battleship_shared import Chart, Field, Square, check_fleet, parse_fleet, ra
 from battleship_shared.game.fleet import surroundings
 from battleship_shared.record.verify import verify
 from battleship_shared.strategy.levels import STRATEGIES, Level
-from battleship_shared.strategy.style import along_rim, rim_liking
+from battleship_shared.strategy.rim_bias import along_rim, rim_bias
 from battleship_shared.strategy.survey import Survey
 from tests.shared.examples import CLASSIC, EVERY_RULE_SET, RUSSIAN
 from tests.strategy.positions import SALVO, chart_after, made_up, played, scattered, turns_to_sink
@@ -99,11 +99,11 @@ def test_each_level_up_to_hard_is_clearly_better_than_the_last(rules, count):
 
 def test_expert_learns_from_where_the_sunk_ships_lay():
     def liking(fleet):
-        return rim_liking(
+        return rim_bias(
             Survey(chart_after([at for s in fleet[:3] for at in s.squares(CLASSIC)], fleet=fleet))
         )
 
-    assert liking(INLAND) < 1.2 < rim_liking(Survey(Chart(CLASSIC))) < 4 < liking(ON_THE_RIM)
+    assert liking(INLAND) < 1.2 < rim_bias(Survey(Chart(CLASSIC))) < 4 < liking(ON_THE_RIM)
 
 
 def test_expert_sinks_a_fleet_on_the_rim_sooner_than_hard():

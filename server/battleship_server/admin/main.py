@@ -22,9 +22,9 @@ from battleship_server.hub.games.log import no_such_game
 from battleship_server.hub.tournaments import decisions
 from battleship_server.hub.tournaments.edit import edit_tournament
 from battleship_server.settings import MINUTE
+from battleship_server.store.accounts import Account
 from battleship_server.store.embedded.data_folder import DataFolder
 from battleship_server.store.embedded.embedded_redis import default_data_dir
-from battleship_server.store.guests import Account
 from battleship_server.store.store import Store
 from battleship_shared import Refusal
 from battleship_shared.protocol.game_code import check_game_code, check_tournament_code
@@ -158,7 +158,7 @@ async def reset_rating(store: Store, player: str) -> None:
 async def recover(store: Store, player: str, minutes: int) -> None:
     """Print a link code for a player who has lost everything."""
     account = await players.find(store, player)
-    code = await store.guests.new_link_code(account.player.id, life=minutes * MINUTE)
+    code = await store.accounts.new_link_code(account.player.id, life=minutes * MINUTE)
     if code is None:
         raise click.ClickException("That player has just been deleted.")
     click.echo(code)

@@ -6,23 +6,23 @@ from datetime import UTC, datetime
 
 import click
 
+from battleship_server.hub.confusables import readings
 from battleship_server.hub.lobby.leaderboard import update_listing
-from battleship_server.hub.look_alikes import readings
 from battleship_server.hub.players.erase import Eraser
 from battleship_server.hub.players.names import Names
 from battleship_server.hub.work_budget import WorkBudget
 from battleship_server.settings import SECOND
-from battleship_server.store.guests import Account
+from battleship_server.store.accounts import Account
 from battleship_server.store.store import Store
 from battleship_shared.errors import quoted
 
 
 async def everybody(store: Store) -> AsyncIterator[Account]:
     seen: set[str] = set()
-    async for ids in store.guests.all_ids():
+    async for ids in store.accounts.all_ids():
         new = set(ids) - seen
         seen |= new
-        for account in filter(None, await asyncio.gather(*map(store.guests.find, new))):
+        for account in filter(None, await asyncio.gather(*map(store.accounts.find, new))):
             yield account
 
 
@@ -56,7 +56,7 @@ def table(accounts: list[Account]) -> list[str]:
 
 async def find(store: Store, typed: str) -> Account:
     """By id, or by the address of their profile."""
-    account = await store.guests.find(typed.strip().rstrip("/").rpartition("/")[2].lower())
+    account = await store.accounts.find(typed.strip().rstrip("/").rpartition("/")[2].lower())
     if account is None:
         raise click.ClickException(f"No player has the id {quoted(typed)}. `players NAME` finds an id.")
     return account
@@ -74,12 +74,12 @@ async def rename(store: Store, player: str, name: str) -> str:
 
 
 async def set_banned(store: Store, player: str, *, banned: bool) -> None:
-    await store.guests.set_banned(player, banned)
+    await store.accounts.set_banned(player, banned)
     await update_listing(store, player)
 
 
 async def delete(store: Store, player: str) -> None:
     eraser = Eraser(store)
     await eraser.prepare(player)
-    await store.guests.delete(player)
+    await store.accounts.delete(player)
     await eraser.erase(player, WorkBudget())

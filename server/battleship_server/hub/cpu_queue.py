@@ -9,18 +9,18 @@ from battleship_server.hub.work_budget import WorkBudget
 
 
 class CpuQueue:
-    """Lets one long piece of work run in each turn of the event loop. Addresses take turns."""
+    """Lets one long piece of work run in each pass of the event loop, for one address after another."""
 
     def __init__(self) -> None:
         self._lock = asyncio.Lock()
         self._common = WorkBudget()
 
     @asynccontextmanager
-    async def turn(self, budget: WorkBudget | None = None) -> AsyncIterator[None]:
-        """The budget is charged with the time that the work takes."""
+    async def slot(self, budget: WorkBudget | None = None) -> AsyncIterator[None]:
+        """Wait for a place in the queue. The CPU time that the block takes is charged to the budget."""
         budget = budget or self._common
         async with budget.long_work:
-            await budget.turn()
+            await budget.acquire()
             async with self._lock:
                 await asyncio.sleep(0)
                 started = time.thread_time()

@@ -36,8 +36,8 @@ from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.hub.scheduler.aim import AimWorker
 from battleship_server.hub.scheduler.auto_moves import AutoMoves
+from battleship_server.hub.scheduler.lost_endings import keep_restoring_endings
 from battleship_server.hub.scheduler.packer import Packer
-from battleship_server.hub.scheduler.rollback import keep_restoring_endings
 from battleship_server.hub.scheduler.sweep import Sweep
 from battleship_server.hub.scheduler.ticker import Ticker
 from battleship_server.hub.services import Services
@@ -78,12 +78,12 @@ class Hub:
         new_games = NewGameCommands(services, rooms, games, finisher)
         in_game = InGameCommands(services)
         offers = OfferCommands(services, rooms, games)
-        self._entrants = entrants = TournamentCommands(
+        self._tournament_commands = tournaments = TournamentCommands(
             services, names, self.tournaments, self.tournament_lists
         )
         self.handlers = Handlers(
             hello=greeter.hello,
-            before_seating=account.yield_name,
+            before_seating=account.rename_if_taken,
             commands={
                 commands.Rename: account.rename,
                 commands.Register: account.register,
@@ -107,17 +107,17 @@ class Hub:
                 commands.Say: in_game.say,
                 commands.Watch: watching.watch,
                 commands.Unwatch: watching.unwatch,
-                commands.CreateTournament: entrants.create,
-                commands.WatchTournament: entrants.watch,
-                commands.UnwatchTournament: entrants.unwatch,
-                commands.Enter: entrants.enter,
-                commands.Leave: entrants.leave,
-                commands.Ready: entrants.ready,
-                commands.Unready: entrants.unready,
-                commands.StartTournament: entrants.start,
-                commands.EndTournament: entrants.end,
-                commands.RemoveEntrant: entrants.remove,
-                commands.MyTournaments: entrants.mine,
+                commands.CreateTournament: tournaments.create,
+                commands.WatchTournament: tournaments.watch,
+                commands.UnwatchTournament: tournaments.unwatch,
+                commands.Enter: tournaments.enter,
+                commands.Leave: tournaments.leave,
+                commands.Ready: tournaments.ready,
+                commands.Unready: tournaments.unready,
+                commands.StartTournament: tournaments.start,
+                commands.EndTournament: tournaments.end,
+                commands.RemoveEntrant: tournaments.remove,
+                commands.MyTournaments: tournaments.mine,
                 commands.History: self._history,
                 commands.Ping: self._ping,
             },
@@ -159,7 +159,11 @@ class Hub:
             return "this node is stopping"
         for name in (*services.background.failing, *services.store.background.failing):
             return f"the {name} loop keeps failing; see the log"
-        return None if await services.store.answers() else "Redis does not answer, or refuses writes"
+        return (
+            None
+            if await services.store.router.all_take_writes()
+            else "Redis does not answer, or refuses writes"
+        )
 
     async def _keep_measuring(self) -> None:
         """A scrape reaches one worker. The others' figures are those of their last second."""
@@ -171,7 +175,7 @@ class Hub:
 
     def _goodbye(self, subscriber: Subscriber) -> None:
         self._matchmaker.drop(subscriber)
-        self._entrants.drop(subscriber)
+        self._tournament_commands.drop(subscriber)
         self._devices.remove(subscriber)
         subscriber.close()
 

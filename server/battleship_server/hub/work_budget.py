@@ -52,7 +52,7 @@ class WorkBudget:
         if self._unbooked > _UNBOOKED_SECONDS:
             self._book()
 
-    async def turn(self, seconds: float = 0) -> None:
+    async def acquire(self, seconds: float = 0) -> None:
         """Wait, in order of arrival, until earlier work is paid for. Then charge for what comes next."""
         if self.overdrawn:
             self._waiting += 1

@@ -53,9 +53,9 @@ def supervise(job: Job, count: int, on_started: Callable[[], None]) -> None:
         try:
             # One first, so that a fault in the set-up is explained once.
             for batch in (1, count - 1):
-                for line in [_spawn(job, workers) for _ in range(batch)]:
-                    if (news := _receive(line)) != _STARTED:
-                        raise StartupError(news or "A worker died while it was starting.")
+                for pipe in [_spawn(job, workers) for _ in range(batch)]:
+                    if (report := _receive(pipe)) != _STARTED:
+                        raise StartupError(report or "A worker died while it was starting.")
             on_started()
             _restart_dead_workers(job, workers)
         except KeyboardInterrupt:
@@ -66,18 +66,18 @@ def supervise(job: Job, count: int, on_started: Callable[[], None]) -> None:
 
 def _restart_dead_workers(job: Job, workers: dict[Connection, BaseProcess]) -> None:
     while True:
-        for line in wait(list(workers)):
-            assert isinstance(line, Connection)
-            news = _receive(line)
-            if news is None:
-                dead = workers.pop(line)
-                line.close()
+        for pipe in wait(list(workers)):
+            assert isinstance(pipe, Connection)
+            report = _receive(pipe)
+            if report is None:
+                dead = workers.pop(pipe)
+                pipe.close()
                 dead.join()
                 mark_process_dead(dead.pid)  # type: ignore[no-untyped-call]
                 log.warning("Worker %s ended with status %s. Starting another.", dead.pid, dead.exitcode)
                 _spawn(job, workers)
-            elif news != _STARTED:
-                log.warning("A new worker could not start: %s", news)
+            elif report != _STARTED:
+                log.warning("A new worker could not start: %s", report)
                 time.sleep(_RETRY_SECONDS)
 
 
@@ -91,10 +91,10 @@ def _spawn(job: Job, workers: dict[Connection, BaseProcess]) -> Connection:
     return ours
 
 
-def _receive(line: Connection) -> str | None:
+def _receive(pipe: Connection) -> str | None:
     """That the worker has started, or why it could not; None once it is dead."""
     try:
-        return str(line.recv())
+        return str(pipe.recv())
     except (EOFError, OSError):
         return None
 
@@ -110,21 +110,21 @@ def _stop(workers: list[BaseProcess]) -> None:
         worker.join()
 
 
-def _work(job: Job, line: Connection) -> None:
+def _work(job: Job, pipe: Connection) -> None:
     def on_started(server: Server) -> None:
         def on_orphaned() -> None:
-            loop.remove_reader(line.fileno())
+            loop.remove_reader(pipe.fileno())
             server.should_exit = True
 
         loop = asyncio.get_running_loop()
-        # The supervisor never writes, so its end of the line becomes readable only by closing.
-        loop.add_reader(line.fileno(), on_orphaned)
-        line.send(_STARTED)
+        # The supervisor never writes, so its end of the pipe becomes readable only by closing.
+        loop.add_reader(pipe.fileno(), on_orphaned)
+        pipe.send(_STARTED)
 
     set_up_logging(job.log_format)
     try:
         run_worker(job.listener, job.redis_url, job.settings, on_started)
     except StartupError as fault:
-        line.send(str(fault))
+        pipe.send(str(fault))
     except (KeyboardInterrupt, BrokenPipeError):
         pass

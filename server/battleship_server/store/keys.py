@@ -56,7 +56,7 @@ def results(tournament: str) -> str:
 
 
 def guest(player: str) -> str:
-    """Also the name of the player's channel."""
+    """Any player's account, registered or not. Also the name of their channel."""
     return f"battleship:guest:{{{player}}}"
 
 

@@ -28,7 +28,7 @@ RIGHTS = "~battleship:* &battleship:* +@all -@dangerous +info +config|get"
 _OLDEST_VERSION = 7
 
 
-async def inspect(endpoint: Endpoint, wait_replicas: int) -> Topology:
+async def check_redis(endpoint: Endpoint, wait_replicas: int) -> Topology:
     """Refuse a Redis that cannot serve, and warn of one that could lose games."""
     topology = await _find_by_sentinel(endpoint) if endpoint.service else Topology(endpoint.address)
     address = topology.primary_of(keys.FORMAT)

@@ -7,9 +7,10 @@ from contextlib import asynccontextmanager
 from battleship_server.background import Background
 from battleship_server.settings import Retention, Settings
 from battleship_server.store import keys
+from battleship_server.store.accounts import Accounts
 from battleship_server.store.clock import Clock
 from battleship_server.store.game_logs import GameLogs
-from battleship_server.store.guests import Guests
+from battleship_server.store.idempotency import IdempotencyKeys
 from battleship_server.store.indexes import Indexes
 from battleship_server.store.job_queue import JobQueue
 from battleship_server.store.leases import Leases
@@ -18,10 +19,9 @@ from battleship_server.store.ratings import Ratings
 from battleship_server.store.redis.endpoint import Endpoint
 from battleship_server.store.redis.pubsub import PubSub
 from battleship_server.store.redis.router import Router
-from battleship_server.store.requests import Requests
 from battleship_server.store.reserved_names import ReservedNames
 from battleship_server.store.seeks import Seeks
-from battleship_server.store.startup_checks import inspect
+from battleship_server.store.startup_checks import check_redis
 from battleship_server.store.statistics import Statistics
 from battleship_server.store.tournaments import Tournaments
 
@@ -34,7 +34,7 @@ class Store:
         """This node's name, new at every start."""
         self.clock = clock = Clock()
         self.reserved_names = ReservedNames(router, retention.players)
-        self.guests = Guests(router, clock, self.reserved_names, retention)
+        self.accounts = Accounts(router, clock, self.reserved_names, retention)
         self.indexes = Indexes(router, clock)
         self.games_to_pack = JobQueue(router, clock, keys.GAMES_TO_PACK, retention.unfinished)
         self.games_to_review = JobQueue(
@@ -48,9 +48,8 @@ class Store:
         self.player_channels = PlayerChannels(router, pubsub)
         self.ratings = Ratings(router, clock, retention)
         self.statistics = Statistics(router, retention.unfinished)
-        self.requests = Requests(router)
+        self.idempotency_keys = IdempotencyKeys(router)
         self.seeks = Seeks(router, pubsub, clock, self.node)
-        self.answers = router.all_take_writes
         self.router = router
         self.background = background
 
@@ -58,7 +57,7 @@ class Store:
 @asynccontextmanager
 async def open_store(url: str, settings: Settings) -> AsyncIterator[Store]:
     endpoint = Endpoint(url)
-    topology = await inspect(endpoint, settings.wait_replicas)
+    topology = await check_redis(endpoint, settings.wait_replicas)
     background = Background()
     try:
         router, pubsub = Router(endpoint, topology, background), PubSub(endpoint, topology, background)

@@ -45,7 +45,7 @@ async def live_games(request: Request) -> Response:
     cursor, pool = request.query_params.get("cursor"), request.query_params.get("pool")
     if cursor or pool:
         # Everybody shares the first page, but each of these is a page of its own to read.
-        await request.state.budget.turn(PAGE_SIZE * Cost.COMMAND)
+        await request.state.budget.acquire(PAGE_SIZE * Cost.COMMAND)
     return json_response(Raw(await hub_of(request).live_list.page(cursor, pool)))
 
 

@@ -6,7 +6,7 @@ from starlette.routing import WebSocketRoute
 
 from battleship_server.hub.hub import Hub
 from battleship_server.web import api, pages, tournaments
-from battleship_server.web.middleware import Pace, Prefix
+from battleship_server.web.middleware import Prefix, Throttle
 from battleship_server.web.request_rate import counted
 from battleship_server.web.socket.endpoint import serve_socket
 from battleship_shared import Refusal
@@ -25,7 +25,7 @@ def create_app(hub: Hub) -> Starlette:
         app.add_middleware(CORSMiddleware, allow_origins=settings.allowed_origins)
     if settings.root_path:
         app.add_middleware(Prefix, settings.root_path)
-    app.add_middleware(Pace, hub.limiter)
+    app.add_middleware(Throttle, hub.limiter)
     app.router.redirect_slashes = False
     app.state.hub = hub
     return app

@@ -111,7 +111,7 @@ class Connection(HttpToolsProtocol):
             raise ValueError("The parser stops here.")
 
     async def _parse_in_turn(self) -> None:
-        await self._budget.turn()
+        await self._budget.acquire()
         data, self._unparsed, self._parsing = bytes(self._unparsed), bytearray(), None
         if not self.transport.is_closing():
             if not self.flow.read_paused:

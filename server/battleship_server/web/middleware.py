@@ -29,7 +29,7 @@ class Prefix:
         await app({**scope, "path": path, "root_path": root}, receive, send)
 
 
-class Pace:
+class Throttle:
     """Every request and upgrade waits for its address's budget, and then finds both in its `state`."""
 
     def __init__(self, app: ASGIApp, limiter: Limiter) -> None:
@@ -51,7 +51,7 @@ class Pace:
                 # Or the requests that were sent ahead would each be refused, at no cost to the sender.
                 response.headers["Connection"] = "close"
             else:
-                await budget.turn(Cost.REQUEST if scope["type"] == "http" else Cost.COMMAND)
+                await budget.acquire(Cost.REQUEST if scope["type"] == "http" else Cost.COMMAND)
             if scope["type"] == "websocket":
                 # From here on it counts as a socket.
                 place.close()

@@ -26,7 +26,7 @@ _HEADERS = {
 @counts_as(5)
 async def qr_code(request: Request) -> Response:
     link, image = _link(request), io.BytesIO()
-    async with request.app.state.hub.cpu.turn(request.state.budget):
+    async with request.app.state.hub.cpu.slot(request.state.budget):
         if await has_left(request):
             return Response(status_code=204)
         _encode(link).save(image, kind="svg", border=3, dark="#14293d", light="#fff", omitsize=True)
@@ -41,7 +41,7 @@ async def qr_rows(request: Request) -> Response:
     if not _ESCAPED.fullmatch(code) or len(link) > _MAX_LINK_LENGTH:
         message = f"Give Join-Code percent-encoded, for a link of up to {_MAX_LINK_LENGTH} characters."
         raise Refusal(ErrorCode.BAD_MESSAGE, message)
-    async with request.app.state.hub.cpu.turn(request.state.budget):
+    async with request.app.state.hub.cpu.slot(request.state.budget):
         if await has_left(request):
             return Response(status_code=204)
         rows = ["".join(map(str, row)) for row in _encode(link).matrix]

@@ -21,20 +21,20 @@ _CSV = "text/csv"
 async def listed(request: Request) -> Response:
     hub, position = hub_of(request), position_of(request.query_params.get("cursor") or None)
     if position is not None:
-        await request.state.budget.turn(PAGE_SIZE * Cost.COMMAND)
+        await request.state.budget.acquire(PAGE_SIZE * Cost.COMMAND)
     build = partial(hub.tournament_lists.listed, position)
     return json_response(Raw(await hub.tournament_pages.page(position, build)))
 
 
 async def tournament(request: Request) -> Response:
     room = await _room(request)
-    async with hub_of(request).cpu.turn(request.state.budget):
+    async with hub_of(request).cpu.slot(request.state.budget):
         return json_response(room.audience.public_view)
 
 
 async def rounds(request: Request) -> Response:
     room = await _room(request)
-    async with hub_of(request).cpu.turn(request.state.budget):
+    async with hub_of(request).cpu.slot(request.state.budget):
         return json_response(tournament_views.rounds(room.log.state))
 
 
@@ -46,7 +46,7 @@ async def games(request: Request) -> Response:
 @counts_as(5)
 async def standings_csv(request: Request) -> Response:
     room = await _room(request)
-    async with hub_of(request).cpu.turn(request.state.budget):
+    async with hub_of(request).cpu.slot(request.state.budget):
         body = tournament_results.standings_csv(room.audience.public_view)
     return Response(body, headers=_download(room, "standings"), media_type=_CSV)
 

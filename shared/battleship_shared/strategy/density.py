@@ -13,7 +13,7 @@ from battleship_shared.strategy.base import Shortlist, Strategy
 from battleship_shared.strategy.bitboard import Berth, board, counts
 from battleship_shared.strategy.covers import covers
 from battleship_shared.strategy.hiding import hidden_fleet
-from battleship_shared.strategy.style import rim_liking
+from battleship_shared.strategy.rim_bias import rim_bias
 from battleship_shared.strategy.survey import Spread, Survey
 
 _URGENCY = {2: 9.0, 3: 1.7}
@@ -37,7 +37,7 @@ class Expert(Strategy):
 
     def study(self, chart: Chart) -> Shortlist:
         survey = Survey(chart)
-        return _Study(survey, rim_liking(survey)).shortlist
+        return _Study(survey, rim_bias(survey)).shortlist
 
     def fleet(self, rules: Rules, rng: Random) -> Fleet:
         return hidden_fleet(rules, rng)

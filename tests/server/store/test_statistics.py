@@ -18,7 +18,7 @@ async def store(redis):
 
 @pytest.fixture
 async def player(store):
-    return (await store.guests.create("Ada", False, "", briefly=False))[0].id
+    return (await store.accounts.create("Ada", False, "", briefly=False))[0].id
 
 
 async def test_aim_keeps_the_twenty_that_ended_last_in_whatever_order_they_are_reviewed(store, player):

@@ -27,7 +27,7 @@ async def test_requests_that_wait_for_the_cpu_are_bounded_and_cost_nothing_after
         segno, "make_qr", lambda link, **options: drawn.append(link) or make_qr(link, **options)
     )
     async with inner_node(redis, limits=Limits(max_connections_per_address=3)) as node:
-        async with node.hub.cpu.turn():
+        async with node.hub.cpu.slot():
             for _ in range(3):
                 _, writer = await ask(node, "/g/K7QM2XPD/qr.svg", "192.0.2.1")
                 writer.close()

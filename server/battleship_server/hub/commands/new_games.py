@@ -40,7 +40,7 @@ class NewGameCommands:
         await self._open(subscriber, opening, command)
 
     async def join(self, subscriber: Subscriber, command: commands.Join) -> None:
-        async with subscriber.opening, self._rooms.visit(command.game) as room:
+        async with subscriber.new_game_lock, self._rooms.visit(command.game) as room:
             if moves.needs_seat(room.log.state, subscriber.player):
                 await self._take_seat(subscriber, room, command)
             subscriber.follow(room, command.ref)
@@ -50,7 +50,7 @@ class NewGameCommands:
         self, subscriber: Subscriber, opening: GameOpened, command: commands.Invite | commands.Computer
     ) -> None:
         request = command.request_id and f"{type(command).__name__}:{command.request_id}"
-        async with subscriber.opening:
+        async with subscriber.new_game_lock:
             game = await self._games.create_for(subscriber.player, opening, request)
             await subscriber.follow_game(game, command.ref)
 

@@ -41,7 +41,7 @@ class TournamentCreator:
         terms, code = self._terms(command), new_game_code(SECURE_RANDOM)
         if command.request_id:
             request = f"{type(command).__name__}:{command.request_id}"
-            earlier = await self._store.requests.remember(organiser.id, request, code.encode())
+            earlier = await self._store.idempotency_keys.remember(organiser.id, request, code.encode())
             code = earlier.decode() if earlier else code
         while not await self._store_new(code, terms, organiser, command.starts):
             room = await self._registry.find(code)

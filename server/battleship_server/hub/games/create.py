@@ -58,11 +58,11 @@ class GameCreator:
 
     async def create_for(self, player: Player, opening: GameOpened, request: str | None) -> str:
         """Create the game that a player asks for. A repeat of the request gives the game of the first."""
-        requests = self._store.requests
-        earlier = await requests.find(player.id, request) if request else None
+        request_ids = self._store.idempotency_keys
+        earlier = await request_ids.find(player.id, request) if request else None
         if request and earlier is None:
             await self.check_game_limit(player)
-            earlier = await requests.remember(player.id, request, encode_entry(opening))
+            earlier = await request_ids.remember(player.id, request, encode_entry(opening))
         if earlier is not None:
             first = decode_entry(earlier)
             assert isinstance(first, GameOpened)
@@ -76,7 +76,7 @@ class GameCreator:
     async def seat_players(self, game: str, terms: Terms, sides: tuple[Side, ...]) -> None:
         """Before the log names its players: list the game, and have their rematch offers elsewhere lapse."""
         players = players_of(sides) if len(sides) == 2 else []
-        starts = (self._store.guests.note_start(player.id, self._services.node.now()) for player in players)
+        starts = (self._store.accounts.note_start(player.id, self._services.node.now()) for player in players)
         await asyncio.gather(self.list_game(game, terms, sides), *starts)
 
     async def list_game(self, game: str, terms: Terms, sides: tuple[Side, ...]) -> None:

@@ -37,7 +37,7 @@ async def record_result(services: Services, state: GameState) -> None:
 
 async def _rate(services: Services, state: GameState) -> tuple[RatingChange, ...]:
     players = [player.id for player in state.players]
-    accounts = await asyncio.gather(*map(services.store.guests.find, players))
+    accounts = await asyncio.gather(*map(services.store.accounts.find, players))
     counts = all(accounts) and all(map(state.shots_aimed, (0, 1)))
     return await services.store.ratings.rate(
         state.id,

@@ -16,7 +16,7 @@ async def leaderboard(store: Store, ladder: Ladder, cursor: str | None, budget: 
     start = position_of(cursor) or 0
     while True:
         players = await store.ratings.page(ladder, start, PAGE_SIZE + 1)
-        await budget.turn(len(players) * Cost.SHOT)
+        await budget.acquire(len(players) * Cost.SHOT)
         ranked = enumerate(players[:PAGE_SIZE], start + 1)
         rows = await asyncio.gather(*(_standing(store, ladder, *each) for each in ranked))
         if all(rows):
@@ -28,7 +28,7 @@ async def update_listing(store: Store, player: str) -> None:
     """Have the ladders agree with a player's account, which may change meanwhile."""
 
     async def among_bots() -> bool | None:
-        account = await store.guests.find(player)
+        account = await store.accounts.find(player)
         return None if account is None or account.banned else account.player.bot
 
     wanted = await among_bots()
@@ -41,7 +41,7 @@ async def update_listing(store: Store, player: str) -> None:
 
 async def _standing(store: Store, ladder: Ladder, rank: int, player: str) -> Standing | None:
     """None for a player who has expired, or whom a crash left listed. They are taken off."""
-    account = await store.guests.find(player)
+    account = await store.accounts.find(player)
     career = await store.ratings.career(player, ladder.ruleset)
     if account is None or account.banned or not career.games:
         await update_listing(store, player)

@@ -37,13 +37,13 @@ class Listings:
 
     async def past(self, player: Player, cursor: str | None, budget: WorkBudget) -> PastGames:
         page = await self._store.indexes.games_of(player.id, position_of(cursor), PAGE_SIZE)
-        await budget.turn(len(page.codes) * Cost.COMMAND)
+        await budget.acquire(len(page.codes) * Cost.COMMAND)
         games = await self.summaries(page, lambda state: state.over and state.seat_of(player.id) is not None)
         return PastGames(games, page.next)
 
     async def public_games(self, player: Player, cursor: str | None, budget: WorkBudget) -> PlayerGames:
         page = await self._store.indexes.public_games_of(player.id, position_of(cursor), PAGE_SIZE)
-        await budget.turn(len(page.codes) * Cost.COMMAND)
+        await budget.acquire(len(page.codes) * Cost.COMMAND)
         games = await self.summaries(page, lambda state: state.over and state.seat_of(player.id) is not None)
         return PlayerGames(games, page.next)
 
@@ -51,7 +51,7 @@ class Listings:
         page = await self._store.indexes.games_of(player.id, position_of(cursor), _RECORDS_ON_A_PAGE)
         records = []
         for game in page.codes:
-            await budget.turn(Cost.COMMAND)
+            await budget.acquire(Cost.COMMAND)
             with contextlib.suppress(Unreadable):
                 state = await self._read(game)
                 if state and state.game and state.over and state.seat_of(player.id) is not None:
@@ -87,7 +87,7 @@ class Listings:
 
     async def _read(self, game: str) -> GameState | None:
         entries = await self._store.logs.read(game)
-        async with self._cpu.turn():
+        async with self._cpu.slot():
             return fold_stored(game, entries) if entries else None
 
     async def _attendance(self, state: GameState) -> views.Attendance:

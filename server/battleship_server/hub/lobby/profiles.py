@@ -4,7 +4,7 @@ import asyncio
 from statistics import fmean
 
 from battleship_server.hub.rooms.subscriber import Subscriber
-from battleship_server.store.guests import Account
+from battleship_server.store.accounts import Account
 from battleship_server.store.store import Store
 from battleship_shared import ErrorCode, Refusal
 from battleship_shared.errors import quoted
@@ -19,7 +19,7 @@ class Profiles:
         self._store = store
 
     async def find(self, player: str) -> Account:
-        account = await self._store.guests.find(player)
+        account = await self._store.accounts.find(player)
         if account is None:
             raise Refusal(ErrorCode.NO_SUCH_PLAYER, f"No player has the id {quoted(player)}.")
         return account

@@ -49,7 +49,7 @@ class Reviews:
         while not await has_left():
             if record.game in self._recent:
                 return self._recent[record.game]
-            async with self._cpu.turn(budget):
+            async with self._cpu.slot(budget):
                 turn = next(steps, None)
             if turn is None:
                 return self._keep(assemble_review(record, turns))

@@ -41,7 +41,7 @@ async def games_csv(log: TournamentLog, cpu: CpuQueue, budget: WorkBudget) -> As
     count = log.state.result_count
     for start in range(0, count, _ROWS_AT_ONCE):
         games = await _games(log, start, min(start + _ROWS_AT_ONCE, count))
-        async with cpu.turn(budget):
+        async with cpu.slot(budget):
             piece = to_csv(map(_row, games)).removeprefix(codecs.BOM_UTF8)
         yield piece
 

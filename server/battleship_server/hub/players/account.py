@@ -14,7 +14,7 @@ from battleship_server.hub.players.erase import Eraser
 from battleship_server.hub.players.names import Names
 from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.hub.services import Services
-from battleship_server.store.guests import LINK_CODE_LIFE, Account
+from battleship_server.store.accounts import LINK_CODE_LIFE, Account
 from battleship_server.store.redis.router import Unavailable
 from battleship_shared import ErrorCode, Refusal
 from battleship_shared.protocol import commands, messages
@@ -29,7 +29,7 @@ class AccountCommands:
         self, services: Services, names: Names, devices: Devices, eraser: Eraser, cpu: CpuQueue
     ) -> None:
         self._services = services
-        self._guests = services.store.guests
+        self._accounts = services.store.accounts
         self._names = names
         self._devices = devices
         self._eraser = eraser
@@ -42,7 +42,7 @@ class AccountCommands:
         subscriber.take_name(name, command.ref)
         self._devices.announce_change(subscriber.player_id)
 
-    async def yield_name(self, subscriber: Subscriber) -> None:
+    async def rename_if_taken(self, subscriber: Subscriber) -> None:
         """Before a guest takes a seat: somebody may have registered their name since `hello`."""
         player = subscriber.player
         if (
@@ -50,7 +50,7 @@ class AccountCommands:
             or (name := await self._names.for_guest(player.name, player.id)) == player.name
         ):
             return
-        await self._guests.rename(player.id, name, ())
+        await self._accounts.rename(player.id, name, ())
         subscriber.take_name(name)
         self._devices.announce_change(player.id)
 
@@ -67,10 +67,10 @@ class AccountCommands:
     async def replace_recovery_key(
         self, subscriber: Subscriber, command: commands.ReplaceRecoveryKey
     ) -> None:
-        account = await self._guests.find(subscriber.player_id)
+        account = await self._accounts.find(subscriber.player_id)
         if account and not account.registered:
             raise Refusal(ErrorCode.NOT_REGISTERED, "A guest has no recovery key: register first.")
-        key = await self._guests.new_recovery_key(subscriber.player_id, subscriber.device)
+        key = await self._accounts.new_recovery_key(subscriber.player_id, subscriber.device)
         if key is None:
             raise _unknown()
         subscriber.send_message(messages.Registered(subscriber.player, key, ref=command.ref))
@@ -78,7 +78,7 @@ class AccountCommands:
     async def link(self, subscriber: Subscriber, command: commands.Link) -> None:
         self._check_format()
         expires = self._services.node.now() + LINK_CODE_LIFE
-        code = await self._guests.new_link_code(subscriber.player_id, subscriber.device)
+        code = await self._accounts.new_link_code(subscriber.player_id, subscriber.device)
         if code is None:
             raise _unknown()
         base = self._services.settings.public_url or command.base_url
@@ -88,17 +88,17 @@ class AccountCommands:
             link = joined if len(joined) <= _MAX_LINK_LENGTH else link
         rows: tuple[str, ...] = ()
         if link and command.base_url:
-            async with self._cpu.turn(subscriber.budget):
+            async with self._cpu.slot(subscriber.budget):
                 matrix = segno.make_qr(link, error="m", mask=_QR_MASK).matrix
                 rows = tuple("".join(map(str, row)) for row in matrix)
         subscriber.send_message(messages.LinkCode(code, expires, link, rows, ref=command.ref))
 
     async def devices(self, subscriber: Subscriber, command: commands.Devices) -> None:
-        _send_devices(subscriber, await self._guests.find(subscriber.player_id), command.ref)
+        _send_devices(subscriber, await self._accounts.find(subscriber.player_id), command.ref)
 
     async def sign_out(self, subscriber: Subscriber, command: commands.SignOut) -> None:
         self._check_format()
-        account = await self._guests.sign_out(subscriber.player_id, subscriber.device, command.device)
+        account = await self._accounts.sign_out(subscriber.player_id, subscriber.device, command.device)
         _send_devices(subscriber, account, command.ref)
 
     async def forget_me(self, subscriber: Subscriber, command: commands.ForgetMe) -> None:
@@ -106,7 +106,7 @@ class AccountCommands:
         await self._eraser.prepare(subscriber.player_id)
         subscriber.leaving = True
         try:
-            if not await self._guests.delete(subscriber.player_id, subscriber.device):
+            if not await self._accounts.delete(subscriber.player_id, subscriber.device):
                 raise _unknown()
             # With few games, their name is gone by the time that they are told.
             await asyncio.wait([self._services.background.spawn(self._erase(subscriber))], timeout=1)

@@ -6,7 +6,7 @@ import contextlib
 from battleship_server.hub.rooms.registry import RoomRegistry
 from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.hub.services import Services
-from battleship_server.store.guests import Account
+from battleship_server.store.accounts import Account
 from battleship_server.store.redis.router import Unavailable
 from battleship_shared import Refusal
 from battleship_shared.protocol.messages import Forgotten, SignedOut
@@ -78,8 +78,8 @@ class Devices:
             try:
                 games = await self._store.indexes.open_games(player)
                 # Last, so that no rename on one of these sockets can come between the reading and its use.
-                account = await self._store.guests.find(player)
-                deleted = account is None and await self._store.guests.was_deleted(player)
+                account = await self._store.accounts.find(player)
+                deleted = account is None and await self._store.accounts.was_deleted(player)
             except Unavailable:
                 await asyncio.sleep(_RETRY_SECONDS)
                 continue
@@ -107,7 +107,7 @@ class Devices:
                 break
 
     async def _follow_if_new(self, subscriber: Subscriber, game: str) -> None:
-        async with subscriber.opening:
+        async with subscriber.new_game_lock:
             if subscriber.knows_of(game):
                 return
             async with self._rooms.visit(game) as room:

@@ -40,13 +40,13 @@ class Eraser:
     async def erase(self, player: str, budget: WorkBudget) -> list[str]:
         """Returns the games on the player's list."""
         store = self._store
-        account = await store.guests.find(player)
+        account = await store.accounts.find(player)
         if account is None:
             await asyncio.gather(store.ratings.forget(player), store.statistics.forget(player))
         open_games = await store.indexes.open_games(player)
         games = (await store.indexes.games_of(player, None, GAMES_KEPT_PER_PLAYER)).codes
         for game in open_games | games:
-            await budget.turn(Cost.COMMAND)
+            await budget.acquire(Cost.COMMAND)
             with contextlib.suppress(Unreadable):
                 await rename_in_game(store, game, player, account.player.name if account else DELETED_NAME)
                 if account is None and game in open_games:
@@ -66,15 +66,15 @@ class Eraser:
             for player in players:
                 if len(await self.erase(player, self._budget)) >= GAMES_KEPT_PER_PLAYER:
                     await self._search_all_games(player)
-                if await self._store.guests.find(player) is None:
+                if await self._store.accounts.find(player) is None:
                     # Again, in case a crash left their name reserved.
-                    await self._store.guests.delete(player)
+                    await self._store.accounts.delete(player)
                     await self._store.indexes.forget_player(player)
         return bool(players)
 
     async def _erase_in_tournaments(self, player: str, name: str | None, budget: WorkBudget) -> None:
         for code in await self._store.tournaments.latest_of(player):
-            await budget.turn(Cost.COMMAND)
+            await budget.acquire(Cost.COMMAND)
             try:
                 await edit_tournament(self._store, code, partial(decisions.rename, player=player, name=name))
             except Unavailable:
@@ -84,11 +84,11 @@ class Eraser:
 
     async def _search_all_games(self, player: str) -> None:
         """Their list is full, so there may be older games that it no longer names."""
-        account = await self._store.guests.find(player)
+        account = await self._store.accounts.find(player)
         name = account.player.name if account else DELETED_NAME
         async for games in self._store.logs.all_games():
             for game in games:
-                await self._budget.turn(Cost.CHECK)
+                await self._budget.acquire(Cost.CHECK)
                 with contextlib.suppress(Unreadable):
                     await rename_in_game(self._store, game, player, name)
 

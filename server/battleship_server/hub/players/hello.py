@@ -68,7 +68,7 @@ class Greeter:
         """The games that the player's list names, which is mended wherever a crash left it wrong."""
         rooms = []
         for game, listed_at in (await self._store.indexes.open_games(player.id)).items():
-            await budget.turn(Cost.COMMAND)
+            await budget.acquire(Cost.COMMAND)
             try:
                 room = await visits.enter_async_context(self._rooms.visit(game))
             except Unavailable:

@@ -3,9 +3,9 @@
 import random
 from collections.abc import Iterable
 
-from battleship_server.hub.look_alikes import name_digests, readings
+from battleship_server.hub.confusables import name_digests, readings
 from battleship_server.store import credentials
-from battleship_server.store.guests import NameTaken
+from battleship_server.store.accounts import NameTaken
 from battleship_server.store.store import Store
 from battleship_shared import Cause, ErrorCode, Refusal
 from battleship_shared.game.player import DELETED_NAME, MAX_NAME_LENGTH, check_name
@@ -22,7 +22,7 @@ _NOBODYS = set[str]().union(*map(readings, ["You", "Computer", "Server", DELETED
 
 class Names:
     def __init__(self, store: Store, blocked_words: Iterable[str] = ()) -> None:
-        self._guests = store.guests
+        self._accounts = store.accounts
         self._reserved = store.reserved_names
         self._blocked = {reading for word in blocked_words for reading in _bare_readings(word) if reading}
         self._blocked_prefixes = {word[:end] for word in self._blocked for end in range(1, len(word))}
@@ -57,17 +57,17 @@ class Names:
 
     async def rename(self, player: str, name: str, asker: str = "") -> bool:
         """The name has been checked. False if the player is gone, or that device is signed out."""
-        account = await self._guests.find(player)
+        account = await self._accounts.find(player)
         if account and account.registered:
-            return await self._guests.rename(player, name, _to_reserve(name), asker)
+            return await self._accounts.rename(player, name, _to_reserve(name), asker)
         if await self.for_guest(name, player) != name:
             raise NameTaken
-        return await self._guests.rename(player, name, (), asker)
+        return await self._accounts.rename(player, name, (), asker)
 
     async def register(self, player: str, name: str, asker: str) -> str | None:
         """Returns the recovery key."""
         key = credentials.new_recovery_key(player)
-        return key if await self._guests.rename(player, name, _to_reserve(name), asker, key) else None
+        return key if await self._accounts.rename(player, name, _to_reserve(name), asker, key) else None
 
 
 def _to_reserve(name: str) -> list[str]:

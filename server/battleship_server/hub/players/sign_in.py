@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from battleship_server.hub.players.names import Names
 from battleship_server.hub.services import Services
-from battleship_server.store.guests import Account, NameTaken
+from battleship_server.store.accounts import Account, NameTaken
 from battleship_shared import Cause, ErrorCode, Player, Refusal
 from battleship_shared.protocol.commands import Hello
 
@@ -23,7 +23,7 @@ class Identity(NamedTuple):
 class SignIn:
     def __init__(self, services: Services, names: Names) -> None:
         self._services = services
-        self._guests = services.store.guests
+        self._accounts = services.store.accounts
         self._names = names
 
     async def identify(self, hello: Hello) -> Identity:
@@ -36,7 +36,7 @@ class SignIn:
             return await self._new_guest(hello, device)
         wanted = self._names.check(hello.name) if hello.name is not None and hello.token else None
         token = await self._token(hello, device)
-        account = await self._guests.resume(token, device)
+        account = await self._accounts.resume(token, device)
         if account is None:
             raise Refusal(ErrorCode.BAD_TOKEN, "This server does not know that token. Say hello without one.")
         if account.banned:
@@ -52,7 +52,9 @@ class SignIn:
         # A node of the first release would not lengthen the guest's life when they play.
         briefly = self._services.node.format >= 2
         name = await self._names.for_guest(name)
-        guest = await self._guests.create(name, hello.bot, device, briefly=briefly, temporary=hello.temporary)
+        guest = await self._accounts.create(
+            name, hello.bot, device, briefly=briefly, temporary=hello.temporary
+        )
         return Identity(*guest)
 
     def _check_join_code(self, given: str | None) -> None:
@@ -63,11 +65,11 @@ class SignIn:
 
     async def _token(self, hello: Hello, device: str) -> str:
         if hello.link_code is not None:
-            token = await self._guests.token_for_link_code(hello.link_code, device)
+            token = await self._accounts.token_for_link_code(hello.link_code, device)
             problem = "That link code is wrong, used or out of date. Ask for a new one on your other device."
             cause = Cause.LINK_CODE
         elif hello.recovery_key is not None:
-            token = await self._guests.token_for_recovery_key(hello.recovery_key, device)
+            token = await self._accounts.token_for_recovery_key(hello.recovery_key, device)
             problem = "That recovery key is wrong, or has been replaced."
             cause = Cause.RECOVERY_KEY
         else:
@@ -80,7 +82,7 @@ class SignIn:
         player = account.player
         name = wanted or (self._names.random() if self._names.is_blocked(player.name) else player.name)
         name = await self._names.for_guest(name, player.id)
-        changed = name != player.name and await self._guests.rename(player.id, name, ())
+        changed = name != player.name and await self._accounts.rename(player.id, name, ())
         return name if changed else player.name
 
     async def _owner_name(self, account: Account, wanted: str | None) -> str:

@@ -60,7 +60,7 @@ class Audience:
     def add(self, follower: Follower, seat: int | None) -> None:
         self.remove(follower)
         if seat is None:
-            # A new pass each time: what is queued under the old one is older than the snapshot that follows.
+            # A new ticket each time, so that frames queued before the coming snapshot are skipped.
             self.spectators[follower] = object()
         else:
             self.players[follower] = seat
@@ -86,9 +86,9 @@ class Audience:
 
     async def _drain_backlog(self) -> None:
         while self._backlog:
-            frame, passes = self._backlog[0]
-            for count, (spectator, held) in enumerate(passes, start=1):
-                if self.spectators.get(spectator) is held:
+            frame, recipients = self._backlog[0]
+            for count, (spectator, ticket) in enumerate(recipients, start=1):
+                if self.spectators.get(spectator) is ticket:
                     spectator.send(frame)
                 if count % _SOCKETS_PER_BATCH == 0:
                     await asyncio.sleep(0)

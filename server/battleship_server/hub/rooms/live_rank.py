@@ -10,17 +10,17 @@ from battleship_server.store.redis.router import Unavailable
 from battleship_shared.record.state import GameState
 
 _IDLE_AFTER = MINUTE
-_RESTATE_AFTER = MINUTE
+_STORE_AGAIN_AFTER = MINUTE
 """The write may have failed, or a reader may have demoted the game just as its players came back."""
 
 
 class LiveRank:
-    __slots__ = ("_attended", "_services", "_stated", "_stated_at")
+    __slots__ = ("_attended", "_services", "_stored", "_stored_at")
 
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._stated: tuple[Rank, int] | None = None
-        self._stated_at = 0
+        self._stored: tuple[Rank, int] | None = None
+        self._stored_at = 0
         self._attended = False
 
     def update(self, state: GameState, presence: Presence, now: int) -> None:
@@ -32,10 +32,10 @@ class LiveRank:
             rank = Rank.PLAYED
         else:
             rank = Rank.ATTENDED
-        if self._stated != (rank, presence.changes) or now - self._stated_at > _RESTATE_AFTER:
-            self._stated, self._stated_at = (rank, presence.changes), now
-            self._services.background.spawn(self._state(state.id, rank))
+        if self._stored != (rank, presence.changes) or now - self._stored_at > _STORE_AGAIN_AFTER:
+            self._stored, self._stored_at = (rank, presence.changes), now
+            self._services.background.spawn(self._store(state.id, rank))
 
-    async def _state(self, game: str, rank: Rank) -> None:
+    async def _store(self, game: str, rank: Rank) -> None:
         with contextlib.suppress(Unavailable):
             await self._services.store.indexes.rank_live(game, rank)

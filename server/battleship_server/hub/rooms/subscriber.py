@@ -50,7 +50,7 @@ class Subscriber:
         "following",
         "id",
         "leaving",
-        "opening",
+        "new_game_lock",
         "phrases",
         "player",
         "player_id",
@@ -69,7 +69,7 @@ class Subscriber:
         self.leaving = False
         """Set by a command that will dismiss this socket itself, once it has its answer."""
         self.following: dict[str, Room] = {}
-        self.opening = asyncio.Lock()
+        self.new_game_lock = asyncio.Lock()
         """Held while a command gives this socket a new game, so that news of that game does not race it."""
         self.seeking = False
         self._limits = services.settings.limits
@@ -90,9 +90,9 @@ class Subscriber:
         self.player = replace(self.player, name=name)
         self.send_message(Renamed(self.player, self.registered, ref=ref))
 
-    def dismiss(self, last_word: Message) -> None:
+    def dismiss(self, last_message: Message) -> None:
         """Close the socket in the way that tells a client not to come back."""
-        self.send_message(last_word)
+        self.send_message(last_message)
         self.socket.close(_POLICY_VIOLATION, "You are signed out.")
 
     def knows_of(self, game: str) -> bool:

@@ -63,7 +63,7 @@ class AimWorker:
 
     @contextlib.asynccontextmanager
     async def _step(self) -> AsyncIterator[None]:
-        async with self._cpu.turn():
+        async with self._cpu.slot():
             started = time.thread_time()
             yield
             spent = time.thread_time() - started

@@ -11,7 +11,7 @@ from battleship_server.hub.games import clock, computer, moves
 from battleship_server.hub.games.create import GameCreator
 from battleship_server.hub.games.moves import entry_id
 from battleship_server.hub.rooms.room import Room
-from battleship_server.hub.scheduler.lapse import lapsable_offer, lapse_stale_offer
+from battleship_server.hub.scheduler.stale_offers import lapsable_offer, lapse_stale_offer
 from battleship_server.hub.services import Services
 from battleship_server.settings import SECOND
 from battleship_shared import Refusal
@@ -68,7 +68,7 @@ class AutoMoves:
             self.consider(room)
 
     async def _computer_fires(self, room: Room) -> None:
-        async with self._cpu.turn(room.audience.budget):
+        async with self._cpu.slot(room.audience.budget):
             seen = room.log.state
             seq, seat = seen.seq, seen.started_game().turn
             if seat is None or seat != computer.seat_of(seen):
@@ -77,7 +77,7 @@ class AutoMoves:
         await room.commit(lambda state: entry if state is seen and state.seq == seq else None)
 
     async def _computer_accepts_rematch(self, room: Room) -> None:
-        async with self._cpu.turn(room.audience.budget):
+        async with self._cpu.slot(room.audience.budget):
             side = computer.side(computer.level_of(room.log.state, 1), room.log.state.terms.rules)
         await room.commit(lambda state: moves.rematch(state, side, self._node.now()))
 

@@ -50,7 +50,7 @@ class Packer:
 
     async def _pack(self, game: str) -> None:
         while len(stored := await self._store.logs.read(game)) > 1 + is_packed(stored):
-            async with self._cpu.turn():
+            async with self._cpu.slot():
                 try:
                     entries = unpack(stored)
                     for entry in entries:
@@ -79,7 +79,7 @@ class Packer:
         """The first release kept no statistics."""
         if stored := await self._store.logs.read(game):
             with contextlib.suppress(Unreadable):
-                async with self._cpu.turn():
+                async with self._cpu.slot():
                     state = fold_stored(game, stored)
                 if state.over:
                     await record_result(self._services, state)

@@ -125,7 +125,7 @@ class Dispatcher:
         """Leaving is work too, and an address can hang up all its sockets at once."""
         if self.subscriber:
             try:
-                await self._socket.budget.turn(Cost.CHECK * (1 + len(self.subscriber.following)))
+                await self._socket.budget.acquire(Cost.CHECK * (1 + len(self.subscriber.following)))
             finally:
                 self._handlers.goodbye(self.subscriber)
 

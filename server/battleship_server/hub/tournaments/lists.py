@@ -30,13 +30,13 @@ class TournamentLists:
             if not await self._tournaments.add_for_player(player, code, life, most):
                 message = f"You are in {most} unfinished tournaments, the most allowed. Leave or end one."
                 raise Refusal(ErrorCode.LIMIT_REACHED, message, Cause.TOO_MANY_TOURNAMENTS, {"limit": most})
-        await self._services.store.guests.keep(player)
+        await self._services.store.accounts.keep(player)
 
     async def of_player(self, player: str, budget: WorkBudget) -> tuple[TournamentSummary, ...]:
         codes = {*await self._tournaments.open_of(player)} | {
             *await self._tournaments.latest_of(player, PAGE_SIZE)
         }
-        await budget.turn(len(codes) * Cost.COMMAND)
+        await budget.acquire(len(codes) * Cost.COMMAND)
         own = [s for s in await self._states(list(codes)) if player in s.entrants or player == s.organiser.id]
         own.sort(key=lambda state: (state.finished, -(state.starts or state.waiting_since)))
         return tuple(tournament_views.summary(state, player) for state in own)

@@ -11,7 +11,7 @@ from battleship_server.hub.services import Services
 from battleship_server.hub.tournaments.audience import Audience
 from battleship_server.hub.tournaments.edit import Decision
 from battleship_server.hub.tournaments.log import TournamentLog
-from battleship_server.hub.tournaments.referee import Referee
+from battleship_server.hub.tournaments.paired_games import PairedGames
 from battleship_server.settings import SECOND
 from battleship_server.store.logs import Tail
 from battleship_server.store.redis.router import Unavailable
@@ -41,7 +41,7 @@ class TournamentRoom:
         """When time alone may next give it something to do."""
         self._services = services
         self._node = services.node
-        self._referee = Referee(services, games, self.log, self.commit)
+        self._paired_games = PairedGames(services, games, self.log, self.commit)
         self._requests: deque[_Request] = deque()
         self._looked_at = Tail()
         """The log as it was when nothing was last found to be due."""
@@ -133,11 +133,11 @@ class TournamentRoom:
                 break
         for request, cause in zip(requests, refusals, strict=True):
             _answer([request], cause)
-        self._referee.create_games(events)
+        self._paired_games.create_games(events)
         if look and not events:
             self._looked_at = self.log.tail
         if look:
-            times = schedule.next_due(self.log.state, now), self._referee.look_after_games()
+            times = schedule.next_due(self.log.state, now), self._paired_games.check_due_games()
             self.due_at = min(filter(None, times), default=None)
         self._awake |= self.log.tail != self._looked_at
         if events:

@@ -29,7 +29,7 @@ _SETTINGS = {
 # The shell becomes Redis, and leaves a watcher in their process group. The watcher reads a pipe that only
 # the server holds open, so it wakes however the server ends, `kill -9` included, and stops the group.
 # A background job is given no standard input, so the pipe reaches it by a spare descriptor.
-_TIE = 'exec {spare}<&0; (read -r _ <&{spare}; kill -TERM 0) & exec "$@" {spare}<&- </dev/null'
+_WATCHDOG_SCRIPT = 'exec {spare}<&0; (read -r _ <&{spare}; kill -TERM 0) & exec "$@" {spare}<&- </dev/null'
 _LOG_LINE = re.compile(r"\d+:\w+ .*?\d\d:\d\d:\d\d\.\d+ (?P<level>.) (?P<text>.*)")
 _ABSENT_TOOL = re.compile(r"(: make a backup|\. You can: 1\)).*-check-aof.*")
 _RESTORE = "Check the disk, and restore the data folder from a backup"
@@ -113,12 +113,12 @@ class RedisProcess:
             "maxmemory": f"{self._max_memory_mb}mb",
         }
         flags = [word for name, value in settings.items() for word in (f"--{name}", value)]
-        tie = _TIE.format(spare=8 if lock.fileno() == 9 else 9)
+        script = _WATCHDOG_SCRIPT.format(spare=8 if lock.fileno() == 9 else 9)
         if self._folder.log.exists():
             self._folder.log.replace(self._folder.log.with_name("redis.previous.log"))
         with self._folder.log.open("wb") as log:
             return subprocess.Popen(
-                ["/bin/sh", "-c", tie, "redis", self._binary.path, *flags],
+                ["/bin/sh", "-c", script, "redis", self._binary.path, *flags],
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,

@@ -146,7 +146,7 @@ class Frames(WSListener):
             await asyncio.sleep(0)
         while True:
             if (self._inbox or self._paused) and self.budget.overdrawn:
-                await self.budget.turn()
+                await self.budget.acquire()
             if self._inbox:
                 return self._inbox.popleft()
             if not self._open:

@@ -114,7 +114,7 @@ async def test_addresses_take_turns_in_the_cpu_queue_and_pay_for_what_they_use()
     queue, greedy, modest, order = CpuQueue(), WorkBudget(0.1), WorkBudget(0.1), []
 
     async def work(budget, seconds):
-        async with queue.turn(budget):
+        async with queue.slot(budget):
             order.append(budget)
             until = time.thread_time() + seconds
             while time.thread_time() < until:

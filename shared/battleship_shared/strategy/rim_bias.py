@@ -10,7 +10,7 @@ _STYLES = {1.0: 0.68, 4.0: 0.24, 16.0: 0.08}
 """How many times as likely a berth along the rim is as another, and how far each is believed at the start."""
 
 
-def rim_liking(survey: Survey) -> float:
+def rim_bias(survey: Survey) -> float:
     """How many times to count a berth along the rim for the ships still afloat.
 
     By Bayes' rule a style gains belief from each sunk ship that lay as it predicts, and loses it as misses

@@ -1,7 +1,7 @@
 """Makes each pairing a game, and sees that its players hear of it and that its result comes back.
 
 Usually the node that paired them creates the game, and the game's finish step reports the result. Every node
-that holds the tournament looks again later, since a crash or a failover can lose either step.
+that holds the tournament checks again later, since a crash or a failover can lose either step.
 """
 
 import contextlib
@@ -22,7 +22,7 @@ _SOON = 3 * SECOND
 _LATER = 30 * SECOND
 
 
-class Referee:
+class PairedGames:
     def __init__(
         self,
         services: Services,
@@ -34,7 +34,7 @@ class Referee:
         self._games = games
         self._log = log
         self._commit = commit
-        self._next_look: dict[str, int] = {}
+        self._next_check: dict[str, int] = {}
         """By the id of each game's opening."""
 
     def create_games(self, written: Sequence[Event]) -> None:
@@ -45,18 +45,18 @@ class Referee:
                 opening = state.opening(state.match_of[event.players[0]], now)
                 self._services.background.spawn(self._create(opening))
 
-    def look_after_games(self) -> int | None:
-        """Start on each look that is due. Returns when the next is."""
+    def check_due_games(self) -> int | None:
+        """Start checking each game whose check is due. Returns the time of the next check."""
         state, now = self._log.state, self._services.node.now()
-        earlier, self._next_look = self._next_look, {}
+        earlier, self._next_check = self._next_check, {}
         for match in state.matches:
             if pairing := match.playing:
                 at = earlier.get(pairing.opening, pairing.at + _SOON)
                 if at <= now:
-                    self._services.background.spawn(self._look(state.opening(match, now)))
+                    self._services.background.spawn(self._check(state.opening(match, now)))
                     at = now + _SOON
-                self._next_look[pairing.opening] = at
-        return min(self._next_look.values(), default=None)
+                self._next_check[pairing.opening] = at
+        return min(self._next_check.values(), default=None)
 
     async def _create(self, opening: GameOpened) -> None:
         with contextlib.suppress(Refusal):
@@ -64,7 +64,7 @@ class Referee:
             if game != opening.game:
                 await self._commit(lambda state: [Moved(opening.id, game, opening.sides[0].player.id)])
 
-    async def _look(self, opening: GameOpened) -> None:
+    async def _check(self, opening: GameOpened) -> None:
         with contextlib.suppress(Refusal):
             stored = await self._services.store.logs.read(opening.game)
             game = fold_stored(opening.game, stored) if stored else None
@@ -75,4 +75,4 @@ class Referee:
             elif silent := [game.players[seat] for seat in (0, 1) if not game.has_fired(seat)]:
                 self._games.announce(game.id, silent)
             else:
-                self._next_look[opening.id] = self._services.node.now() + _LATER
+                self._next_check[opening.id] = self._services.node.now() + _LATER

@@ -7,7 +7,7 @@ from battleship_server.store.redis.router import Router
 _MEMORY = 10 * MINUTE
 
 
-class Requests:
+class IdempotencyKeys:
     def __init__(self, router: Router) -> None:
         self._router = router
 

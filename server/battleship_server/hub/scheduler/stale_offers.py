@@ -17,7 +17,7 @@ async def lapse_stale_offer(services: Services, room: Room) -> None:
     offer = lapsable_offer(services, room.log.state)
     if offer is None:
         return
-    started_another = await services.store.guests.last_start(offer.side.player.id) > offer.at
+    started_another = await services.store.accounts.last_start(offer.side.player.id) > offer.at
     gone_at, now = room.presence.gone_too_long_at(room.log.state, offer.seat), services.node.now()
     if started_another or (gone_at is not None and now >= gone_at):
         lapse = OfferWithdrawn(entry_id(), now, offer.seat, lapsed=True)

@@ -45,7 +45,7 @@ class NameTaken(Refusal):
         super().__init__(code, message, Cause.NAME_TAKEN)
 
 
-class Guests:
+class Accounts:
     """Where a method takes `asker`, that device must still be signed in. The host gives none."""
 
     def __init__(self, router: Router, clock: Clock, names: ReservedNames, retention: Retention) -> None:
