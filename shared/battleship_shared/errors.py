@@ -102,3 +102,8 @@ class Refusal(ValueError):
 def quoted(text: str, limit: int = 30) -> str:
     """Someone's text, made short and safe to repeat in a message: control characters come out escaped."""
     return repr(text if len(text) <= limit else text[:limit] + "...")
+
+
+def shortened(fault: str) -> str:
+    """For msgspec's errors: each repeats the faulty value in full, and names its place at the end."""
+    return fault if len(fault) <= 160 else f"{fault[:80]}...{fault[-60:]}"

@@ -15,6 +15,7 @@ import click
 import msgspec
 
 from battleship_server.admin import backup, export, players, storage
+from battleship_server.admin.links import id_in
 from battleship_server.errors import StartupError
 from battleship_server.hub.games import endings
 from battleship_server.hub.games.edit import end_game
@@ -172,7 +173,7 @@ async def recover(store: Store, player: str, minutes: int) -> None:
 @click.argument("game", metavar="CODE")
 async def end(store: Store, game: str) -> None:
     """End a game with no winner, or close an invite."""
-    game = check_game_code(game.strip().rstrip("/").rpartition("/")[2])
+    game = check_game_code(id_in(game))
     if not await store.logs.read(game):
         raise no_such_game(game)
     if not await end_game(store, game, lambda _: endings.abandon(store.clock.now())):
@@ -184,7 +185,7 @@ async def end(store: Store, game: str) -> None:
 @click.argument("tournament", metavar="CODE")
 async def end_tournament(store: Store, tournament: str) -> None:
     """End a tournament as it stands, which takes it off the home page."""
-    code = check_tournament_code(tournament.strip().rstrip("/").rpartition("/")[2])
+    code = check_tournament_code(id_in(tournament))
     if not await edit_tournament(store, code, decisions.end):
         raise click.ClickException(f"Tournament {code} is already over.")
     click.echo(f"Tournament {code} is ended.")

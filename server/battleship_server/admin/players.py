@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import click
 
+from battleship_server.admin.links import id_in
 from battleship_server.hub.confusables import readings
 from battleship_server.hub.lobby.leaderboard import update_listing
 from battleship_server.hub.players.erase import Eraser
@@ -56,7 +57,7 @@ def table(accounts: list[Account]) -> list[str]:
 
 async def find(store: Store, typed: str) -> Account:
     """By id, or by the address of their profile."""
-    account = await store.accounts.find(typed.strip().rstrip("/").rpartition("/")[2].lower())
+    account = await store.accounts.find(id_in(typed).lower())
     if account is None:
         raise click.ClickException(f"No player has the id {quoted(typed)}. `players NAME` finds an id.")
     return account

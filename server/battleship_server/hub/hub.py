@@ -159,11 +159,9 @@ class Hub:
             return "this node is stopping"
         for name in (*services.background.failing, *services.store.background.failing):
             return f"the {name} loop keeps failing; see the log"
-        return (
-            None
-            if await services.store.router.all_take_writes()
-            else "Redis does not answer, or refuses writes"
-        )
+        if not await services.store.router.all_take_writes():
+            return "Redis does not answer, or refuses writes"
+        return None
 
     async def _keep_measuring(self) -> None:
         """A scrape reaches one worker. The others' figures are those of their last second."""

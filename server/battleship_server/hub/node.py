@@ -16,6 +16,7 @@ LONGEST_GAP = 2 * SECOND
 LEASE = 5 * SECOND
 """A node that has been silent for this long counts as dead."""
 MEMORY = 2 * MAX_TURN_SECONDS * SECOND
+"""How long a dead node's lease is kept, so that any turn that it interrupted can be judged."""
 
 
 class Node:
@@ -34,6 +35,11 @@ class Node:
         self._store = store
         self._leases: dict[str, Lease] = {}
         self._beating = asyncio.Lock()
+
+    @property
+    def upgraded(self) -> bool:
+        """Whether no node of the first release is running, so that what only format 2 has may be used."""
+        return self.format >= 2
 
     @property
     def steady_since(self) -> int:

@@ -1,4 +1,4 @@
-"""A token bucket: so much a second, and a store of it for bursts."""
+"""A token bucket: a rate limit that allows bursts."""
 
 import time
 
@@ -16,7 +16,7 @@ class TokenBucket:
         return self._count() >= self._burst
 
     def take(self, cost: float = 1) -> bool:
-        """Spend from the allowance if it has enough. A cost above the burst takes the whole of a full one."""
+        """Take that many tokens, if there are enough. A full bucket pays any cost, and goes into debt."""
         if self._count() < min(cost, self._burst):
             return False
         self._left -= cost

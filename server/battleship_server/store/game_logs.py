@@ -36,7 +36,7 @@ class GameLogs(Logs):
             yield list(map(keys.id_in, found))
 
     async def hold_search(self, life: int, *, done: bool = False) -> bool:
-        """Be the one node that looks for games to pack. Once it is done, none does for that long."""
+        """Take the lock on the search for games to pack. With `done`, no node gets it for `life`."""
         value = b"done" if done else self._node
         return bool(await self._router.run(_HOLD, [keys.PACKING_SEARCH], self._node, value, life))
 

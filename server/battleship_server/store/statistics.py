@@ -21,7 +21,7 @@ from battleship_shared.protocol.profiles import Hiding, Score
 from battleship_shared.strategy.aim import AIM_GAMES
 
 MOST_FIELDS = 1000
-"""All but four are opponents."""
+"""Of the hash. All but four hold the score against one opponent."""
 _NUMBERS = {square: number for number, square in enumerate(SQUARES, start=1)}
 
 _COUNT = Script("guest", "statistics_count", flags="")

@@ -3,18 +3,15 @@
 import io
 import re
 
-import segno
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from battleship_server.web.api import has_left
+from battleship_server.qr_code import MAX_LINK_LENGTH, make_qr, make_qr_rows
+from battleship_server.web.api import has_left, hub_of
 from battleship_server.web.request_rate import counts_as
 from battleship_shared import ErrorCode, Refusal
 from battleship_shared.protocol.game_code import check_game_code, check_tournament_code
 
-_MAX_LINK_LENGTH = 300
-_LONGEST_WITH_BEST_MASK = 64
-"""Any mask can be scanned. Trying all eight takes four times as long, which for a long link is too long."""
 _ESCAPED = re.compile(r"[\w%~-]+", re.ASCII)
 _HEADERS = {
     "Cache-Control": "private, max-age=600",
@@ -26,10 +23,10 @@ _HEADERS = {
 @counts_as(5)
 async def qr_code(request: Request) -> Response:
     link, image = _link(request), io.BytesIO()
-    async with request.app.state.hub.cpu.slot(request.state.budget):
+    async with hub_of(request).cpu.slot(request.state.budget):
         if await has_left(request):
             return Response(status_code=204)
-        _encode(link).save(image, kind="svg", border=3, dark="#14293d", light="#fff", omitsize=True)
+        make_qr(link).save(image, kind="svg", border=3, dark="#14293d", light="#fff", omitsize=True)
     return Response(image.getvalue(), headers=_HEADERS, media_type="image/svg+xml")
 
 
@@ -38,18 +35,14 @@ async def qr_rows(request: Request) -> Response:
     """With the join code that the page gives in a header. It is not checked, so it cannot be guessed here."""
     code = request.headers.get("join-code", "")
     link = f"{_link(request)}#join={code}"
-    if not _ESCAPED.fullmatch(code) or len(link) > _MAX_LINK_LENGTH:
-        message = f"Give Join-Code percent-encoded, for a link of up to {_MAX_LINK_LENGTH} characters."
+    if not _ESCAPED.fullmatch(code) or len(link) > MAX_LINK_LENGTH:
+        message = f"Give Join-Code percent-encoded, for a link of up to {MAX_LINK_LENGTH} characters."
         raise Refusal(ErrorCode.BAD_MESSAGE, message)
-    async with request.app.state.hub.cpu.slot(request.state.budget):
+    async with hub_of(request).cpu.slot(request.state.budget):
         if await has_left(request):
             return Response(status_code=204)
-        rows = ["".join(map(str, row)) for row in _encode(link).matrix]
+        rows = make_qr_rows(link)
     return JSONResponse({"rows": rows}, headers=_HEADERS | {"Cache-Control": "no-store"})
-
-
-def _encode(link: str) -> segno.QRCode:
-    return segno.make_qr(link, error="m", mask=None if len(link) <= _LONGEST_WITH_BEST_MASK else 2)
 
 
 def _link(request: Request) -> str:
@@ -57,7 +50,7 @@ def _link(request: Request) -> str:
         path = f"/g/{check_game_code(request.path_params['game'])}"
     else:
         path = f"/t/{check_tournament_code(request.path_params['tournament'])}"
-    public_url: str | None = request.app.state.hub.services.settings.public_url
+    public_url = hub_of(request).services.settings.public_url
     return public_url + path if public_url else _address_of_the_page(request, path)
 
 
@@ -68,7 +61,7 @@ def _address_of_the_page(request: Request, path: str) -> str:
     """
     page = request.headers.get("referer", "").partition("?")[0].removesuffix("/projector")
     if not page.endswith(path):
-        return str(request.base_url).rstrip("/")[:_MAX_LINK_LENGTH] + path
-    if len(page) > _MAX_LINK_LENGTH:
+        return str(request.base_url).rstrip("/")[:MAX_LINK_LENGTH] + path
+    if len(page) > MAX_LINK_LENGTH:
         raise Refusal(ErrorCode.BAD_MESSAGE, "That address is too long for a QR code.")
     return page

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import msgspec
 
-from battleship_shared.errors import ErrorCode, Refusal, quoted
+from battleship_shared.errors import ErrorCode, Refusal, quoted, shortened
 from battleship_shared.protocol.commands import MAX_LABEL_LENGTH, VERSION, Command
 from battleship_shared.protocol.messages import Message
 
@@ -78,7 +78,7 @@ def _explain(frame: str | bytes, fault: str) -> BadCommand:
     except RecursionError:
         return BadCommand(ErrorCode.BAD_MESSAGE, "The frame is nested too deeply.")
     except (msgspec.DecodeError, UnicodeError) as malformed:
-        return BadCommand(ErrorCode.BAD_MESSAGE, f"The frame is not valid JSON: {_short(str(malformed))}.")
+        return BadCommand(ErrorCode.BAD_MESSAGE, f"The frame is not valid JSON: {shortened(str(malformed))}.")
     if not isinstance(fields, dict):
         return BadCommand(ErrorCode.BAD_MESSAGE, "A frame holds one JSON object, with a `type`.")
     refusal = _name_the_cause(fields, fault)
@@ -98,13 +98,8 @@ def _name_the_cause(fields: dict[str, Any], fault: str) -> BadCommand:
         square = f"Entry {place[2]} of `squares`"
         return BadCommand(ErrorCode.BAD_SQUARE, f"{square} is not a square: those are A1 to J10.")
     code = _FIELD_CODES.get(place[1] if place else "", ErrorCode.BAD_MESSAGE)
-    return BadCommand(code, f"Bad `{kind}`: {_short(fault)}.")
+    return BadCommand(code, f"Bad `{kind}`: {shortened(fault)}.")
 
 
 def _label(value: object) -> str | None:
     return value if isinstance(value, str) and len(value) <= MAX_LABEL_LENGTH else None
-
-
-def _short(fault: str) -> str:
-    """msgspec repeats the faulty value in full, and names its place at the end."""
-    return fault if len(fault) <= 160 else f"{fault[:80]}...{fault[-60:]}"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from battleship_shared.errors import ErrorCode, Refusal, quoted
+from battleship_shared.errors import ErrorCode, Refusal, quoted, shortened
 from battleship_shared.game.fleet import check_fleet
 from battleship_shared.game.game import Game
 from battleship_shared.game.rules import MISSED_TURNS_TO_FORFEIT, RULE_SETS, Rules
@@ -187,9 +187,7 @@ def _other_format(version: int) -> str:
 
 
 def _printable(fault: str) -> str:
-    """msgspec repeats the faulty value in full, and names its place at the end."""
-    short = fault if len(fault) <= 160 else f"{fault[:80]}...{fault[-60:]}"
-    return "".join(character if character.isprintable() else "?" for character in short)
+    return "".join(character if character.isprintable() else "?" for character in shortened(fault))
 
 
 def _unreadable(cause: str) -> Refusal:

@@ -88,7 +88,7 @@ def clashes(heading: Heading, other: Heading, origins: int, touching: bool) -> i
 
 
 class Berth:
-    """One way in which a ship could lie. `reach` is where no other ship can then be."""
+    """One position of a ship. `body` is its squares, and `reach` is where no other ship can then be."""
 
     __slots__ = ("body", "length", "numbers", "on_rim", "reach")
 

@@ -27,7 +27,7 @@ class InGameCommands:
 
     async def claim(self, subscriber: Subscriber, command: commands.Claim) -> None:
         room = await subscriber.own_room(command.game)
-        if self._node.format < 2:
+        if not self._node.upgraded:
             raise Upgrading
         # What this node last heard could be out of date: of an outage, or of the opponent's return.
         await self._node.beat(unless_since=self._now())

@@ -67,7 +67,7 @@ class NewGameCommands:
             raise
         except Refusal:
             if room.log.state.over:
-                # The listing above may have come after the finish step of a withdrawal.
+                # If the invite was withdrawn, `seat_players` may have listed it again after its finish step.
                 self._finisher.finish_soon(room.log.state)
             await self._indexes.forget_for_player(player.id, room.game)
             raise

@@ -1,4 +1,4 @@
-"""`create_tournament`."""
+"""Creating a tournament: checking its terms, and storing its first checkpoint."""
 
 from battleship_server.hub.games.log import Upgrading
 from battleship_server.hub.games.moves import SECURE_RANDOM
@@ -53,7 +53,7 @@ class TournamentCreator:
     async def _store_new(
         self, code: str, terms: TournamentTerms, organiser: Player, starts: int | None
     ) -> bool:
-        """The visit lists it, should this node not get to."""
+        """False if the code is taken. If this node dies midway, the queued visit lists the tournament."""
         store, life = self._store, self._services.settings.retention.unfinished
         await self._lists.add_for_player(organiser.id, code)
         await store.tournaments_to_visit.add(code, after=3 * SECOND)

@@ -74,7 +74,7 @@ class TournamentCommands:
         side = moves.side(subscriber.player, room.log.state.terms.rules, command.fleet)
         secrets = Secrets(side.fleet, side.salt, subscriber.registered)
         if pairing := room.log.state.game_of(player):
-            # They may have seen it end before its result got here.
+            # Their last game may be over but not yet scored, and `ready` does nothing during a game.
             stored = await self._store.logs.read(pairing.game)
             if stored and (game := fold_stored(pairing.game, stored)).over:
                 await room.commit(partial(decisions.score, game=game))

@@ -31,7 +31,7 @@ class GameCreator:
             raise self._too_many_games()
 
     async def reserve_place(self, player: Player, game: str) -> None:
-        """The same, but the game is counted in that very step, so that many sockets cannot all pass."""
+        """Check the game limit and count this game in one atomic step, so that sockets cannot race it."""
         now, life = self._services.node.now(), self._retention.unfinished
         if not await self._indexes.reserve_for_player(player.id, game, now, life, self._most_games):
             raise self._too_many_games()

@@ -48,7 +48,7 @@ class Finisher:
         await self._store.indexes.remove_unfinished(state.id)
 
     def note_late_entry(self, state: GameState, at: int) -> None:
-        """After an entry in a finished game's log, which may have been packed already."""
+        """Queue a finished game for packing again, if the entry may have come after it was packed."""
         if at > state.active_at + _PACK_AFTER // 2:
             self._services.background.spawn(self._pack_later(state))
 

@@ -61,7 +61,7 @@ class GameLog:
     )
 
     state: GameState
-    """There once `read_missed` has succeeded."""
+    """Set once `read_missed` has succeeded."""
 
     def __init__(self, services: Services, game: str) -> None:
         self.game = game

@@ -37,15 +37,11 @@ class Listings:
 
     async def past(self, player: Player, cursor: str | None, budget: WorkBudget) -> PastGames:
         page = await self._store.indexes.games_of(player.id, position_of(cursor), PAGE_SIZE)
-        await budget.acquire(len(page.codes) * Cost.COMMAND)
-        games = await self.summaries(page, lambda state: state.over and state.seat_of(player.id) is not None)
-        return PastGames(games, page.next)
+        return PastGames(await self._finished_by(player, page, budget), page.next)
 
     async def public_games(self, player: Player, cursor: str | None, budget: WorkBudget) -> PlayerGames:
         page = await self._store.indexes.public_games_of(player.id, position_of(cursor), PAGE_SIZE)
-        await budget.acquire(len(page.codes) * Cost.COMMAND)
-        games = await self.summaries(page, lambda state: state.over and state.seat_of(player.id) is not None)
-        return PlayerGames(games, page.next)
+        return PlayerGames(await self._finished_by(player, page, budget), page.next)
 
     async def export(self, player: Player, cursor: str | None, budget: WorkBudget) -> Exported:
         page = await self._store.indexes.games_of(player.id, position_of(cursor), _RECORDS_ON_A_PAGE)
@@ -77,6 +73,10 @@ class Listings:
         records = await self._store.logs.holders(game)
         await self._services.node.look_up(records)
         return [record for node, record in records.items() if node in self._services.node.alive]
+
+    async def _finished_by(self, player: Player, page: Page, budget: WorkBudget) -> tuple[GameSummary, ...]:
+        await budget.acquire(len(page.codes) * Cost.COMMAND)
+        return await self.summaries(page, lambda state: state.over and state.seat_of(player.id) is not None)
 
     async def _find(self, code: str) -> GameState:
         game = check_game_code(code)

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 from urllib.parse import quote
 
-import segno
 from msgspec.structs import replace
 
 from battleship_server.hub.cpu_queue import CpuQueue
@@ -14,14 +13,11 @@ from battleship_server.hub.players.erase import Eraser
 from battleship_server.hub.players.names import Names
 from battleship_server.hub.rooms.subscriber import Subscriber
 from battleship_server.hub.services import Services
+from battleship_server.qr_code import MAX_LINK_LENGTH, make_qr_rows
 from battleship_server.store.accounts import LINK_CODE_LIFE, Account
 from battleship_server.store.redis.router import Unavailable
 from battleship_shared import ErrorCode, Refusal
 from battleship_shared.protocol import commands, messages
-
-_MAX_LINK_LENGTH = 300
-_QR_MASK = 2
-"""Any mask can be scanned, and trying all eight takes four times as long."""
 
 
 class AccountCommands:
@@ -38,7 +34,7 @@ class AccountCommands:
     async def rename(self, subscriber: Subscriber, command: commands.Rename) -> None:
         name = self._names.check(command.name)
         if not await self._names.rename(subscriber.player_id, name, subscriber.device):
-            raise _unknown()
+            raise _unknown_player()
         subscriber.take_name(name, command.ref)
         self._devices.announce_change(subscriber.player_id)
 
@@ -55,11 +51,11 @@ class AccountCommands:
         self._devices.announce_change(player.id)
 
     async def register(self, subscriber: Subscriber, command: commands.Register) -> None:
-        self._check_format()
+        self._check_upgraded()
         name = self._names.check(command.name)
         key = await self._names.register(subscriber.player_id, name, subscriber.device)
         if key is None:
-            raise _unknown()
+            raise _unknown_player()
         subscriber.player, subscriber.registered = replace(subscriber.player, name=name), True
         subscriber.send_message(messages.Registered(subscriber.player, key, ref=command.ref))
         self._devices.announce_change(subscriber.player_id)
@@ -72,42 +68,41 @@ class AccountCommands:
             raise Refusal(ErrorCode.NOT_REGISTERED, "A guest has no recovery key: register first.")
         key = await self._accounts.new_recovery_key(subscriber.player_id, subscriber.device)
         if key is None:
-            raise _unknown()
+            raise _unknown_player()
         subscriber.send_message(messages.Registered(subscriber.player, key, ref=command.ref))
 
     async def link(self, subscriber: Subscriber, command: commands.Link) -> None:
-        self._check_format()
+        self._check_upgraded()
         expires = self._services.node.now() + LINK_CODE_LIFE
         code = await self._accounts.new_link_code(subscriber.player_id, subscriber.device)
         if code is None:
-            raise _unknown()
+            raise _unknown_player()
         base = self._services.settings.public_url or command.base_url
         link = f"{base.rstrip('/')}/link#{code}" if base else None
         if link and command.join_code:
             joined = f"{link}&join={quote(command.join_code, safe='').replace('.', '%2E')}"
-            link = joined if len(joined) <= _MAX_LINK_LENGTH else link
+            link = joined if len(joined) <= MAX_LINK_LENGTH else link
         rows: tuple[str, ...] = ()
         if link and command.base_url:
             async with self._cpu.slot(subscriber.budget):
-                matrix = segno.make_qr(link, error="m", mask=_QR_MASK).matrix
-                rows = tuple("".join(map(str, row)) for row in matrix)
+                rows = make_qr_rows(link)
         subscriber.send_message(messages.LinkCode(code, expires, link, rows, ref=command.ref))
 
     async def devices(self, subscriber: Subscriber, command: commands.Devices) -> None:
         _send_devices(subscriber, await self._accounts.find(subscriber.player_id), command.ref)
 
     async def sign_out(self, subscriber: Subscriber, command: commands.SignOut) -> None:
-        self._check_format()
+        self._check_upgraded()
         account = await self._accounts.sign_out(subscriber.player_id, subscriber.device, command.device)
         _send_devices(subscriber, account, command.ref)
 
     async def forget_me(self, subscriber: Subscriber, command: commands.ForgetMe) -> None:
-        self._check_format()
+        self._check_upgraded()
         await self._eraser.prepare(subscriber.player_id)
         subscriber.leaving = True
         try:
             if not await self._accounts.delete(subscriber.player_id, subscriber.device):
-                raise _unknown()
+                raise _unknown_player()
             # With few games, their name is gone by the time that they are told.
             await asyncio.wait([self._services.background.spawn(self._erase(subscriber))], timeout=1)
         finally:
@@ -118,18 +113,18 @@ class AccountCommands:
         with contextlib.suppress(Unavailable):
             await self._eraser.erase(subscriber.player_id, subscriber.budget)
 
-    def _check_format(self) -> None:
+    def _check_upgraded(self) -> None:
         """A node of the first release knows one token for a player, and no reserved names."""
-        if self._services.node.format < 2:
+        if not self._services.node.upgraded:
             raise Upgrading
 
 
 def _send_devices(subscriber: Subscriber, account: Account | None, ref: str | None) -> None:
     if account is None:
-        raise _unknown()
+        raise _unknown_player()
     devices = tuple(replace(each, current=each.id == subscriber.device) for each in account.devices)
     subscriber.send_message(messages.DeviceList(devices, ref=ref))
 
 
-def _unknown() -> Refusal:
+def _unknown_player() -> Refusal:
     return Refusal(ErrorCode.BAD_TOKEN, "This server no longer knows you. Connect again.")

@@ -72,8 +72,8 @@ class Devices:
             await self._store.player_channels.changed(player)
 
     async def _catch_up(self, player: str) -> None:
-        """Read the truth, of which the channel only gives hints."""
-        # Not a socket that comes meanwhile, whose token may be newer than what is read.
+        """Read the player's account and open games from Redis, and bring their sockets up to date."""
+        # Only the sockets that are here now: a later one's token may be newer than what is read.
         while sockets := list(self._sockets.get(player, ())):
             try:
                 games = await self._store.indexes.open_games(player)

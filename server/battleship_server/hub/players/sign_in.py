@@ -50,7 +50,7 @@ class SignIn:
         self._check_join_code(hello.join_code)
         name = self._names.random() if hello.name is None else self._names.check(hello.name)
         # A node of the first release would not lengthen the guest's life when they play.
-        briefly = self._services.node.format >= 2
+        briefly = self._services.node.upgraded
         name = await self._names.for_guest(name)
         guest = await self._accounts.create(
             name, hello.bot, device, briefly=briefly, temporary=hello.temporary

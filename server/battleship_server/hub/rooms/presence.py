@@ -81,7 +81,7 @@ class Presence:
         """When that seat will have been gone for `--claim-seconds` by its own doing; None if it is here."""
         node, settings = self._services.node, self._services.settings
         # Nodes of format 1 do not record departures.
-        if node.format < 2 or self.connected(state).online[seat]:
+        if not node.upgraded or self.connected(state).online[seat]:
             return None
         faults = (
             node.replaced_at(name, or_after=settings.retention.unattended)

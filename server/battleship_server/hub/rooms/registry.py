@@ -47,7 +47,11 @@ class RoomRegistry:
             self._services.background.spawn(self._remove_holder(room.game, insist=room.log.loaded))
 
     async def _remove_holder(self, game: str, *, insist: bool) -> None:
-        """A room that never loaded has named nobody, and in an outage such rooms come and go without end."""
+        """Remove this node from the game's holders. `insist` keeps trying through an outage.
+
+        A room that never loaded does not insist: it has recorded no followers, and in an outage such rooms
+        come and go without end.
+        """
         while not self._services.node.stopping:
             successor = self._rooms.get(game)
             if successor is None:

@@ -53,7 +53,7 @@ class Room:
         self.presence = Presence(services, game, self.audience)
         self.live_rank = LiveRank(services)
         self.users = 0
-        """How many commands and chores are working on the room just now."""
+        """How many commands and background jobs are working on the room just now."""
         self.auto_moving = False
         self.offer_checked_at = self.loaded_at = 0
         self._services = services
@@ -118,7 +118,7 @@ class Room:
         self.presence.changed()
 
     def check(self) -> None:
-        """Compare notes with Redis soon, because a hint may have been lost."""
+        """Read the log and the holders again soon, in case a pub/sub message was lost."""
         self._check_due = True
         if not self._checking:
             self._checking = True

@@ -133,7 +133,10 @@ class Subscriber:
             self._services.background.spawn(self._follow_when_possible(game, seek_id, pause))
 
     def follow_after_outage(self, game: str) -> None:
-        """After `unavailable`. Not at once: a full Redis can be read, and a bot fires at every snapshot."""
+        """Send a new snapshot after an `unavailable`, but only after a pause.
+
+        A full Redis refuses a move and yet can be read, so a bot that fires at every snapshot would spin.
+        """
         self.follow_soon(game, pause=_RETRY_SECONDS)
 
     def unwatch(self, game: str) -> None:

@@ -1,4 +1,4 @@
-"""Works out the accuracy of finished games, in time that no game wants."""
+"""Works out the accuracy of finished games, while the node is otherwise idle."""
 
 import asyncio
 import contextlib
@@ -71,7 +71,7 @@ class AimWorker:
 
 
 async def _rest(seconds: float) -> None:
-    """For that long, and then for as long as the node is busy."""
+    """Sleep for that long, and then for as long as the node is busy."""
     while True:
         started, used = time.monotonic(), time.thread_time()
         await asyncio.sleep(seconds)

@@ -30,7 +30,7 @@ class Packer:
         while True:
             await asyncio.sleep(1)
             with contextlib.suppress(Unavailable):
-                while self._node.format >= 2 and await self._pack_a_batch():
+                while self._node.upgraded and await self._pack_a_batch():
                     pass
 
     async def keep_searching(self) -> None:
@@ -38,7 +38,7 @@ class Packer:
         while True:
             pause = SECOND
             with contextlib.suppress(Unavailable):
-                if self._node.format >= 2:
+                if self._node.upgraded:
                     await self._search()
                     pause = _RETRY_AFTER
             await asyncio.sleep(pause / SECOND)

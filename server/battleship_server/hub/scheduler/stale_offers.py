@@ -10,7 +10,7 @@ from battleship_shared.record.state import GameState
 def lapsable_offer(services: Services, state: GameState) -> RematchAsked | None:
     """A bot's offer stands, since it may play any number of games at once."""
     offer = state.open_offer
-    return offer if offer and not offer.side.player.bot and services.node.format >= 2 else None
+    return offer if offer and not offer.side.player.bot and services.node.upgraded else None
 
 
 async def lapse_stale_offer(services: Services, room: Room) -> None:

@@ -21,9 +21,9 @@ _ROOMS_PER_TICK = 25
 _TICKS_PER_ROUND = 10
 """A busier node takes more rooms in a tick, so that each still has its turn once a second."""
 _CHECK_IN_DOUBT_AFTER = 5 * SECOND
-"""A lost last hint leaves no gap to notice, so after a fault a room that is this quiet asks Redis."""
+"""A pub/sub message can be lost unnoticed, so after a fault a room this quiet reads its log."""
 _CHECK_AFTER = 30 * SECOND
-"""So does any room that is this quiet."""
+"""Without a fault, a room reads its log once it is this quiet."""
 _TICKS_TO_CHECK_ALL = 40
 """Spreads the checks out, for the sake of rooms that all fell quiet together."""
 

@@ -122,7 +122,7 @@ class Dispatcher:
         self._socket.send(refusal_frame(refusal, ref, game))
 
     async def close(self) -> None:
-        """Leaving is work too, and an address can hang up all its sockets at once."""
+        """Cleaning up waits for the budget too, since an address can close all its sockets at once."""
         if self.subscriber:
             try:
                 await self._socket.budget.acquire(Cost.CHECK * (1 + len(self.subscriber.following)))

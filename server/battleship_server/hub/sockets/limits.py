@@ -15,7 +15,7 @@ _PRUNE_SECONDS = 30
 
 
 class AddressLimits:
-    """Everybody at one address."""
+    """The rate limits and the work budget that all clients at one address share."""
 
     def __init__(self, limits: Limits) -> None:
         self.sockets = self.connections = 0
@@ -46,7 +46,7 @@ class AddressLimits:
 
     @contextmanager
     def request(self) -> Iterator[None]:
-        """Hold a place for one. Behind a proxy, or after a hang-up, no connection of its own bounds it."""
+        """Count a request in progress. The connection limit misses proxied and abandoned requests."""
         if self._waiting >= self._most_waiting:
             raise Refusal(ErrorCode.RATE_LIMITED, "Too many requests from your address are waiting.")
         self._waiting += 1
@@ -122,7 +122,7 @@ class Limiter:
             address = getattr(address, "ipv4_mapped", None) or address
             if any(address in network for network in exempt):
                 return None
-            # One subscriber is given a whole /64 of IPv6.
+            # A household is given a whole /64 of IPv6.
             key = address if address.version == 4 else address.packed[:8]
         if key not in self._by_address:
             self._by_address[key] = AddressLimits(self._limits)
@@ -164,7 +164,7 @@ class Limiter:
                 counter.sockets -= 1
 
     def lift_budgets(self) -> None:
-        """So that a stopping node does not wait for them."""
+        """Stop throttling every address, so that a node that is stopping does not wait for budgets."""
         for address_limits in self._by_address.values():
             address_limits.budget.lift()
 

@@ -1,1 +1,1 @@
-"""Tournaments on this node. None is its own: each is a log in Redis, as a game is."""
+"""Tournaments on this node. No node owns one: each is a log in Redis, as a game is."""

@@ -43,7 +43,7 @@ class Unreadable(Refusal):
 
 class TournamentLog:
     state: TournamentState
-    """There once `catch_up` has succeeded."""
+    """Set once `catch_up` has succeeded."""
 
     def __init__(self, store: Store, code: str) -> None:
         self.code = code

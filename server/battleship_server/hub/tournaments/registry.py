@@ -95,7 +95,7 @@ class TournamentRegistry:
         return bool(visits)
 
     async def _visit(self, code: str) -> int:
-        """Returns the time of the next, or 0."""
+        """Do what is due, and renew or expire its keys. Returns the time of the next visit, or 0."""
         tournaments, retention = self._store.tournaments, self._services.settings.retention
         try:
             room = await self.current(code)
@@ -127,7 +127,7 @@ class TournamentRegistry:
         return 0
 
     async def _look_for_absent(self, code: str, ready: list[str]) -> None:
-        """No node saw them go if theirs was killed, or if their last socket did not follow the arena."""
+        """Find ready players who left unseen: their node died, or their socket did not follow the arena."""
         connected = await asyncio.gather(*map(self._store.player_channels.is_connected, ready))
         for player, is_connected in zip(ready, connected, strict=True):
             if not is_connected:

@@ -21,7 +21,7 @@ from battleship_shared.tournament import schedule
 from battleship_shared.tournament.events import Event
 
 _CHECK_AFTER = 5 * SECOND
-"""A lost hint leaves no gap to notice, so a room that is quiet for this long asks Redis."""
+"""A pub/sub message can be lost unnoticed, so a room that is quiet for this long reads its log."""
 _LONGEST_PAUSE_SECONDS = 0.004
 _MOST_IN_A_BATCH = 200
 

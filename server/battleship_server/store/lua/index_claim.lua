@@ -1,10 +1,10 @@
 #!lua flags=allow-oom
--- Take the games that are due for a look, and put them off so that no other node takes them too.
-local unfinished = KEYS[1]
+-- Claim the jobs that are due, by putting them off so that no other node takes them too.
+local queue = KEYS[1]
 local now, retry_at, count = unpack(ARGV)
 
-local games = redis.call('ZRANGE', unfinished, '-inf', now, 'BYSCORE', 'LIMIT', 0, count)
-for _, game in ipairs(games) do
-  redis.call('ZADD', unfinished, retry_at, game)
+local jobs = redis.call('ZRANGE', queue, '-inf', now, 'BYSCORE', 'LIMIT', 0, count)
+for _, job in ipairs(jobs) do
+  redis.call('ZADD', queue, retry_at, job)
 end
-return games
+return jobs

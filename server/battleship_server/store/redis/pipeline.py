@@ -31,6 +31,7 @@ _LINGER_FROM_JOBS = 5
 _LINGER_SECONDS = 0.001
 """When this batch or the last has several moves, more are on their way. Fewer fsyncs are worth a wait."""
 _PATIENCE_SECONDS = 0.015
+"""The longest that a patient call waits for others to share its batch."""
 
 
 class _Command(Struct):
