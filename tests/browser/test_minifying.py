@@ -20,10 +20,15 @@ RULES = """text => {
 }"""
 
 
+def with_imports(path):
+    source = path.read_text(encoding="utf-8")
+    return re.sub(r'@import "(.*)";', lambda found: with_imports(path.with_name(found[1])), source)
+
+
 def sources_and_served(server, suffix):
     static = re.search(r"static/\w+", get(server, "/")[1].decode())[0]
     paths = sorted(WEB.rglob(f"*{suffix}"))
-    sources = [path.read_text(encoding="utf-8") for path in paths]
+    sources = [with_imports(path) for path in paths]
     served = [get(server, f"/{static}/{path.relative_to(WEB).as_posix()}")[1].decode() for path in paths]
     assert len("".join(served)) < 0.9 * len("".join(sources))
     return sources, served

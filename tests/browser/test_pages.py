@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.async_api import expect
 
-from battleship_shared.errors import ErrorCode
+from battleship_shared.errors import Cause, ErrorCode
 from tests.browser.prefix_proxy import PrefixProxy
 from tests.browser.tab import ENEMY, SHARED_LOOP, Duel
 from tests.browser.wording import has_no_english, translate
@@ -43,7 +43,7 @@ async def test_all_that_the_home_page_and_a_game_fetch_is_within_the_budget(visi
     await tab.button("Previous shot").click()
     await tab.page.wait_for_load_state("networkidle")
 
-    assert {"main.js", "pages/game/battle.css", "images/icon.svg"} <= set(files(responses))
+    assert {"main.js", "pages/game/game.css", "images/icon.svg"} <= set(files(responses))
     assert not [name for name in files(responses) if "tournament" in name]
     sent = {each.url: each.headers for each in responses if not re.search(r"/api/|/qr\.svg", each.url)}
     size = sum(int(headers["content-length"]) for headers in sent.values())
@@ -162,7 +162,7 @@ async def test_live_games_keep_the_servers_order_and_a_new_row_leaves_the_focus_
 
 
 async def test_a_game_is_played_with_every_sentence_replaced_and_no_english_is_left(visit, wire, server):
-    tab = await visit(server.url, prepare=lambda page: page.route("**/locales/*.js", translate))
+    tab = await visit(server.url, prepare=translate)
     rival = await wire("Боб")
     await expect(tab.page.locator("#name")).not_to_have_value("")
     await tab.page.locator("#name").fill("Ада")
@@ -183,15 +183,19 @@ async def test_a_game_is_played_with_every_sentence_replaced_and_no_english_is_l
 
 async def test_a_refusal_is_in_the_servers_words_only_if_its_code_is_newer_than_the_page(visit):
     shown = await (await visit()).page.evaluate(
-        """async (codes) => {
+        """async (errors) => {
             const notices = document.querySelector("[href$='/notices.js']").href;
             const { aboutError } = await import(notices);
-            await import(new URL("../platform/i18n-tournaments.js", notices));
-            return codes.filter((code) => aboutError({ code, message: "Its words." }) === "Its words.");
+            const { loadSections } = await import(new URL("../platform/i18n.js", notices));
+            await loadSections(["players", "tournaments"]);
+            const message = "Its words.";
+            return errors.filter((error) => aboutError({ ...error, message }) === message);
         }""",
-        [*map(str, ErrorCode), "newer"],
+        [{"code": code} for code in (*ErrorCode, "newer")]
+        + [{"code": "newer", "cause": cause} for cause in Cause]
+        + [{"code": "bad_name", "cause": "newer"}],
     )
-    assert shown == ["newer"]
+    assert shown == [{"code": "newer"}]
 
 
 async def test_what_the_first_release_stored_is_still_read(new_tab, wire, server):

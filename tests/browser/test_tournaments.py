@@ -308,19 +308,11 @@ async def test_a_spectator_keeps_watching_the_tournaments_next_game(visit, wire,
 
 
 async def test_the_tournaments_pages_have_no_wording_outside_the_catalogues(visit, wire, server):
-    async def in_russian(route):
-        script = await (await route.fetch()).text()
-        await route.fulfill(body=script.replace('LOCALE="en"', 'LOCALE="ru"'), content_type="text/javascript")
-
-    async def prepare(page):
-        await page.route("**/locales/*.js", translate)
-        await page.route("**/i18n.js", in_russian)
-
     players = [await wire(name) for name in ("Ада", "Боб")]
     code = await begin(players[0], "knockout", *players, name="Кубок", games_per_match=3)
     await beat(code, *players)
     await paired(code, *players)
-    tab = await visit(f"{server.url}/t/new", prepare=prepare)
+    tab = await visit(f"{server.url}/t/new", prepare=translate)
     await has_no_english(tab, "form")
     await tab.page.goto(f"{server.url}/t/{code}/projector")
     await has_no_english(tab, ".featured")

@@ -1,4 +1,4 @@
-// The client's own shapes. This file and wire.d.ts are for the type checker, and are not served.
+// The client's own shapes. This file, wire.d.ts and wording.d.ts are for the type checker, and are not served.
 
 /** An element as a view describes it. */
 interface View {
@@ -57,22 +57,18 @@ interface Choices {
   rated: boolean;
 }
 
-type English = typeof import("./locales/en.js").default;
-type Key = keyof English;
-type Plural = Partial<Record<Intl.LDMLPluralRule, string>> & { other: string };
-/** A language. One that lacks a key does not type-check. */
-type Catalogue = { [K in Key]: English[K] extends string ? string : Plural };
-type Placeholders<Text> = Text extends `${string}{${infer Name}}${infer Rest}`
-  ? Name | Placeholders<Rest>
-  : never;
-type ParamsOf<Entry> = Entry extends string
-  ? Placeholders<Entry>
-  : "count" | Placeholders<Entry[keyof Entry]>;
+/** By key: a text, or its plural forms, or the grammatical forms of a ship's name. */
+type Catalogue = Record<string, string | Record<string, string>>;
+/** Gives one of its grammatical forms. */
+type Noun = (form?: string) => string;
+type Params = Record<string, Child | Noun>;
 /** Takes a key, and each parameter that its English text has. */
-type Translate<Entries, Value, Result> = <K extends keyof Entries>(
+type Translate<Value, Result, More extends unknown[] = []> = <K extends keyof Wording>(
   key: K,
-  ...params: [ParamsOf<Entries[K]>] extends [never] ? [] : [Record<ParamsOf<Entries[K]>, Value>]
+  ...rest: [Wording[K]] extends [never] ? [params?: Params, ...More] : [Record<Wording[K], Value>, ...More]
 ) => Result;
+/** Text that stays on screen is kept like this, so that it follows a change of language. Null for none. */
+type Phrasing = (() => string) | null;
 
 /** A row of routes.json. */
 interface Route {
@@ -80,6 +76,8 @@ interface Route {
   path: string | null;
   module: string;
   styles?: string[];
+  /** The sections of the catalogue that it needs besides `main`. */
+  wording?: string[];
 }
 
 /** What a page's module exports. */
@@ -216,12 +214,12 @@ interface Session {
   registered: boolean;
   gate: Gate | null;
   /** Why the last try to pass it failed. */
-  gateFault: string;
+  gateFault: Phrasing;
   /** A new one, until the player says that it is saved. */
   recoveryKey: string;
   /** The name field's text while it differs from the player's name. */
   typedName: string | null;
-  nameFault: string;
+  nameFault: Wire.Error | null;
 
   /** The next game's fleet, for each set of ships. */
   fleets: Record<string, Hull[]>;

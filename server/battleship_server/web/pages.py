@@ -6,7 +6,7 @@ All addresses in the page are relative, so a proxy may put the server under any 
 import functools
 import gzip
 import hashlib
-import json
+import html
 import posixpath
 import re
 from collections.abc import Awaitable, Callable
@@ -21,6 +21,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Match, Route
 from starlette.types import Scope
 
+from battleship_server.web.languages import Languages
 from battleship_server.web.qr import qr_code, qr_rows
 from battleship_server.web.request_rate import counts_as
 
@@ -40,6 +41,8 @@ _HEADERS = {
 _ASK_EACH_TIME = "no-cache"
 _KEEP = "public, max-age=31536000, immutable"
 _IMPORT = re.compile(rb'\bfrom ?"(\.[^"]+\.js)";')
+_STYLE_IMPORT = re.compile(rb'@import "([\w-]+\.css)";')
+_FIELD = re.compile(r"\{(\w+)\}")
 _NOT_PAGES = re.compile(r"/(api|static)(/|$)")
 
 
@@ -49,6 +52,7 @@ class _Page(msgspec.Struct, frozen=True):
     path: str | None
     module: str
     styles: tuple[str, ...] = ()
+    wording: tuple[str, ...] = ()
 
 
 class _File:
@@ -71,40 +75,60 @@ class _Site:
     """Read and minified once, and kept in memory, so no request reaches the file system."""
 
     def __init__(self, folder: Path) -> None:
+        self._languages = Languages(folder / "locales")
         self._files = {
             path.relative_to(folder).as_posix(): _File(
-                _MINIFIERS[path.suffix](path.read_bytes()), _MEDIA_TYPES[path.suffix]
+                _MINIFIERS[path.suffix](_read(path)), _MEDIA_TYPES[path.suffix]
             )
             for path in sorted(folder.rglob("*"))
             if path.suffix in _MEDIA_TYPES
+        } | {
+            f"locales/{language}/{name}.json": _File(msgspec.json.encode(section), "application/json")
+            for language, catalogue in self._languages.catalogues.items()
+            for name, section in catalogue.items()
         }
         digests = "".join(name + file.digest for name, file in self._files.items())
         self._version = hashlib.sha256(digests.encode()).hexdigest()[:10]
         routes = (folder / "routes.json").read_bytes()
         self.pages = msgspec.json.decode(routes, type=list[_Page])
-        template = (folder / "index.html").read_text(encoding="utf-8")
-        self._template = template.replace("{routes}", json.dumps(json.loads(routes)))
-        self._document = functools.lru_cache(maxsize=64)(self._render)
+        self._routes = _as_script(msgspec.json.decode(routes))
+        self._template = (folder / "index.html").read_text(encoding="utf-8")
+        self._document = functools.lru_cache(maxsize=256)(self._render)
 
     def endpoint(self, page: _Page) -> Callable[[Request], Awaitable[Response]]:
         @counts_as(0)
         async def document(request: Request) -> Response:
             # To the browser, an escaped slash is no separator.
             slashes = _path_of(request.scope).count("/") - request.scope["raw_path"].lower().count(b"%2f")
-            file = self._document(page, "../" * (slashes - 1) or "./")
-            return file.response(request, _ASK_EACH_TIME, 200 if page.path else 404)
+            file = self._document(page, "../" * (slashes - 1) or "./", self._languages.choose(request))
+            response = file.response(request, _ASK_EACH_TIME, 200 if page.path else 404)
+            response.headers.add_vary_header("Accept-Language, Cookie")
+            return response
 
         return document
 
-    def _render(self, page: _Page, root: str) -> _File:
+    def _render(self, page: _Page, root: str, language: str) -> _File:
+        static = f"static/{self._version}"
         # Named up front, the files load side by side instead of one level of imports after another.
         links = [
-            f'rel="modulepreload" href="{{static}}/{name}"' for name in self._imports("main.js", page.module)
+            f'rel="modulepreload" href="{static}/{name}"' for name in self._imports("main.js", page.module)
         ]
-        links += [f'rel="preload" as="style" href="{{static}}/{name}"' for name in page.styles]
-        html = self._template.replace("<!-- preloads -->", "".join(f"<link {link}>" for link in links))
-        html = html.replace("{root}", root).replace("{static}", f"static/{self._version}")
-        return _File(html.encode(), "text/html")
+        links += [f'rel="preload" as="style" href="{static}/{name}"' for name in page.styles]
+        # In the document, the page's wording costs no round trip, and cannot fail to load.
+        sections = {name: self._languages.catalogues[language][name] for name in ("main", *page.wording)}
+        text = functools.partial(self._languages.text, language)
+        fields = {
+            "root": root,
+            "static": static,
+            "preloads": "".join(f"<link {link}>" for link in links),
+            "routes": self._routes,
+            "wording": _as_script({"languages": self._languages.names, "sections": sections}),
+            "language": language,
+            "title": html.escape(text("app.name")),
+            "description": html.escape(text("site.description")),
+            "noscript": text("site.noscript"),
+        }
+        return _File(_FIELD.sub(lambda found: fields[found[1]], self._template).encode(), "text/html")
 
     def _imports(self, *modules: str) -> list[str]:
         """These modules, and all that they import as they load."""
@@ -152,6 +176,16 @@ class _UnknownAddress(Route):
         if match is not Match.FULL or _NOT_PAGES.match(_path_of(scope)):
             return Match.NONE, {}
         return (Match.NONE, {}) if _is_routed(scope, scope["path"]) else (match, found)
+
+
+def _read(path: Path) -> bytes:
+    """A stylesheet comes with those that it imports from its own folder."""
+    return _STYLE_IMPORT.sub(lambda found: _read(path.with_name(found[1].decode())), path.read_bytes())
+
+
+def _as_script(value: object) -> str:
+    """JSON in which nothing can end the element."""
+    return msgspec.json.encode(value).decode().replace("<", r"\u003c")
 
 
 def _is_routed(scope: Scope, path: str) -> bool:

@@ -11,8 +11,8 @@ export const card = (title, ...children) => h("section.card", { key: title }, h(
 export const pageHeader = (title, subtitle, aside) =>
   h("header.page-header", null, h("div", null, heading(title), subtitle && h("p", null, subtitle)), aside);
 
-/** In place of what has not been loaded. @param {string} fault @param {() => unknown} retry */
+/** In place of what has not been loaded. @param {Phrasing} fault @param {() => unknown} retry */
 export const notLoaded = (fault, retry) =>
   fault
-    ? h("div.actions", null, h("p.fault", { role: "alert" }, fault), button("small", retry, t("app.retry")))
+    ? h("div.actions", null, h("p.fault", { role: "alert" }, fault()), button("small", retry, t("app.retry")))
     : waitingFor(t("app.loading"));

@@ -4,10 +4,12 @@ import { GUEST_MARK, hasProfile } from "../game/names.js";
 import { aboutClock, aboutRules, rulesetName } from "../game/text.js";
 import { codeIn, gamePath, profilePath } from "../platform/address.js";
 import { field, h } from "../platform/dom.js";
-import { rich, sentences, t } from "../platform/i18n.js";
+import { languages, rich, sentences, t } from "../platform/i18n.js";
 import { askToNotify, mayAskToNotify } from "../platform/notifications.js";
 import { go, linkTo } from "../platform/router.js";
 import { saveName, typeName } from "../session/identity.js";
+import { chooseLanguage, wanted } from "../session/language.js";
+import { aboutError } from "../session/notices.js";
 import { session } from "../session/state.js";
 
 const ICONS = {
@@ -21,6 +23,7 @@ const ICONS = {
   unfair: "M12 3l10 17H2zM12 9v5m0 3v.1",
   person: "M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M4 21c0-8 16-8 16 0",
   podium: "M9 20V5h6v15M9 11H3v9h18v-6h-6",
+  globe: "M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0h18M12 3c5 4 5 14 0 18-5-4-5-14 0-18",
   key: "M3 16a4.5 4.5 0 1 0 9 0 4.5 4.5 0 1 0-9 0M11 13l9-9m-3 3l3 3",
   first: "M17 6l-6 6 6 6M7 6v12",
   back: "M15 6l-6 6 6 6",
@@ -80,18 +83,18 @@ export const nameField = ({ savesItself = true } = {}) =>
       oninput: (/** @type {Event} */ event) => typeName(field(event).value),
       onchange: () => void (savesItself && !session.nameFault && saveName()),
     }),
-    session.nameFault && h("p.fault", { id: "name-fault", role: "alert" }, session.nameFault),
+    session.nameFault && h("p.fault", { id: "name-fault", role: "alert" }, aboutError(session.nameFault)),
     aboutTakenName(),
   );
 
 /** Its owner, on a new device, is the likeliest person to want it. */
 function aboutTakenName() {
   const name = session.me?.name ?? "";
-  const link = h("a", linkTo("/link"), t("player.signIn"));
+  const link = linkTo("/link");
   if (session.registered) return null;
-  if (session.nameFault === t("error.name_taken")) return h("p.hint", null, rich("player.yours", { link }));
+  if (session.nameFault?.cause === "name_taken") return h("p.hint", null, rich("player.yours", {}, link));
   const owner = name.replace(GUEST_MARK, "");
-  return owner !== name && h("p.hint", null, rich("player.marked", { name: h("bdi", null, owner), link }));
+  return owner !== name && h("p.hint", null, rich("player.marked", { name: h("bdi", null, owner) }, link));
 }
 
 /** A registered name is changed on the account page, since a slip here would give it up. */
@@ -134,6 +137,25 @@ export const menu = (label, options, text, chosen, choose) =>
     },
     options.map((value, index) =>
       h("option", { value: String(index), selected: value === chosen }, text(value)),
+    ),
+  );
+
+/** The browser's own menu, unseen over a globe, which is understood in any language. */
+export const languageMenu = () =>
+  h(
+    "span.button.round.quiet.language",
+    { key: "language", title: t("app.language") },
+    icon("globe"),
+    h(
+      "select",
+      {
+        "aria-label": t("app.language"),
+        value: wanted,
+        onchange: (/** @type {Event} */ event) => chooseLanguage(field(event).value),
+      },
+      Object.entries(languages).map(([tag, name]) =>
+        h("option", { value: tag, lang: tag, selected: tag === wanted }, name),
+      ),
     ),
   );
 

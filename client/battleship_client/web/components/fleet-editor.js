@@ -4,7 +4,7 @@ import { hullsOf, squaresOf } from "../game/fleet.js";
 import { around } from "../game/squares.js";
 import { shipName } from "../game/text.js";
 import { h } from "../platform/dom.js";
-import { t } from "../platform/i18n.js";
+import { language, t } from "../platform/i18n.js";
 import { fleetFor, fleetSent } from "../session/fleets.js";
 import { board } from "./board.js";
 import { button, icon } from "./controls.js";
@@ -13,7 +13,8 @@ import { shipAt } from "./ship.js";
 
 /** @param {Wire.Rules} rules @param {Wire.Placement[] | null} [sent] It can no longer be changed. */
 export function editor(rules, sent = fleetSent(rules)) {
-  const { hand, hint } = editorState();
+  const { hand, hintLanguage } = editorState();
+  const hint = hintLanguage === language && editorState().hint;
   const { illegal, listeners, shuffle, rotate, ...input } = editing(rules);
   const lifted = hand?.lifted;
   const fleet = (sent ? hullsOf(sent, rules) : fleetFor(rules)).map(

@@ -3,9 +3,8 @@
 
 import { fault, moved, nearestLegal, randomFleet, rotated, squaresOf } from "../game/fleet.js";
 import { squareAt } from "../game/squares.js";
-import { shipName } from "../game/text.js";
 import { announce } from "../platform/dom.js";
-import { capital, t } from "../platform/i18n.js";
+import { capital, language, shipNoun, t } from "../platform/i18n.js";
 import { update } from "../platform/redraw.js";
 import { pageState } from "../platform/router.js";
 import { fleetFor, keepFleet } from "../session/fleets.js";
@@ -18,6 +17,7 @@ let dragged = false;
 export const editorState = pageState(() => ({
   hand: /** @type {Hand | null} */ (null),
   hint: "",
+  hintLanguage: language,
   drop() {},
 }));
 
@@ -29,7 +29,7 @@ export function releaseShip() {
 
 /** @param {"fleet.at" | "fleet.placed" | "fleet.lifted"} key @param {Hull} hull */
 const aboutHull = (key, hull) =>
-  capital(t(key, { ship: shipName(hull), square: hull.origin, direction: t(`direction.${hull.direction}`) }));
+  t(key, { ship: shipNoun(hull), square: hull.origin, direction: t(`direction.${hull.direction}`) });
 
 /** @param {Wire.Rules} rules */
 export function editing(rules) {
@@ -37,10 +37,11 @@ export function editing(rules) {
   const { hand } = editorState();
   const others = (/** @type {Hand} */ held) => fleet.filter((_, index) => index !== held.index);
 
-  /** @param {Hand | null} hand @param {string} hint */
-  function hold(hand, hint) {
+  /** @param {Hand | null} hand @param {string} text It may begin with a ship's name. */
+  function hold(hand, text) {
+    const hint = capital(text);
     if (hint && hint !== editorState().hint) announce(hint);
-    update(editorState(), { hand, hint });
+    update(editorState(), { hand, hint, hintLanguage: language });
   }
 
   /** @param {Wire.Square} square @returns {Hand | null} */
@@ -54,7 +55,7 @@ export function editing(rules) {
     const why = fault(lifted, others(held), rules);
     hold(
       { ...held, lifted },
-      why ? t(`fleet.hover.${why.how}`, { other: shipName(why.other) }) : aboutHull("fleet.at", lifted),
+      why ? t(`fleet.hover.${why.how}`, { obstacle: shipNoun(why.other) }) : aboutHull("fleet.at", lifted),
     );
   }
 
@@ -75,7 +76,7 @@ export function editing(rules) {
     hold(
       { ...held, lifted: null, tapped: false },
       why
-        ? t(`fleet.drop.${why.how}`, { ship: shipName(hull), other: shipName(why.other) })
+        ? t(`fleet.drop.${why.how}`, { ship: shipNoun(hull), obstacle: shipNoun(why.other) })
         : aboutHull("fleet.placed", hull),
     );
   }
@@ -100,7 +101,7 @@ export function editing(rules) {
 
   function putBack() {
     pressed = null;
-    if (hand?.lifted) hold(null, t("fleet.back", { ship: shipName(hand.lifted) }));
+    if (hand?.lifted) hold(null, t("fleet.back", { ship: shipNoun(hand.lifted) }));
   }
 
   /** @param {Wire.Square} square @param {MouseEvent} event */

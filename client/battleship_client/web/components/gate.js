@@ -20,7 +20,7 @@ export const gate = (kind) =>
       : kind === "banned"
         ? button("large", connectAnew, t("app.retry"))
         : button("primary.large", startAfresh, t("gate.guest")),
-    session.gateFault && h("p.fault", { role: "alert" }, session.gateFault),
+    session.gateFault && h("p.fault", { role: "alert" }, session.gateFault()),
     kind !== "banned" && h("a", linkTo("/link"), t("gate.link")),
   );
 

@@ -12,7 +12,7 @@ import { become } from "../session/identity.js";
 import { aboutError, dialogState, dismiss, notify, toggleSound } from "../session/notices.js";
 import { gameOnScreen, inviteOnScreen, secondsWaited, session } from "../session/state.js";
 import { firstPlayer, isSecondGuest } from "../session/tokens.js";
-import { button, heading, icon, loading } from "./controls.js";
+import { button, heading, icon, languageMenu, loading } from "./controls.js";
 import { gate } from "./gate.js";
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
@@ -32,6 +32,7 @@ export function draw() {
         ? page.view()
         : loading(t("app.loading"));
   patch(app, childrenOf([masthead(), h("main", { key: visit }, content), alerts(), dialog()]));
+  document.getElementById("announcer")?.setAttribute("aria-label", t("app.announcements"));
   const name = tabTitle();
   document.title = name ? t("app.title", { page: name }) : t("app.name");
   if (!page && !failed) return;
@@ -92,6 +93,7 @@ function masthead() {
       isSecondGuest() &&
       button("small", () => become(firstPlayer()), t("guest.first")),
     sections(),
+    languageMenu(),
     button("round.quiet", toggleSound, icon(muted ? "muted" : "sound"), {
       "aria-label": t("app.mute"),
       "aria-pressed": muted,

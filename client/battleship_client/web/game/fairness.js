@@ -1,7 +1,7 @@
 // Holding the server to its word: the revealed fleets must open the commitments that were first seen,
 // and must bear out every answer.
 
-import { t } from "../platform/i18n.js";
+import { perLanguage, t } from "../platform/i18n.js";
 import { sha256 } from "../platform/sha256.js";
 import { browser } from "../platform/storage.js";
 import { isLegal, lineOf, squaresOf } from "./fleet.js";
@@ -20,13 +20,13 @@ export function noteCommitments({ game, commitments, seq, outcome }) {
   browser.set("commitments", [{ game, commitments, seq }, ...seen].slice(0, GAMES_REMEMBERED));
 }
 
-/** @type {WeakMap<Wire.Outcome, Verdict>} */
-const verdicts = new WeakMap();
+/** @type {() => WeakMap<Wire.Outcome, Verdict>} */
+const verdicts = perLanguage(() => new WeakMap());
 
 /** @param {Picture} picture @param {Wire.Outcome} outcome */
 export function verdictOn(picture, outcome) {
-  const verdict = verdicts.get(outcome) ?? judge(picture, outcome);
-  verdicts.set(outcome, verdict);
+  const verdict = verdicts().get(outcome) ?? judge(picture, outcome);
+  verdicts().set(outcome, verdict);
   return verdict;
 }
 

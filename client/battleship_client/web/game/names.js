@@ -1,10 +1,11 @@
-// Names are free text, so one that could pass for the reader, the computer or the server is marked as a guest's.
+// Players' names, as the reader sees them. They are free text, so one that could pass for the reader, the computer
+// or the server is marked as a guest's.
 
-import { t } from "../platform/i18n.js";
+import { nameOf, perLanguage, t } from "../platform/i18n.js";
 
 /** Each group looks like its first letter, in one case or the other. */
 const LOOK_ALIKES =
-  "aаαᴀ bвβь cсϲᴄ dԁᴅ eеεᴇ hнηһʜ il1іιӏı kкκ mмμᴍ o0оοσօᴏ pрρᴘ rгʀ sѕꜱ tтτᴛ uvyуүυνγսᴜʏ xхχ".split(" ");
+  "aаαᴀ,bвβь,cсϲᴄ,dԁᴅ,eеεᴇ,hнηһʜ,il1іιӏı,kкκ,mмμᴍ,o0оοσօᴏ,pрρᴘ,rгʀ,sѕꜱ,tтτᴛ,uvyуүυνγսᴜʏ,xхχ".split(",");
 const RESERVED = /** @type {const} */ ([
   "player.you",
   "player.computer",
@@ -15,17 +16,25 @@ const RESERVED = /** @type {const} */ ([
   "level.medium",
   "level.hard",
   "level.expert",
+  "computer.easy",
+  "computer.medium",
+  "computer.hard",
+  "computer.expert",
+  "player.deleted",
 ]);
 
-/** The server's words, which no catalogue changes. */
+/** The server's words. */
 const DELETED = "Deleted player";
 export const GUEST_MARK = / \(guest\)$/;
+
+/** Those whose `name` no longer tells. @type {WeakSet<Wire.Player>} */
+const deleted = new WeakSet();
 
 /** @param {Wire.Player} player */
 const isComputer = ({ id }) => id.startsWith("computer-");
 
 /** @param {Wire.Player} player */
-export const hasProfile = (player) => !isComputer(player) && player.name !== DELETED;
+export const hasProfile = (player) => !isComputer(player) && !deleted.has(player) && player.name !== DELETED;
 
 /** What is left of a name at a glance. @param {string} name */
 const skeleton = (name) =>
@@ -48,15 +57,41 @@ function resembles(name, other) {
   );
 }
 
-/** Changes them in place, as they arrive. @param {Wire.Player[]} players @param {Wire.Player | null} me */
-export function markImpostors(players, me) {
-  const mine = players.find(({ id }) => id === me?.id) ?? me;
-  for (const player of players) {
-    const { id, name } = player;
-    if (id === me?.id || !hasProfile(player)) continue;
+/** A list may have many names, and is drawn often, so each is checked once.
+ * @type {() => Map<string, string>} */
+const checked = perLanguage(() => new Map());
+
+/** In the reader's language, where the server has made it up. @param {Wire.Player} player */
+export function shownName(player) {
+  const { id, name } = player;
+  if (isComputer(player)) return nameOf("computer", id.replace("computer-", ""), name);
+  if (name === DELETED) return t("player.deleted");
+  if (!checked().has(name)) {
     // A sentence starts with the name, so "You lost" would read as one about the reader.
-    if (RESERVED.some((key) => resembles(name, t(key))) || resembles(name.split(/\s/)[0], t("player.you"))) {
-      player.name = t("player.named", { name });
-    } else if (mine && resembles(name, mine.name)) player.name = t("player.namesake", { name });
+    const isImpostor =
+      RESERVED.some((key) => resembles(name, t(key))) || resembles(name.split(/\s/)[0], t("player.you"));
+    checked().set(name, isImpostor ? t("player.named", { name }) : withGuestMark(name));
+  }
+  return checked().get(name) ?? name;
+}
+
+/** @param {string} name */
+const withGuestMark = (name) =>
+  GUEST_MARK.test(name) ? t("player.guest", { name: name.replace(GUEST_MARK, "") }) : name;
+
+/** As they arrive. From then on `name` is as the reader should see it, in the language of the moment.
+ * @param {Wire.Player[]} players @param {Wire.Player | null} me */
+export function markImpostors(players, me) {
+  const mine = (players.find(({ id }) => id === me?.id) ?? me)?.name;
+  for (const player of players) {
+    if (player.id === me?.id) continue;
+    const given = { ...player };
+    if (given.name === DELETED) deleted.add(player);
+    const isNamesake = mine && hasProfile(given) && resembles(given.name, mine);
+    function get() {
+      const name = shownName(given);
+      return isNamesake && name === withGuestMark(given.name) ? t("player.namesake", { name }) : name;
+    }
+    Object.defineProperty(player, "name", { get });
   }
 }

@@ -1,10 +1,10 @@
 // The game in sentences, for the screen and for screen readers alike.
 
-import { capital, listOf, nameOf, sentences, t } from "../platform/i18n.js";
+import { capital, listOf, nameOf, sentences, shipNoun, t } from "../platform/i18n.js";
 import { isMyTurn, missedTurns } from "./picture.js";
 
 /** @param {{ship: string}} kind */
-export const shipName = ({ ship }) => nameOf("ship", ship);
+export const shipName = (kind) => shipNoun(kind)();
 
 /** @param {string} ruleset */
 export const rulesetName = (ruleset) => nameOf("ruleset", ruleset, capital(ruleset));
@@ -13,7 +13,15 @@ export const rulesetName = (ruleset) => nameOf("ruleset", ruleset, capital(rules
 export const aboutRules = ({ ships, touching, salvo, shoot_again }) =>
   sentences(
     t(touching ? "rules.ships" : "rules.shipsApart", { count: ships.length }),
-    t(`rules.${salvo ? "salvo" : "shot"}${shoot_again ? "Again" : ""}`),
+    t(
+      salvo
+        ? shoot_again
+          ? "rules.salvoAgain"
+          : "rules.salvo"
+        : shoot_again
+          ? "rules.shotAgain"
+          : "rules.shot",
+    ),
   );
 
 /** @param {number | null} count Seconds a turn. */
@@ -29,7 +37,7 @@ export const who = (picture, seat) => (seat === picture.seat ? t("player.you") :
 
 /** @param {Wire.Shot} shot */
 export const aboutResult = ({ result, ship }) =>
-  ship ? t("shot.sunk", { ship: shipName({ ship }) }) : t(`result.${result}`);
+  ship ? t("shot.sunk", { ship: shipNoun({ ship }) }) : t(`result.${result}`);
 
 /** @param {Picture} picture @param {Firing[]} move */
 export function aboutShots(picture, move) {

@@ -6,7 +6,7 @@ import { loadRules, ruleSets } from "../game/rule-sets.js";
 import { rulesetName } from "../game/text.js";
 import { fetchJson } from "../platform/api.js";
 import { h } from "../platform/dom.js";
-import { t } from "../platform/i18n-players.js";
+import { t } from "../platform/i18n.js";
 import { update } from "../platform/redraw.js";
 import { linkTo, pageState } from "../platform/router.js";
 import { tab } from "../platform/storage.js";
@@ -21,7 +21,7 @@ const newLadder = () => ({
   /** The cursor of the page to load, or null after the last. */
   next: /** @type {string | null} */ (""),
   loading: false,
-  fault: "",
+  fault: /** @type {Phrasing} */ (null),
 });
 const page = pageState(() => ({ ladder: newLadder() }));
 
@@ -37,12 +37,12 @@ export function open() {
 async function loadMore() {
   const { ladder } = page();
   if (ladder.loading || ladder.next === null) return;
-  update(ladder, { loading: true, fault: "" });
+  update(ladder, { loading: true, fault: null });
   const query = new URLSearchParams({ ruleset: choice.ruleset, bots: choice.bots ? "1" : "0" });
   if (ladder.next) query.set("cursor", ladder.next);
   /** @type {Wire.Leaderboard | Wire.Error | null} */
   const reply = await fetchJson(`api/leaderboard?${query}`);
-  if (!reply || "code" in reply) return update(ladder, { loading: false, fault: aboutError(reply) });
+  if (!reply || "code" in reply) return update(ladder, { loading: false, fault: () => aboutError(reply) });
   const rows = reply.players.filter(({ player }) => ladder.rows.every((row) => row.player.id !== player.id));
   update(ladder, { loading: false, rows: [...ladder.rows, ...rows], next: reply.next });
   if (!rows.length && ladder === page().ladder) loadMore();

@@ -1,63 +1,125 @@
-// Fills in the catalogue's sentences.
+// The reader's language: its sentences, from locales/, and its numbers, lists and times, from `Intl`.
+// The document brings the sections of one catalogue that its page needs. Others are fetched.
 
-import en from "../locales/en.js";
+import { fetchJson } from "./api.js";
 import { h } from "./dom.js";
 
-export const LOCALE = "en";
-/** @type {Catalogue} */
-const catalogue = en;
-const plurals = new Intl.PluralRules(LOCALE);
-const lists = new Intl.ListFormat(LOCALE, { type: "unit", style: "short" });
+/** @type {{languages: Record<string, string>, sections: Record<string, Catalogue>}} */
+const given = JSON.parse(document.getElementById("wording")?.textContent ?? "");
+/** Each under its own name, by tag. */
+export const { languages } = given;
+export let language = document.documentElement.lang;
 
-/** @param {string} text @param {Record<string, Child>} params */
-const fill = (text, params) => text.split(/\{(\w+)\}/).map((part, n) => (n % 2 ? params[part] : part));
+/** Those that the pages so far have needed. */
+const sections = new Set(Object.keys(given.sections));
+/** By language, and then by section. */
+const loaded = { [language]: given.sections };
 
-/** `rich` takes markup, and elements as parameters. A parameter is never read as markup.
- * @template {Record<string, string | Plural>} Entries @param {Entries} entries
- * @returns {{t: Translate<Entries, string | number, string>, rich: Translate<Entries, Child, Child>}} */
-export function translator(entries) {
-  /** @param {keyof Entries} key @param {Record<string, Child>} params */
-  function template(key, { count }) {
-    const entry = /** @type {string | Plural} */ (entries[key]);
-    return typeof entry === "string" ? entry : (entry[plurals.select(Number(count))] ?? entry.other);
-  }
-  return {
-    t: (/** @type {keyof Entries} */ key, /** @type {Record<string, Child>} */ params = {}) =>
-      fill(template(key, params), params).join(""),
-    rich: (/** @type {keyof Entries} */ key, /** @type {Record<string, Child>} */ params = {}) =>
-      template(key, params)
-        .split(/(<\w+>.*?)<\/\w+>/)
-        .map((part) => {
-          const [, tag, inner] = part.match(/^<(\w+)>(.*)/) ?? [];
-          return tag ? h(tag, null, fill(inner, params)) : fill(part, params);
-        }),
-  };
+/** What is made once in each language. @template T @param {() => T} create @returns {() => T} */
+export function perLanguage(create) {
+  const made = new Map();
+  return () => made.get(language) ?? made.set(language, create()).get(language);
 }
 
-export const { t, rich } = translator(/** @type {English} */ (catalogue));
+/** With the browser's region, if it has one for this language: en-GB writes its dates unlike en-US. */
+export const locale = perLanguage(
+  () => navigator.languages.find((tag) => tag.replace(/-[A-Z]{2}$/, "") === language) ?? language,
+);
 
-/** Wording that is fetched later, for `nameOf` to find. @param {Record<string, string | Plural>} entries */
-export const addWording = (entries) => Object.assign(catalogue, entries);
+/** Rejects if one does not come. @param {string[]} names */
+export function loadSections(names, tag = language) {
+  loaded[tag] ??= {};
+  return Promise.all(
+    names.map(async (name) => {
+      sections.add(name);
+      /** @type {Catalogue | Wire.Error | null} */
+      const found =
+        loaded[tag][name] ??
+        (await fetchJson(new URL(`../locales/${tag}/${name}.json?exact`, import.meta.url).href));
+      if (!found || "code" in found) throw new Error(`${tag}/${name} did not load`);
+      loaded[tag][name] = found;
+    }),
+  );
+}
+
+/** Change to it once all its sections are here. @param {string} tag @param {() => boolean} isStillWanted */
+export async function loadLanguage(tag, isStillWanted) {
+  // Another page may be opened meanwhile.
+  while ([...sections].some((name) => !loaded[tag]?.[name])) await loadSections([...sections], tag);
+  if (isStillWanted()) language = document.documentElement.lang = tag;
+}
+
+/** @param {string} key */
+const entryOf = (key) => Object.values(loaded[language]).find((section) => key in section)?.[key];
+
+/** @param {Intl.NumberFormatOptions} options @returns {(value: number) => string} */
+export function numberFormat(options) {
+  const format = perLanguage(() => new Intl.NumberFormat(locale(), options));
+  return (value) => format().format(value);
+}
+
+export const percent = numberFormat({ style: "percent" });
+// A rating has four digits, and no separator.
+const [short, long] = [false, true].map((useGrouping) => numberFormat({ useGrouping }));
+const plurals = perLanguage(() => new Intl.PluralRules(language));
+const lists = perLanguage(() => new Intl.ListFormat(locale(), { style: "narrow" }));
+const times = perLanguage(() => new Intl.RelativeTimeFormat(locale()));
+
+/** @param {string} key @param {Params} params */
+function template(key, { count }) {
+  const entry = entryOf(key) ?? "";
+  return typeof entry === "string" ? entry : (entry[plurals().select(Number(count))] ?? entry.other);
+}
+
+/** @param {string} text @param {Params} params @returns {Child[]} */
+const fill = (text, params) =>
+  text.split(/\{([\w.]+)\}/).map((part, n) => {
+    if (n % 2 === 0) return part;
+    const [name, form] = part.split(".");
+    const value = params[name];
+    if (typeof value === "number") return (value < 10_000 ? short : long)(value);
+    return typeof value === "function" ? value(form) : value;
+  });
+
+/** @type {Translate<string | number | Noun, string>} */
+export const t = (/** @type {string} */ key, /** @type {Params} */ params = {}) =>
+  fill(template(key, params), params).join("");
+
+/** Also takes markup, elements as parameters, and the props of the `<a>`. A parameter is never read as markup.
+ * @type {Translate<Child, Child, [link?: View["props"]]>} */
+export const rich = (
+  /** @type {string} */ key,
+  /** @type {Params} */ params = {},
+  /** @type {View["props"]} */ link = {},
+) =>
+  template(key, params)
+    .split(/(<\w+>.*?)<\/\w+>/)
+    .map((part) => {
+      const [, tag, inner] = part.match(/^<(\w+)>(.*)/) ?? [];
+      return tag ? h(tag, tag === "a" ? link : null, fill(inner, params)) : fill(part, params);
+    });
 
 /** The wording for a value from the server, which may be newer than the catalogue, or for a request.
- * @param {"ship" | "ruleset" | "level" | "reason" | "phrase" | "error" | "pending" | "refused"} kind
- * @param {string} value */
-export const nameOf = (kind, value, fallback = value) =>
-  String(catalogue[/** @type {Key} */ (`${kind}.${value}`)] ?? fallback);
+ * @param {"ruleset" | "level" | "computer" | "reason" | "phrase" | "error" | "pending" | "refused"} kind
+ * @param {string} value @param {Params} params */
+export const nameOf = (kind, value, fallback = value, params = {}) =>
+  fill(template(`${kind}.${value}`, params), params).join("") || fallback;
+
+/** A sentence picks the form that its grammar needs, as in `{ship.accusative}`.
+ * @param {{ship: string}} kind @returns {Noun} */
+export const shipNoun =
+  ({ ship }) =>
+  (form = "name") =>
+    Object(entryOf(`ship.${ship}`))[form] ?? ship;
 
 /** @param {string} text */
-export const capital = (text) => text.charAt(0).toLocaleUpperCase(LOCALE) + text.slice(1);
+export const capital = (text) => text.charAt(0).toLocaleUpperCase(language) + text.slice(1);
 
 /** @param {string[]} items */
-export const listOf = (items) => lists.format(items);
+export const listOf = (items) => lists().format(items);
 
 /** @param {(string | false)[]} all Whole sentences. */
 export const sentences = (...all) => all.filter(Boolean).join(" ");
-
-/** @param {Intl.NumberFormatOptions} options */
-export const numberFormat = (options) => new Intl.NumberFormat(LOCALE, options).format;
-
-export const percent = numberFormat({ style: "percent" });
 
 /** @param {number} seconds */
 export const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
@@ -66,8 +128,6 @@ export const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(second
 export function ago(milliseconds) {
   const count = Math.floor(milliseconds / 60_000);
   if (count < 1) return t("ago.now");
-  if (count < 60) return t("ago.minutes", { count });
-  return t(count < 1440 ? "ago.hours" : "ago.days", {
-    count: Math.floor(count / (count < 1440 ? 60 : 1440)),
-  });
+  if (count < 60) return times().format(-count, "minute");
+  return times().format(-Math.floor(count / (count < 1440 ? 60 : 1440)), count < 1440 ? "hour" : "day");
 }

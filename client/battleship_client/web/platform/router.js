@@ -1,6 +1,7 @@
 // Opens the page that routes.json gives for an address, without a reload, so the socket stays open.
 
 import { ROOT, urlOf } from "./address.js";
+import { loadSections } from "./i18n.js";
 import { changed, update } from "./redraw.js";
 
 const PATIENCE_MS = 20_000;
@@ -64,15 +65,17 @@ function match(path) {
 /** @param {string} path */
 export const preload = (path) => loadRoute(match(path).route);
 
-/** The module, once its styles apply, or null. @param {Omit<Route, "path">} route */
-export async function loadRoute({ module, styles = [] }, first = false) {
+/** The module, once its styles and wording are here, or null. @param {Omit<Route, "path">} route */
+export async function loadRoute({ module, styles = [], wording = [] }, first = false) {
   // `exact` makes an upgraded server refuse, as its module might not fit those that are running.
   const loads = [module, ...styles].map((name) => {
     const url = new URL(`../${name}${first ? "" : "?exact"}`, import.meta.url).href;
-    if (!files.has(name)) files.set(name, name === module ? import(url) : addStyles(url));
+    if (!files.has(name)) files.set(name, name === module ? addModule(url, wording) : addStyles(url));
     return files.get(name);
   });
-  const silence = new Promise((_, reject) => setTimeout(reject, PATIENCE_MS, `${module} timed out`));
+  const silence = new Promise((_, reject) =>
+    setTimeout(reject, PATIENCE_MS, new Error(`${module} timed out`)),
+  );
   try {
     return (await Promise.race([Promise.all(loads), /** @type {Promise<never>} */ (silence)]))[0];
   } catch (error) {
@@ -82,10 +85,16 @@ export async function loadRoute({ module, styles = [] }, first = false) {
   }
 }
 
+/** @param {Partial<HTMLLinkElement>} props */
+const addLink = (props) => document.head.append(Object.assign(document.createElement("link"), props));
+
 /** @param {string} href */
 const addStyles = (href) =>
-  new Promise((onload, onerror) =>
-    document.head.append(
-      Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload, onerror }),
-    ),
-  );
+  new Promise((onload, onerror) => addLink({ rel: "stylesheet", href, onload, onerror }));
+
+/** It is fetched beside its wording, but runs after it. @param {string} href @param {string[]} wording */
+async function addModule(href, wording) {
+  if (wording.length) addLink({ rel: "modulepreload", href });
+  await loadSections(wording);
+  return import(href);
+}

@@ -23,9 +23,9 @@ let shownAt = 0;
 let timer = 0;
 
 /** Why the address has no game to show. */
-export const absence = pageState(() => ({ why: "" }));
+export const absence = pageState(() => ({ why: /** @type {Phrasing} */ (null) }));
 
-/** @param {string} code @param {string} why */
+/** @param {string} code @param {Phrasing} why */
 export function gone(code, why) {
   session.games.delete(code);
   session.invites.delete(code);

@@ -20,7 +20,6 @@ import {
   tabPlayer,
 } from "./tokens.js";
 
-const LONGEST_NAME = 24;
 const LONGEST_JOIN_CODE = 64;
 /** The socket's player. Another tab may change the stored one at any time. */
 let current = tabPlayer();
@@ -68,9 +67,10 @@ export function welcomed({ player, token, features = [], registered }) {
 export function helloRefused(error) {
   const { code, cause } = error;
   if (cause === "join_code") {
-    closeGate("join", joinCode() && aboutError(error));
+    closeGate("join", joinCode() ? () => aboutError(error) : null);
     setJoinCode("");
-  } else if (cause === "banned") closeGate("banned", session.gate === "banned" ? t("gate.stillBanned") : "");
+  } else if (cause === "banned")
+    closeGate("banned", session.gate === "banned" ? () => t("gate.stillBanned") : null);
   else if (code === "bad_token" && pending("forget_me")) dismissed("deleted");
   else if (code === "bad_token" && current.lasting) closeGate("unknown");
   else if (code === "bad_token") {
@@ -83,7 +83,7 @@ export function helloRefused(error) {
     if (!refuseName(error, true)) notify(aboutError(error));
     greet();
   } else {
-    if (code !== "unavailable") notify(aboutError(error, "hello"));
+    if (code !== "unavailable") notify(aboutError(error));
     drop(code === "unsupported_version");
   }
 }
@@ -94,8 +94,8 @@ export function dismissed(why) {
   closeGate(why);
 }
 
-/** @param {Gate} gate */
-function closeGate(gate, gateFault = "") {
+/** @param {Gate} gate @param {Phrasing} gateFault */
+function closeGate(gate, gateFault = null) {
   // What a newcomer has asked for waits for their join code.
   if (gate !== "join") leavePlayer();
   update(session, { gate, gateFault, me: null });
@@ -115,7 +115,7 @@ function leavePlayer() {
 
 export function connectAnew() {
   current = tabPlayer();
-  update(session, { socket: "opening", gateFault: "" });
+  update(session, { socket: "opening", gateFault: null });
   reopen();
 }
 
@@ -148,7 +148,7 @@ export function become(player, second = false) {
 /** @param {string} typedName */
 export function typeName(typedName) {
   remember({ typedName });
-  session.nameFault = "";
+  session.nameFault = null;
 }
 
 /** Send the name that is typed, ahead of any request for a game. False if it is known to be refused. */
@@ -195,10 +195,7 @@ function refuseName(error, isTyped) {
     (each) => !each.tries && (isStart(each) || ["seek", "enter", "create_tournament"].includes(each.kind)),
   );
   if (!["bad_name", "name_taken"].includes(error.code) || !isTyped) return false;
-  const count = [...(session.typedName ?? "").trim().normalize()].length;
-  const nameFault =
-    count > LONGEST_NAME ? t("player.longName", { most: LONGEST_NAME, count }) : aboutError(error);
-  update(session, { nameFault });
+  update(session, { nameFault: error });
   return Boolean(document.getElementById("name"));
 }
 

@@ -95,7 +95,7 @@ function onWelcome(welcome) {
 /** @param {string} code */
 function onWithdrawal(code) {
   const invited = session.invites.get(code);
-  gone(code, t("invite.closed"));
+  gone(code, () => t("error.invite_closed"));
   if (invited && invited.host.id === session.me?.id) withdrawn(code);
 }
 
@@ -104,6 +104,6 @@ function onError(error) {
   const { code, game } = error;
   if (!isConnected()) helloRefused(error);
   else if (game && (code === "no_such_game" || (code === "game_over" && session.invites.has(game)))) {
-    gone(game, aboutError(error, "watch"));
+    gone(game, () => aboutError(error));
   } else if (!error.ref) notify(aboutError(error));
 }

@@ -36,14 +36,13 @@ export function toggleSound() {
 }
 
 /** The server's own words serve only for a code that is newer than the catalogue.
- * @param {Wire.Error | null} error Null if none came. @param {string} [asked] Some codes' meaning depends on it. */
-export const aboutError = (error, asked) =>
-  error
-    ? [error.code, `${error.code}.${asked}`, `${error.cause}`].reduce(
-        (broader, key) => nameOf("error", key, broader),
-        error.message,
-      )
-    : t("error.not_sent");
+ * @param {Wire.Error | null} error Null if none came. */
+export function aboutError(error) {
+  if (!error) return t("error.not_sent");
+  const { code, cause, message, params } = error;
+  const count = params?.limit ?? params?.seconds;
+  return nameOf("error", `${cause}`, nameOf("error", code, message), { ...params, count });
+}
 
 export const dialogState = pageState(() => ({ question: /** @type {Question | null} */ (null) }));
 export const dismiss = () => update(dialogState(), { question: null });

@@ -2,8 +2,7 @@
 
 import { tournamentPath } from "../platform/address.js";
 import { announce } from "../platform/dom.js";
-import { minutes } from "../platform/i18n.js";
-import { t } from "../platform/i18n-tournaments.js";
+import { minutes, t } from "../platform/i18n.js";
 import { showNotification } from "../platform/notifications.js";
 import { update } from "../platform/redraw.js";
 import { go } from "../platform/router.js";

@@ -88,7 +88,7 @@ function maySend(request) {
 function settle(request, reply) {
   forget((each) => each === request);
   if (!answers[request.kind]?.(reply, request) && reply.type === "error") {
-    notify(sentences(nameOf("refused", request.kind, ""), aboutError(reply, request.kind)));
+    notify(sentences(nameOf("refused", request.kind, ""), aboutError(reply)));
   }
 }
 

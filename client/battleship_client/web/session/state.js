@@ -12,10 +12,10 @@ export const session = {
   me: null,
   registered: false,
   gate: null,
-  gateFault: "",
+  gateFault: null,
   recoveryKey: tab.get("recoveryKey", ""),
   typedName: tab.get("typedName", null),
-  nameFault: "",
+  nameFault: null,
   fleets: tab.get("fleets", {}),
   chosen: tab.get("chosen", {}),
   lent: tab.get("lent", {}),
@@ -44,7 +44,7 @@ export let tournaments = null;
 
 export async function loadTournaments() {
   tournaments ??= /** @type {typeof tournaments} */ (
-    await loadRoute({ module: "pages/tournament/elsewhere.js" })
+    await loadRoute({ module: "pages/tournament/elsewhere.js", wording: ["tournaments"] })
   );
   changed();
   return tournaments;

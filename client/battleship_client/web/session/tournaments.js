@@ -1,17 +1,15 @@
 // The tournaments that this tab follows, on any page: the one on screen, and those that the player is in.
 
 import { hullsOf, placementsOf } from "../game/fleet.js";
-import { markImpostors } from "../game/names.js";
 import { isMineToFinish } from "../game/picture.js";
 import { codeIn, gamePath, tournamentPath } from "../platform/address.js";
-import { sentences } from "../platform/i18n.js";
-import { t } from "../platform/i18n-tournaments.js";
+import { sentences, t } from "../platform/i18n.js";
 import { changed, changes } from "../platform/redraw.js";
 import { go, visit } from "../platform/router.js";
 import { ask, send } from "../platform/socket.js";
 import { tab } from "../platform/storage.js";
 import { closeOffer, fleetFor, isSameFleet, renewFleet } from "./fleets.js";
-import { aboutError, notify } from "./notices.js";
+import { notify } from "./notices.js";
 import { answers, codeOf, request } from "./requests.js";
 import { gameOnScreen, isConnected, isProjecting, listeners, remember, session } from "./state.js";
 
@@ -19,7 +17,7 @@ const RETRY_MS = 3000;
 
 /** The latest news of each. @type {Map<string, Wire.Tournament>} */
 export const known = new Map();
-/** Why one cannot be followed. @type {Map<string, string>} */
+/** Why one cannot be followed. @type {Map<string, Wire.Error>} */
 export const refusals = new Map();
 /** Those that the player is in. They outlast a reload, as an arena's readiness would lapse without a follower.
  * @type {Set<string>} */
@@ -70,21 +68,8 @@ async function watch(code) {
     known.delete(code);
     noteEntry(code, false);
   } else setTimeout(() => watched.delete(code) && checkFollowed(), RETRY_MS);
-  refusals.set(code, aboutError(reply, "watch_tournament"));
+  refusals.set(code, reply);
   changed();
-}
-
-/** @type {Map<string, string>} */
-const shownNames = new Map();
-
-/** A tournament has many names, and sends them often, so each is checked once. @param {Wire.Player} player */
-export function shownName(player) {
-  if (!shownNames.has(player.name)) {
-    const copy = { ...player };
-    markImpostors([copy], null);
-    shownNames.set(player.name, copy.name);
-  }
-  return shownNames.get(player.name) ?? player.name;
 }
 
 /** @param {Wire.Message} message */

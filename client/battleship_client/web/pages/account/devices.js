@@ -5,8 +5,7 @@ import { button } from "../../components/controls.js";
 import { qrCode } from "../../components/qr.js";
 import { isLocal, ROOT } from "../../platform/address.js";
 import { h } from "../../platform/dom.js";
-import { ago, minutes } from "../../platform/i18n.js";
-import { rich, t } from "../../platform/i18n-players.js";
+import { ago, minutes, rich, t } from "../../platform/i18n.js";
 import { update } from "../../platform/redraw.js";
 import { pageState } from "../../platform/router.js";
 import { ask, serverTime } from "../../platform/socket.js";
@@ -19,7 +18,7 @@ import { storePlayer, tabPlayer } from "../../session/tokens.js";
 const deviceState = pageState(() => ({
   owner: session.me?.id,
   devices: /** @type {Wire.Device[] | null} */ (null),
-  fault: "",
+  fault: /** @type {Phrasing} */ (null),
   code: /** @type {Wire.LinkCode | null} */ (null),
   secondsLeft: 0,
 }));
@@ -28,7 +27,7 @@ const deviceState = pageState(() => ({
 export async function loadDevices() {
   const state = deviceState();
   const reply = await ask({ type: "devices" });
-  update(state, { fault: reply?.type === "error" ? aboutError(reply) : "" });
+  update(state, { fault: reply?.type === "error" ? () => aboutError(reply) : null });
 }
 
 /** @param {Wire.Message} message */
@@ -65,7 +64,7 @@ const nameOfDevice = ({ name }) => name ?? t("device.unnamed");
 /** @param {Wire.Device} device @param {boolean} isLast */
 const signOut = (device, isLast) =>
   askFirst(
-    t("device.ask", { name: device.current ? t("device.this") : nameOfDevice(device) }),
+    t(device.current ? "device.askThis" : "device.ask", { name: nameOfDevice(device) }),
     t(isLast ? "device.askLast" : "device.askWhy"),
     t("app.cancel"),
     t("device.signOut"),
@@ -92,7 +91,7 @@ function deviceRow(device, isLast) {
     // A guest with no other device would have no way back.
     (session.registered || !isLast) &&
       button("small", () => signOut(device, isLast), t("device.signOut"), {
-        "aria-label": t("device.signOutOf", { name: current ? t("device.this") : name }),
+        "aria-label": t(current ? "device.signOutOfThis" : "device.signOutOf", { name }),
       }),
   );
 }

@@ -1,8 +1,7 @@
 // Saving all of a player's games as one file.
 
 import { button } from "../../components/controls.js";
-import { sentences } from "../../platform/i18n.js";
-import { t } from "../../platform/i18n-players.js";
+import { sentences, t } from "../../platform/i18n.js";
 import { update } from "../../platform/redraw.js";
 import { saveFile } from "../../platform/saving.js";
 import { ask } from "../../platform/socket.js";
@@ -46,6 +45,6 @@ async function download() {
 
 export function downloadButton(kind = "plain") {
   const { count } = progress;
-  const label = count === null ? t("data.download") : t("data.fetching", { count });
+  const label = count === null ? t("data.download") : t("data.fetching", { number: count });
   return button(kind, download, label, { disabled: count !== null });
 }

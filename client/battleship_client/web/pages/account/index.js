@@ -3,7 +3,7 @@
 import { card, pageHeader } from "../../components/cards.js";
 import { button, loading, nameField } from "../../components/controls.js";
 import { focus, h } from "../../platform/dom.js";
-import { t } from "../../platform/i18n-players.js";
+import { t } from "../../platform/i18n.js";
 import { linkTo } from "../../platform/router.js";
 import { saveName } from "../../session/identity.js";
 import { askFirst, notify } from "../../session/notices.js";
@@ -31,7 +31,7 @@ export function open() {
 /** A name that was refused here must not hold up a game. */
 export function leave() {
   remember({ typedName: null });
-  session.nameFault = "";
+  session.nameFault = null;
 }
 
 /** @param {Wire.Message} message */

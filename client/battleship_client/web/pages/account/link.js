@@ -2,8 +2,7 @@
 
 import { heading } from "../../components/controls.js";
 import { field, focus, h } from "../../platform/dom.js";
-import { sentences } from "../../platform/i18n.js";
-import { rich, t } from "../../platform/i18n-players.js";
+import { rich, sentences, t } from "../../platform/i18n.js";
 import { update } from "../../platform/redraw.js";
 import { linkTo, pageState, visit } from "../../platform/router.js";
 import { aboutError, notify } from "../../session/notices.js";
@@ -25,7 +24,7 @@ const KINDS_BY_LENGTH = { 8: "link_code", 40: "recovery_key" };
 
 const linkState = pageState(() => ({
   typed: visit.fragment.match(/^[\w-]+(?![\w=-])/)?.[0] ?? "",
-  fault: "",
+  fault: /** @type {Phrasing} */ (null),
   working: false,
   /** Who the browser has become, and who it has kept. */
   done: /** @type {{name: string, kept: string} | null} */ (null),
@@ -51,11 +50,11 @@ async function signIn(event) {
     .replace(/^.*#|&.*$/g, "")
     .replace(/[^a-z\d]/gi, "");
   const kind = KINDS_BY_LENGTH[secret.length];
-  if (!kind) return refuse(state, t("link.shape"));
-  update(state, { working: true, fault: "" });
+  if (!kind) return refuse(state, () => t("link.shape"));
+  update(state, { working: true, fault: null });
   const known = session.me?.id;
   const reply = await redeem({ [kind]: secret }, known);
-  if (reply?.type !== "welcome") return refuse(state, aboutError(reply, kind));
+  if (reply?.type !== "welcome") return refuse(state, () => aboutError(reply));
   const { id, name } = reply.player;
   update(state, {
     typed: "",
@@ -65,11 +64,11 @@ async function signIn(event) {
   if (state !== linkState()) notify(t("player.changed", { name }));
 }
 
-/** @param {ReturnType<typeof linkState>} state @param {string} fault */
+/** @param {ReturnType<typeof linkState>} state @param {() => string} fault */
 function refuse(state, fault) {
   update(state, { working: false, fault });
   if (state === linkState()) focus("#secret");
-  else notify(fault);
+  else notify(fault());
 }
 
 export function view() {
@@ -96,14 +95,14 @@ export function view() {
         oninput: (/** @type {Event} */ event) => update(state, { typed: field(event).value }),
       }),
       fault
-        ? h("p.fault", { key: "fault", id: "about-secret", role: "alert" }, fault)
+        ? h("p.fault", { key: "fault", id: "about-secret", role: "alert" }, fault())
         : h("p.hint", { id: "about-secret" }, t("link.own")),
     ),
     whatIsLeft(),
     h(
       "button.button.primary.large",
       { "aria-disabled": working || null },
-      t(working ? "link.working" : "link.title"),
+      t(working ? "link.working" : "link.button"),
     ),
   );
 }

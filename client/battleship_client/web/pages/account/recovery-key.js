@@ -4,7 +4,7 @@ import { card } from "../../components/cards.js";
 import { button, selectAll } from "../../components/controls.js";
 import { ROOT } from "../../platform/address.js";
 import { announce, h } from "../../platform/dom.js";
-import { t } from "../../platform/i18n-players.js";
+import { t } from "../../platform/i18n.js";
 import { update } from "../../platform/redraw.js";
 import { pageState } from "../../platform/router.js";
 import { copyField, saveFile } from "../../platform/saving.js";

@@ -40,6 +40,6 @@ export function switchTo(player) {
   const next = { ...player, lasting: true };
   browser.set("guest", next);
   remember({ typedName: null });
-  session.nameFault = "";
+  session.nameFault = null;
   become(next);
 }

@@ -48,12 +48,14 @@ export function view() {
   const [picture, invited, { why }] = [gameOnScreen(), inviteOnScreen(), absence()];
   if (picture) return battle(picture);
   if (invited) return invitation(invited);
-  return why ? notFound(why) : loading(t("game.finding"));
+  return why ? notFound(why()) : loading(t("game.finding"));
 }
 
 export function screen() {
   const picture = gameOnScreen();
-  return String(picture ? [!picture.outcome, gameState().arranging] : !inviteOnScreen() && absence().why);
+  return String(
+    picture ? [!picture.outcome, gameState().arranging] : !inviteOnScreen() && Boolean(absence().why),
+  );
 }
 
 export function title() {
@@ -83,7 +85,7 @@ async function watch() {
   /** @type {Wire.Tournament | Wire.Error | null} */
   const found = await fetchJson(`api/tournaments/${game}`);
   if (state !== absence()) return;
-  if (found?.type !== "tournament") return gone(codeOnScreen(), aboutError(reply, "watch"));
+  if (found?.type !== "tournament") return gone(codeOnScreen(), () => aboutError(reply));
   history.replaceState(null, "", urlOf(tournamentPath(game)));
   arrive();
 }

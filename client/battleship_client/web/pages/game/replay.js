@@ -79,7 +79,7 @@ export async function toggleReview(picture) {
     update(state, { reviewing: false });
     return notify(sentences(t("refused.review"), aboutError(reply)));
   }
-  const files = { module: "pages/game/review.js", styles: ["pages/game/review.css"] };
+  const files = { module: "pages/game/review.js", styles: ["pages/game/review.css"], wording: ["review"] };
   reviewViews = /** @type {typeof reviewViews} */ (await loadRoute(files));
   if (reviewViews) update(state, { review: reply, step: state.step ?? stopsOf(picture)[1] });
   else update(mine, { failed: true });

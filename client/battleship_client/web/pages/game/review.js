@@ -3,8 +3,7 @@
 import { SQUARES } from "../../game/squares.js";
 import { aboutShots, person, who } from "../../game/text.js";
 import { h } from "../../platform/dom.js";
-import { listOf, numberFormat, percent, sentences } from "../../platform/i18n.js";
-import { t } from "../../platform/i18n-review.js";
+import { listOf, numberFormat, percent, sentences, t } from "../../platform/i18n.js";
 import { judged, stepOf, stepTo } from "./replay.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [250, 80, 36];

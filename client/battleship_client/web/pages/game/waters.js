@@ -8,7 +8,7 @@ import { chartOf, isMineToFinish, isMyTurn, knownFleet } from "../../game/pictur
 import { SQUARES } from "../../game/squares.js";
 import { ratingStep, shipName, who } from "../../game/text.js";
 import { h } from "../../platform/dom.js";
-import { capital, nameOf, percent, rich, t } from "../../platform/i18n.js";
+import { capital, nameOf, percent, rich, shipNoun, t } from "../../platform/i18n.js";
 import { aim, fireSalvo } from "./actions.js";
 import { judged, stepOf } from "./replay.js";
 import { gameState } from "./state.js";
@@ -152,7 +152,7 @@ function afloat(rules, chart) {
   const ships = rules.ships.map((kind) => {
     const isSunk = sunk.includes(kind.ship) && Boolean(sunk.splice(sunk.indexOf(kind.ship), 1));
     const words = capital(
-      t(isSunk ? "waters.shipSunk" : "waters.shipAfloat", { ship: shipName(kind), length: kind.length }),
+      t(isSunk ? "waters.shipSunk" : "waters.shipAfloat", { ship: shipNoun(kind), length: kind.length }),
     );
     return h(
       "li",

@@ -3,8 +3,7 @@
 import { board } from "../../components/board.js";
 import { SQUARES } from "../../game/squares.js";
 import { h } from "../../platform/dom.js";
-import { percent } from "../../platform/i18n.js";
-import { t } from "../../platform/i18n-players.js";
+import { percent, t } from "../../platform/i18n.js";
 
 /** It stretches to its box, so lengths are in percent and no text is in it.
  * @param {number[]} values @param {number} step The scale ends on multiples of this.

@@ -6,8 +6,7 @@ import { pastRow } from "../../components/game-rows.js";
 import { rulesetName } from "../../game/text.js";
 import { profilePath, urlOf } from "../../platform/address.js";
 import { h } from "../../platform/dom.js";
-import { nameOf, percent, sentences } from "../../platform/i18n.js";
-import { rich, t } from "../../platform/i18n-players.js";
+import { nameOf, percent, rich, sentences, t } from "../../platform/i18n.js";
 import { linkTo, visit } from "../../platform/router.js";
 import { aboutError } from "../../session/notices.js";
 import { isConnected, session } from "../../session/state.js";
@@ -92,7 +91,7 @@ const record = (label, { wins, losses }) =>
 /** The most played first. @param {Wire.Profile} profile @param {Person} person */
 function ratingsCard({ ratings, registered }, person) {
   const rows = Object.entries(ratings).sort(([, one], [, other]) => other.games - one.games);
-  const link = h("a", linkTo("/account"), t("register.button"));
+  const link = linkTo("/account");
   return card(
     t("profile.ratings"),
     rows.length
@@ -100,7 +99,7 @@ function ratingsCard({ ratings, registered }, person) {
       : h(
           "p.empty",
           null,
-          registered ? t(`profile.unrated.${person}`) : rich(`profile.guestUnrated.${person}`, { link }),
+          registered ? t(`profile.unrated.${person}`) : rich(`profile.guestUnrated.${person}`, {}, link),
         ),
   );
 }
@@ -145,7 +144,7 @@ function aimCard({ player, aim, aim_history: history, computer_aim }, person) {
             "div",
             null,
             h("p", null, h("strong.figure", null, percent(aim))),
-            h("small", null, t("aim.over", { count: history.length })),
+            h("small", null, t(history.length > 1 ? "aim.over" : "aim.overOne", { count: history.length })),
           ),
           history.length > 1 && lineChart(history, 0.1, percent, t("aim.chart", { first, last })),
         ),
@@ -173,6 +172,13 @@ const hidingCard = (hiding) =>
   card(
     t("hiding.title"),
     hiding?.games
-      ? [hidingBoard(hiding), h("p.hint", null, t("hiding.about", { count: hiding.games }))]
+      ? [
+          hidingBoard(hiding),
+          h(
+            "p.hint",
+            null,
+            t(hiding.games > 1 ? "hiding.about" : "hiding.aboutOne", { count: hiding.games }),
+          ),
+        ]
       : h("p.empty", null, t("hiding.none")),
   );

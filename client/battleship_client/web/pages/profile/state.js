@@ -14,7 +14,7 @@ export const profileState = pageState(() => ({
   shown: /** @type {Wire.ProfileView | null} */ (null),
   refusal: /** @type {Wire.Error | null} */ (null),
   games: /** @type {Wire.GameSummary[] | null} */ (null),
-  gamesFault: "",
+  gamesFault: /** @type {Phrasing} */ (null),
   rows: 8,
 }));
 
@@ -44,7 +44,7 @@ export async function loadGames() {
   );
   if (viewer !== session.me?.id) return;
   for (const { players } of games ?? []) markImpostors(players, session.me);
-  update(state, { games: games ?? state.games, gamesFault: games ? "" : aboutError(null) });
+  update(state, { games: games ?? state.games, gamesFault: games ? null : () => aboutError(null) });
 }
 
 export function showMore() {

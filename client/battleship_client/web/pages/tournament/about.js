@@ -4,8 +4,7 @@ import { card } from "../../components/cards.js";
 import { button, selectAll, terms } from "../../components/controls.js";
 import { isLocal, ROOT, tournamentPath } from "../../platform/address.js";
 import { announce, h } from "../../platform/dom.js";
-import { sentences } from "../../platform/i18n.js";
-import { rich, t } from "../../platform/i18n-tournaments.js";
+import { rich, sentences, t } from "../../platform/i18n.js";
 import { update } from "../../platform/redraw.js";
 import { linkTo, pageState } from "../../platform/router.js";
 import { copyField } from "../../platform/saving.js";
@@ -76,7 +75,7 @@ export function aboutCard(tournament) {
       sentences(
         t(`about.${format}`),
         format === "arena" && t("about.length", { length: lengthOf((minutes ?? 0) * 60) }),
-        t(format === "knockout" ? "about.bestOf" : "about.games", { count }),
+        count > 1 ? t(format === "knockout" ? "about.bestOf" : "about.games", { count }) : t("about.oneGame"),
       ),
     ),
     h("p", null, h("strong", null, t("about.scoring")), " ", t(`scoring.${format}`), " ", t("scoring.level")),

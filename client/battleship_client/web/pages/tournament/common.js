@@ -5,11 +5,12 @@ import { qrCode } from "../../components/qr.js";
 import { ROOT, tournamentPath, urlOf } from "../../platform/address.js";
 import { fetchJson } from "../../platform/api.js";
 import { h } from "../../platform/dom.js";
-import { t } from "../../platform/i18n-tournaments.js";
+import { t } from "../../platform/i18n.js";
 import { changed, update } from "../../platform/redraw.js";
 import { pageState, visit } from "../../platform/router.js";
 import { serverTime } from "../../platform/socket.js";
 import { escapedJoinCode, joinCode, withJoinCode } from "../../session/join-code.js";
+import { aboutError } from "../../session/notices.js";
 import { isSoon } from "../../session/reminders.js";
 import { known, refusals, tournamentOnScreen } from "../../session/tournaments.js";
 
@@ -19,8 +20,9 @@ export const shown = () => known.get(tournamentOnScreen());
 
 /** In place of a tournament that has not come. */
 export function absent() {
-  const why = tournamentOnScreen() ? refusals.get(tournamentOnScreen()) : t("error.no_such_tournament");
-  return why ? notFound(why) : loading(t("page.finding"));
+  if (!tournamentOnScreen()) return notFound(t("error.no_such_tournament"));
+  const refusal = refusals.get(tournamentOnScreen());
+  return refusal ? notFound(aboutError(refusal)) : loading(t("page.finding"));
 }
 
 /** Drop what a chat has added to the code. @param {string} [rest] What follows it. */

@@ -4,7 +4,7 @@ import { button } from "../../components/controls.js";
 import { isMineToFinish } from "../../game/picture.js";
 import { tournamentPath } from "../../platform/address.js";
 import { h } from "../../platform/dom.js";
-import { rich, t } from "../../platform/i18n-tournaments.js";
+import { rich, t } from "../../platform/i18n.js";
 import { linkTo } from "../../platform/router.js";
 import { countdown, dueAt, isSoon } from "../../session/reminders.js";
 import { getReady, hasMoreGames, isActive, isAsked, known, noteEntry } from "../../session/tournaments.js";

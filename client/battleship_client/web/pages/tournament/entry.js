@@ -6,7 +6,7 @@ import { editor } from "../../components/fleet-editor.js";
 import { releaseShip } from "../../components/fleet-input.js";
 import { gamePath } from "../../platform/address.js";
 import { h } from "../../platform/dom.js";
-import { t } from "../../platform/i18n-tournaments.js";
+import { t } from "../../platform/i18n.js";
 import { linkTo } from "../../platform/router.js";
 import { saveName } from "../../session/identity.js";
 import { askFirst } from "../../session/notices.js";

@@ -3,15 +3,15 @@
 
 import { board } from "../../components/board.js";
 import { shipAt } from "../../components/ship.js";
+import { shownName } from "../../game/names.js";
 import { advance, chartOf, movesOf, pictureOf } from "../../game/picture.js";
 import { aboutEnding, aboutMove, headline } from "../../game/text.js";
 import { h } from "../../platform/dom.js";
-import { rich, t } from "../../platform/i18n-tournaments.js";
+import { rich, t } from "../../platform/i18n.js";
 import { update } from "../../platform/redraw.js";
 import { pageState } from "../../platform/router.js";
 import { ask, send } from "../../platform/socket.js";
 import { isConnected, session } from "../../session/state.js";
-import { shownName } from "../../session/tournaments.js";
 
 /** Time to read a result, and to wait before a game that would not open is tried again. */
 const RESULT_MS = 5000;

@@ -4,7 +4,7 @@ import { pageHeader } from "../../components/cards.js";
 import { releaseShip } from "../../components/fleet-input.js";
 import { gamePath } from "../../platform/address.js";
 import { h } from "../../platform/dom.js";
-import { rich, t } from "../../platform/i18n-tournaments.js";
+import { rich, t } from "../../platform/i18n.js";
 import { preload } from "../../platform/router.js";
 import { loadTournaments } from "../../session/state.js";
 import { isAsked, isIn, requestIn } from "../../session/tournaments.js";

@@ -5,7 +5,7 @@ import { button, waitingFor } from "../../components/controls.js";
 import { badge } from "../../components/game-rows.js";
 import { gamePath } from "../../platform/address.js";
 import { h } from "../../platform/dom.js";
-import { rich, t } from "../../platform/i18n-tournaments.js";
+import { rich, t } from "../../platform/i18n.js";
 import { linkTo } from "../../platform/router.js";
 import { countdown, isSoon } from "../../session/reminders.js";
 import { details, showMore } from "./details.js";

@@ -6,7 +6,7 @@ import { loadRules, ruleSets } from "../../game/rule-sets.js";
 import { aboutRules, rulesetName } from "../../game/text.js";
 import { tournamentPath } from "../../platform/address.js";
 import { field, focus, h } from "../../platform/dom.js";
-import { t } from "../../platform/i18n-tournaments.js";
+import { t } from "../../platform/i18n.js";
 import { update } from "../../platform/redraw.js";
 import { pageState, preload } from "../../platform/router.js";
 import { serverTime } from "../../platform/socket.js";
@@ -56,7 +56,7 @@ const state = pageState(() => ({
     listed: false,
     ...tab.get("draft", {}),
   },
-  /** By the id of the field. @type {Record<string, string>} */
+  /** By the id of the field. @type {Record<string, Phrasing>} */
   faults: {},
 }));
 
@@ -74,16 +74,16 @@ function choose(fields) {
   update(state(), { faults: {} });
 }
 
-/** @param {Draft} draft @returns {Record<string, string>} */
+/** @param {Draft} draft @returns {Record<string, Phrasing>} */
 function faultsIn({ name, starts }) {
-  const count = [...name.trim().normalize()].length;
-  if (!count) return { title: t("new.noName") };
-  if (count > LONGEST_NAME) return { title: t("player.longName", { most: LONGEST_NAME, count }) };
+  const length = [...name.trim().normalize()].length;
+  if (!length) return { title: () => t("new.noName") };
+  if (length > LONGEST_NAME) return { title: () => t("error.name_length", { count: LONGEST_NAME, length }) };
   if (starts === null) return {};
   const ahead = new Date(starts).getTime() - serverTime();
   return ahead > 0 && ahead < MOST_DAYS_AHEAD * DAY * 1000
     ? {}
-    : { starts: t("new.badStart", { days: MOST_DAYS_AHEAD }) };
+    : { starts: () => t("error.start_time", { count: MOST_DAYS_AHEAD }) };
 }
 
 /** @param {SubmitEvent} event */
@@ -125,7 +125,7 @@ function input(id, label, props, set) {
       "aria-describedby": fault && `${id}-fault`,
       oninput: (/** @type {Event} */ event) => set(field(event).value),
     }),
-    fault && h("p.fault", { id: `${id}-fault`, role: "alert" }, fault),
+    fault && h("p.fault", { id: `${id}-fault`, role: "alert" }, fault()),
   );
 }
 
@@ -213,7 +213,7 @@ export function view() {
         null,
         format === "arena" && row("minutes", MINUTES, (count) => lengthOf(count * 60)),
         row("games_per_match", GAMES, (count) =>
-          t(format === "knockout" ? "new.bestOf" : "new.games", { count }),
+          t(format === "knockout" && count > 1 ? "new.bestOf" : "new.games", { count }),
         ),
         row("turn_seconds", TURNS, lengthOf),
         row("no_show_seconds", NO_SHOWS, lengthOf),

@@ -2,12 +2,13 @@
 
 import { card } from "../../components/cards.js";
 import { button } from "../../components/controls.js";
+import { shownName } from "../../game/names.js";
 import { h } from "../../platform/dom.js";
-import { t } from "../../platform/i18n-tournaments.js";
+import { t } from "../../platform/i18n.js";
 import { askFirst } from "../../session/notices.js";
 import { request } from "../../session/requests.js";
 import { session } from "../../session/state.js";
-import { isActive, isAsked, requestIn, shownName } from "../../session/tournaments.js";
+import { isActive, isAsked, requestIn } from "../../session/tournaments.js";
 
 /** @param {Wire.Tournament} tournament */
 export const isOrganising = ({ organiser, status }) =>
@@ -31,7 +32,7 @@ export function organiserCard(tournament) {
   return card(
     t("organiser.title"),
     status === "open" &&
-      h("p", null, tooFew ? t("organiser.tooFew") : t("organiser.ready", { ready, count })),
+      h("p", null, tooFew ? t("organiser.tooFew") : t("organiser.ready", { ready, total: count })),
     h(
       "div.actions",
       null,

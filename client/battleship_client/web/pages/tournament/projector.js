@@ -1,9 +1,9 @@
 // A tournament for a whole room: the standings beside a live game.
 
-import { button, heading } from "../../components/controls.js";
+import { button, heading, languageMenu } from "../../components/controls.js";
 import { tournamentPath } from "../../platform/address.js";
 import { h } from "../../platform/dom.js";
-import { t } from "../../platform/i18n-tournaments.js";
+import { t } from "../../platform/i18n.js";
 import { update } from "../../platform/redraw.js";
 import { linkTo, pageState } from "../../platform/router.js";
 import { isActive } from "../../session/tournaments.js";
@@ -52,6 +52,7 @@ export function view() {
         h("p", null, t("projector.join", { link: bare(tournament) })),
       document.fullscreenEnabled && !document.fullscreenElement && button("small", fill, t("projector.fill")),
       h("a.button.small", linkTo(tournamentPath(code)), t("projector.back")),
+      languageMenu(),
     ),
   );
 }

@@ -4,7 +4,7 @@ import { card } from "../../components/cards.js";
 import { menu } from "../../components/controls.js";
 import { gamePath } from "../../platform/address.js";
 import { h } from "../../platform/dom.js";
-import { t } from "../../platform/i18n-tournaments.js";
+import { perLanguage, t } from "../../platform/i18n.js";
 import { update } from "../../platform/redraw.js";
 import { linkTo, pageState } from "../../platform/router.js";
 import { roundsOf } from "./details.js";
@@ -19,8 +19,8 @@ const LAST_ROUNDS = 4;
 const state = pageState(() => ({ first: 0 }));
 
 /** There may be 2,000 matches, so a round is described again only when it has changed.
- * @type {WeakMap<Wire.TournamentMatch[], View>} */
-const views = new WeakMap();
+ * @type {() => WeakMap<Wire.TournamentMatch[], View>} */
+const views = perLanguage(() => new WeakMap());
 
 /** @param {Wire.Tournament} tournament @param {Wire.TournamentMatch} match */
 function box({ format, you }, { round, players, wins, game, over, winner, missed }) {
@@ -52,13 +52,13 @@ function box({ format, you }, { round, players, wins, game, over, winner, missed
 /** @param {Wire.Tournament} tournament @param {Wire.TournamentMatch[]} matches */
 function listOf(tournament, matches) {
   const view =
-    views.get(matches) ??
+    views().get(matches) ??
     h(
       "ol",
       null,
       matches.map((match) => box(tournament, match)),
     );
-  views.set(matches, view);
+  views().set(matches, view);
   return view;
 }
 

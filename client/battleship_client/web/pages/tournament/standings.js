@@ -3,7 +3,7 @@
 import { card } from "../../components/cards.js";
 import { botTag, button, profileLink } from "../../components/controls.js";
 import { h } from "../../platform/dom.js";
-import { t } from "../../platform/i18n-tournaments.js";
+import { t } from "../../platform/i18n.js";
 import { details, roundsOf, showMore, standingsOf } from "./details.js";
 import { isOrganising, removeButton } from "./organiser.js";
 import { allOf, nameOfEntrant } from "./text.js";
@@ -70,7 +70,15 @@ export function standingsCard(tournament) {
         isMe && h("span.tag", null, t("player.you")),
         botTag(player),
         isNews && state !== "idle" && h(`span.tag.is-${state}`, null, t(`state.${state}`)),
-        late && h("small", null, t("standings.missed", { count: late.length, rounds: allOf(late) })),
+        late &&
+          h(
+            "small",
+            null,
+            t(late.length > 1 ? "standings.missed" : "standings.missedOne", {
+              round: late[0],
+              rounds: allOf(late),
+            }),
+          ),
       ),
       columns.map((column) => h("td", { class: [column === "points" && "score"] }, values[column])),
       removing && h("td.control", null, state !== "removed" && removeButton(tournament, player)),

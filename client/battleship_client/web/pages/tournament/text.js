@@ -1,20 +1,22 @@
 // A tournament in sentences. Times are in the viewer's zone.
 
+import { shownName } from "../../game/names.js";
 import { h } from "../../platform/dom.js";
-import { LOCALE, numberFormat } from "../../platform/i18n.js";
-import { t } from "../../platform/i18n-tournaments.js";
+import { locale, numberFormat, perLanguage, t } from "../../platform/i18n.js";
 import { countdown, dueAt, isSoon } from "../../session/reminders.js";
-import { shownName } from "../../session/tournaments.js";
 
-const dates = new Intl.DateTimeFormat(LOCALE, {
-  weekday: "short",
-  day: "numeric",
-  month: "short",
-  hour: "numeric",
-  minute: "2-digit",
-  timeZoneName: "short",
-});
-const together = new Intl.ListFormat(LOCALE);
+const dates = perLanguage(
+  () =>
+    new Intl.DateTimeFormat(locale(), {
+      weekday: "short",
+      day: "numeric",
+      month: "short",
+      hour: "numeric",
+      minute: "2-digit",
+      timeZoneName: "short",
+    }),
+);
+const together = perLanguage(() => new Intl.ListFormat(locale()));
 const UNITS = /** @type {const} */ ([
   ["day", 86_400],
   ["hour", 3600],
@@ -23,10 +25,10 @@ const UNITS = /** @type {const} */ ([
 ]);
 
 /** @param {number} time */
-export const dateOf = (time) => dates.format(time);
+export const dateOf = (time) => dates().format(time);
 
 /** @param {(string | number)[]} items */
-export const allOf = (items) => together.format(items.map(String));
+export const allOf = (items) => together().format(items.map(String));
 
 /** In the largest unit that gives a whole number. @param {number} seconds */
 export function lengthOf(seconds) {
@@ -61,7 +63,10 @@ export function aboutStatus({ status, starts, ends, round, rounds }) {
 /** @param {Wire.Tournament} tournament */
 export const aboutWinners = ({ winners }) =>
   winners.length
-    ? t(winners.length > 1 ? "winner.several" : "winner.one", { name: allOf(winners.map(shownName)) })
+    ? t(winners.length > 1 ? "winner.several" : "winner.one", {
+        name: shownName(winners[0]),
+        names: allOf(winners.map(shownName)),
+      })
     : t("winner.none");
 
 /** The other player in the viewer's match, while it is not over. @param {Wire.Tournament} tournament */
@@ -77,7 +82,7 @@ export function aboutEntry(tournament) {
   const [time, rival] = [dueAt(tournament), rivalIn(tournament)];
   const name = rival ? shownName(rival) : "";
   if (state === "left" || state === "dropped" || state === "removed") return t(`you.${state}`);
-  if (status === "finished") return t("you.finished", { rank, count: tournament.entrant_count });
+  if (status === "finished") return t("you.finished", { rank, total: tournament.entrant_count });
   if (state === "eliminated") return t("you.eliminated");
   if (state === "playing") return t("you.playing", { name });
   if (time) {
