@@ -189,7 +189,7 @@ async def test_a_shot_and_an_invite_wait_out_an_outage_of_redis(connect, start_s
 async def test_a_shot_is_sent_again_as_soon_as_the_server_shows_that_redis_is_back(
     connect, start_server, start_redis, monkeypatch
 ):
-    monkeypatch.setattr("battleship_client.sdk.requests.backoff", lambda _: 3600)
+    monkeypatch.setattr("battleship_client.sdk.requests.short_backoff", lambda _: 3600)
     redis = start_redis()
     server = start_server(redis_url=redis.url)
     ada, bob = await connect(server.url), await connect(server.url)

@@ -1,5 +1,7 @@
 """Faults that end a command with a sentence."""
 
+from pathlib import Path
+
 
 class Problem(Exception):
     exit_code = 1
@@ -17,3 +19,7 @@ class BadOption(Problem):
     """The command line, or a file that it names, is at fault."""
 
     exit_code = 2
+
+
+def cannot_write_home(what: str, folder: Path, fault: OSError) -> Problem:
+    return Problem(f"Cannot {what} in {folder}: {fault.strerror}. BATTLESHIP_HOME chooses another folder.")

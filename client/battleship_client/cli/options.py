@@ -6,20 +6,18 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from battleship_client import DEFAULT_SERVER, Address, parse_game, parse_tournament
 from battleship_client.cli.errors import BadOption
-from battleship_shared import RULE_SETS, Fleet, Rules, parse_fleet, rules_named
+from battleship_shared import RULE_SETS, Rules, rules_named
 from battleship_shared.game.rules import DEFAULT_RULE_SET
 from battleship_shared.protocol.commands import MAX_LABEL_LENGTH
 
 RANDOM = "random"
 RATED_TURN_SECONDS = 30
-_MAX_FLEET_BYTES = 2**16
 LONGEST_TURN = 600
 _TURN_SECONDS = range(10, LONGEST_TURN + 1)
 
@@ -136,9 +134,9 @@ def check_pool(pool: str | None) -> None:
         raise BadOption(f"--pool: a pool's name has 1 to {MAX_LABEL_LENGTH} printable characters.")
 
 
-def server_named(context: typer.Context) -> bool:
-    """Whether `--server` or its variable was given, even if as the default address."""
-    source = context.get_parameter_source("server")
+def is_given(context: typer.Context, option: str) -> bool:
+    """Whether the flag or its variable was given, even if with the default value."""
+    source = context.get_parameter_source(option)
     return source is not None and source.name != "DEFAULT"
 
 
@@ -170,24 +168,3 @@ def read_tournament(
 def is_tournament_link(text: str) -> bool:
     """People paste a link wherever one is asked for."""
     return "/g/" not in text and re.search(r"/t/[A-Za-z0-9]", text) is not None
-
-
-class FleetFile:
-    """Read at once but parsed later, since an invite's rules are not known until the server is asked."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        try:
-            with Path(name).expanduser().open("rb") as file:
-                self._content = file.read(_MAX_FLEET_BYTES + 1)
-        except (OSError, RuntimeError) as fault:
-            cause = getattr(fault, "strerror", None) or str(fault).rstrip(".")
-            raise BadOption(
-                f"Cannot read the fleet file {name}: {cause}. Give a file, or {RANDOM}."
-            ) from None
-        if len(self._content) > _MAX_FLEET_BYTES:
-            raise BadOption(f"{name} is too large to be a fleet file, which has one ship a line.")
-
-    def fleet(self, rules: Rules) -> Fleet:
-        with blame(self.name):
-            return parse_fleet(self._content, rules)

@@ -1,13 +1,13 @@
 """What `play` was asked to do, with every option checked."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from battleship_client import Address
 from battleship_client.cli.errors import BadOption
 from battleship_client.cli.options import (
     RANDOM,
     RATED_TURN_SECONDS,
-    FleetFile,
     blame,
     check_pool,
     check_turn_seconds,
@@ -17,10 +17,33 @@ from battleship_client.cli.options import (
     read_server,
     read_tournament,
 )
-from battleship_shared import Rules, rules_named
+from battleship_shared import Fleet, Rules, parse_fleet, rules_named
 from battleship_shared.game.player import check_name
 from battleship_shared.game.rules import DEFAULT_RULE_SET
 from battleship_shared.protocol.commands import Level, Opponent
+
+_MAX_FLEET_BYTES = 2**16
+
+
+class FleetFile:
+    """Read at once but parsed later, since an invite's rules are not known until the server is asked."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        try:
+            with Path(name).expanduser().open("rb") as file:
+                self._content = file.read(_MAX_FLEET_BYTES + 1)
+        except (OSError, RuntimeError) as fault:
+            cause = getattr(fault, "strerror", None) or str(fault).rstrip(".")
+            raise BadOption(
+                f"Cannot read the fleet file {name}: {cause}. Give a file, or {RANDOM}."
+            ) from None
+        if len(self._content) > _MAX_FLEET_BYTES:
+            raise BadOption(f"{name} is too large to be a fleet file, which has one ship a line.")
+
+    def fleet(self, rules: Rules) -> Fleet:
+        with blame(self.name):
+            return parse_fleet(self._content, rules)
 
 
 @dataclass(frozen=True)

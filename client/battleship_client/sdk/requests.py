@@ -2,11 +2,12 @@
 
 import asyncio
 import itertools
+import secrets
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from battleship_client.sdk.backoff import backoff
+from battleship_client.sdk.backoff import short_backoff
 from battleship_client.sdk.errors import refusal_of
 from battleship_shared import ErrorCode, Refusal
 from battleship_shared.protocol.codec import encode
@@ -14,8 +15,11 @@ from battleship_shared.protocol.commands import Command, Fire, Rematch, Say
 from battleship_shared.protocol.messages import Error, Message, Snapshot
 
 Test = Callable[[Message], bool]
-_LONGEST_BACKOFF = 5
-"""About a second: a refusal costs the server much less than a new connection does."""
+
+
+def random_id() -> str:
+    """An idempotency key, such as a `request_id`."""
+    return secrets.token_urlsafe(12)
 
 
 class Request:
@@ -128,7 +132,7 @@ class Requests:
         if not (unknown or too_fast):
             request.answer.set_exception(refusal_of(error))
         elif request.retry is None:
-            pause = backoff(min(request.sends, _LONGEST_BACKOFF))
+            pause = short_backoff(request.sends)
             request.retry = asyncio.get_running_loop().call_later(pause, self.send, request)
 
 

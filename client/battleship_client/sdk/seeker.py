@@ -2,14 +2,13 @@
 
 import asyncio
 import contextlib
-import secrets
 from typing import cast
 
 from msgspec.structs import replace
 
 from battleship_client.sdk.backoff import backoff
 from battleship_client.sdk.errors import SeekCancelled
-from battleship_client.sdk.requests import Request, Requests
+from battleship_client.sdk.requests import Request, Requests, random_id
 from battleship_shared import ErrorCode, Refusal
 from battleship_shared.protocol.commands import Cancel, Seek
 from battleship_shared.protocol.messages import Cancelled, Message, Snapshot
@@ -48,7 +47,7 @@ class Seeker:
         return await asyncio.shield(self._start_withdrawal(self._seek))
 
     def _open(self, command: Seek) -> Request:
-        seek_id = secrets.token_urlsafe(12)
+        seek_id = random_id()
 
         def brings_the_game(message: Message) -> bool:
             if isinstance(message, Cancelled) and message.seek_id == seek_id:

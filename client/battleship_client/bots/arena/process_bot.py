@@ -12,6 +12,8 @@ from battleship_client.bots.arena.worker import Answer, Question, Setup, to_json
 from battleship_client.bots.bot import Aimer, Bot, BotError
 from battleship_client.bots.loading import PythonFile
 from battleship_client.bots.processes.child import LOAD_SECONDS, Child, Trouble
+from battleship_client.bots.programs.program import Program
+from battleship_client.bots.programs.program_bot import ProgramBot
 from battleship_shared import Chart, Fleet, Rules, Shot, Square
 
 # -P keeps the current folder, which may hold a student's `random.py`, off the module path.
@@ -110,3 +112,14 @@ class ProcessBot(Bot):
 
     def _fault(self, trouble: Trouble) -> BotError:
         return BotError(f"{self.name}: {trouble}", self.name, kind=trouble.kind)
+
+
+def in_one_process(
+    found: PythonFile | Program, move_seconds: float, on_print: Callable[[str], None]
+) -> ProcessBot | ProgramBot:
+    """A bot of either kind, in a single child process that starts when it is first needed."""
+    if isinstance(found, PythonFile):
+        return ProcessBot(found, move_seconds, on_print)
+    bot = ProgramBot(found, max_processes=1)
+    bot.move_seconds, bot.on_print = move_seconds, on_print
+    return bot

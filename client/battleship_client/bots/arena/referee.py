@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from battleship_client.bots.arena.duel import Duel, Terms, play_duel
-from battleship_client.bots.arena.process_bot import ProcessBot
+from battleship_client.bots.arena.process_bot import ProcessBot, in_one_process
 from battleship_client.bots.arena.schedule import FixtureQueue, Match, fixtures
 from battleship_client.bots.bot import Aimer, Bot, BotError
 from battleship_client.bots.loading import Prepared, PythonFile, start
@@ -62,16 +62,7 @@ class Referee:
 
     def enter(self, place: int, found: PythonFile | Program) -> ProcessBot | ProgramBot:
         """The bot starts when it is first asked something."""
-
-        def on_print(line: str) -> None:
-            self._tell(Printed(place, line))
-
-        bot: ProcessBot | ProgramBot
-        if isinstance(found, Program):
-            bot = ProgramBot(found, max_processes=1)
-            bot.move_seconds, bot.on_print = self._move_seconds, on_print
-        else:
-            bot = ProcessBot(found, self._move_seconds, on_print)
+        bot = in_one_process(found, self._move_seconds, lambda line: self._tell(Printed(place, line)))
         self._bots[place] = bot
         if self._closed:
             bot.close()

@@ -5,8 +5,10 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
+
+from battleship_client.bots.processes.signals import ignoring_ctrl_c
 
 # The only way that Windows has, and the only one that leaves a child none of its parent's memory.
 _SPAWN = multiprocessing.get_context("spawn")
@@ -25,7 +27,7 @@ class RefereeProcess:
         self.line, far_line = _SPAWN.Pipe()
         self.lifeline, far_lifeline = _SPAWN.Pipe()
         self.process = _SPAWN.Process(target=work, args=(far_line, far_lifeline, *arguments))
-        with far_line, far_lifeline, _deaf_to_ctrl_c():
+        with far_line, far_lifeline, ignoring_ctrl_c():
             self.process.start()
 
     def stop(self) -> None:
@@ -47,16 +49,3 @@ def hold_on(lifeline: Line, let_go: Callable[[], object]) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=listen, daemon=True).start()
-
-
-@contextlib.contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """A child inherits this, which covers the time that it takes to start."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)

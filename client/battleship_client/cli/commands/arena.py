@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from battleship_client.cli.errors import BadOption
-from battleship_client.cli.options import JsonOption, RulesOption, read_rules
+from battleship_client.cli.options import JsonOption, RulesOption, is_given, read_rules
 from battleship_shared.protocol.commands import Level
 
 _BOTS_HELP = (
@@ -71,10 +71,9 @@ def arena(
     from battleship_client.cli.plain.arena import run as mode
 
     seed = secrets.randbits(40) if seed is None else seed
-    games_source = context.get_parameter_source("games")
     options = mode.Options(
         processes=processes or min(cores(), _MOST_PROCESSES),
-        fit_games=games_source is not None and games_source.name == "DEFAULT",
+        fit_games=not is_given(context, "games"),
         quiet=quiet,
         as_json=json,
         csv=csv,

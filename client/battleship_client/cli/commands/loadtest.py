@@ -9,7 +9,14 @@ from typer import Context, Option
 
 from battleship_client import DEFAULT_SERVER
 from battleship_client.cli.errors import BadOption
-from battleship_client.cli.options import JoinCodeOption, RulesOption, blame, read_rules, read_server
+from battleship_client.cli.options import (
+    JoinCodeOption,
+    RulesOption,
+    blame,
+    is_given,
+    read_rules,
+    read_server,
+)
 from battleship_client.cli.times import parse_seconds
 from battleship_client.loadtest.plan import Plan
 from battleship_shared.errors import quoted
@@ -108,7 +115,7 @@ def loadtest(
     A TIME is in seconds, or has a unit: 500ms, 90s, 1m, 1h30m. A SHARE is like 90% or 0.9.
     """
     if find_limit:
-        think = think if _is_given(context, "think") else str(_SEARCH_THINK)
+        think = think if is_given(context, "think") else str(_SEARCH_THINK)
         max_p99 = str(_SEARCH_MAX_P99) if max_p99 is None else max_p99
     plan = Plan(
         servers=tuple(read_server(each, join_code) for each in server or [DEFAULT_SERVER]),
@@ -130,10 +137,10 @@ def loadtest(
         max_errors=max_errors,
         min_shots_per_second=min_shots_per_second,
         fail_on_bottleneck=fail_on_bottleneck or find_limit,
-        outages_planned=_is_given(context, "stall"),
+        outages_planned=is_given(context, "stall"),
     )
     _check(plan)
-    if not find_limit and (step or _is_given(context, "max_games")):
+    if not find_limit and (step or is_given(context, "max_games")):
         raise BadOption("--step and --max-games go with --find-limit.")
     if find_limit and (games > max_games or plan.duration < 1):
         raise BadOption("--find-limit needs --games up to --max-games, and a --duration of 1s or more.")
@@ -151,11 +158,6 @@ def loadtest(
         max_regression=None if max_regression is None else _read_share("--max-regression", max_regression),
     )
     mode.run(plan, Search(step, max_games) if find_limit else None, reporting)
-
-
-def _is_given(context: Context, option: str) -> bool:
-    source = context.get_parameter_source(option)
-    return source is not None and source.name != "DEFAULT"
 
 
 def _read_time(flag: str, text: str, least: float = 0, per_second: int = 1) -> float:

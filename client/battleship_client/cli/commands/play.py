@@ -18,7 +18,7 @@ from battleship_client.cli.options import (
     TournamentOption,
     TurnSecondsOption,
     has_full_screen,
-    server_named,
+    is_given,
 )
 from battleship_client.cli.play_options import read_play_options
 from battleship_shared.protocol.commands import Level, Opponent
@@ -66,7 +66,7 @@ def play(
     )
     from battleship_client.cli.private_server import launch as private_server
 
-    with private_server.if_needed(options, server_named=server_named(context)) as options:
+    with private_server.if_needed(options, server_named=is_given(context, "server")) as options:
         if plain or not has_full_screen():
             from battleship_client.cli.plain import play as mode
 

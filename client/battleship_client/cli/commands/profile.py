@@ -10,9 +10,9 @@ from battleship_client.cli.options import (
     BotOption,
     JsonOption,
     ServerOption,
+    is_given,
     read_bot,
     read_server,
-    server_named,
 )
 
 
@@ -37,6 +37,6 @@ def profile(
     except ValueError as fault:
         raise BadOption(f"PLAYER: {fault} {mode.WHERE_IDS_ARE}") from None
     address, bot = linked or read_server(server), read_bot(bot)
-    may_be_private = player is None and bot is None and not server_named(context)
+    may_be_private = player is None and bot is None and not is_given(context, "server")
     with private_server.if_absent(address, allowed=may_be_private) as address:
         mode.run(address, wanted, bot, limit, as_json=json, plain=plain)

@@ -6,7 +6,7 @@ from typer import Argument, Context, Option
 
 from battleship_client import DEFAULT_SERVER
 from battleship_client.cli.errors import BadOption
-from battleship_client.cli.options import PlainOption, ServerOption, has_full_screen, read_game, server_named
+from battleship_client.cli.options import PlainOption, ServerOption, has_full_screen, is_given, read_game
 
 
 def replay(
@@ -31,7 +31,7 @@ def replay(
         record = records.load(source)
     else:
         address, code = read_game(source, server, "GAME")
-        record = records.fetch(code, address, server_named=server_named(context) or "/" in source)
+        record = records.fetch(code, address, server_named=is_given(context, "server") or "/" in source)
     if save is not None:
         mode.save(record, save)
     elif plain or move is not None or summary or json or not has_full_screen():

@@ -7,7 +7,7 @@ from collections import deque
 from battleship_client import Client, ConnectionFailed, ErrorCode, Invited, Picture, Refusal
 from battleship_client.cli.concurrency import first, forever, holds_for
 from battleship_client.cli.flows import own_games
-from battleship_client.cli.flows.live_games import list_games
+from battleship_client.cli.flows.listings import list_games
 from battleship_client.cli.flows.tournament import latest
 from battleship_client.cli.flows.ui import SkipGame, WatchUI
 from battleship_client.cli.text import sentences

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from battleship_client import Address, Cause, Client, ErrorCode, Refusal
 from battleship_client.bots import BUILT_IN
-from battleship_client.cli.errors import Problem
+from battleship_client.cli.errors import Problem, cannot_write_home
 from battleship_client.cli.identity import guest_files
 from battleship_client.cli.identity.guest_files import Saved
 from battleship_client.cli.text import hints
@@ -107,10 +107,7 @@ class Terminal:
         except ConnectionError:
             raise
         except OSError as fault:
-            raise Problem(
-                f"Cannot save a player in {self.folder}: {fault.strerror}. "
-                "BATTLESHIP_HOME chooses another folder."
-            ) from None
+            raise cannot_write_home("save a player", self.folder, fault) from None
 
     def command(self, *words: str) -> str:
         """An `account` command that acts on the same players."""

@@ -1,11 +1,8 @@
 """`battleship account`: who this computer is, and the player's secrets, devices and data."""
 
 import contextlib
-import shutil
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
-
-import typer
 
 from battleship_client import Address, Client, ConnectionFailed, Device, Refusal, Registered
 from battleship_client.cli.errors import BadOption, Problem
@@ -14,8 +11,8 @@ from battleship_client.cli.identity.guest_files import Saved
 from battleship_client.cli.identity.secret import Secret
 from battleship_client.cli.identity.terminal import NoPlayer, Terminal
 from battleship_client.cli.plain import export
-from battleship_client.cli.plain.console import Console, can_draw, print_json, terminal_columns
-from battleship_client.cli.plain.qr import qr_code
+from battleship_client.cli.plain.console import Console, print_json, terminal_columns
+from battleship_client.cli.plain.qr import print_qr_code
 from battleship_client.cli.plain.questions import confirm
 from battleship_client.cli.plain.runner import in_time, run_command
 from battleship_client.cli.text import hints
@@ -83,9 +80,8 @@ class Account:
         )
         if self._server.is_local and base == self._server.url:
             self._say("That address works on this computer only: see battleship-server --lan.")
-        elif qr and can_draw() and (lines := qr_code(link, columns=shutil.get_terminal_size().columns)):
-            # It comes last, since with the words above it does not fit in 24 rows.
-            typer.echo("\n".join(lines))
+        # The QR code comes last, since with the words above it does not fit in 24 rows.
+        elif qr and print_qr_code(link):
             self._say(f"Scan that, or type the code {offer.code}.")
 
     def sign_in(self, secret: Secret) -> None:

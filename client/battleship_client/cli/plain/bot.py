@@ -13,7 +13,7 @@ from battleship_client.cli.identity.guest import Guest, sign_in
 from battleship_client.cli.plain import standings
 from battleship_client.cli.plain.commentary import SUGGEST_AFTER_SECONDS, Commentary
 from battleship_client.cli.plain.console import Console
-from battleship_client.cli.plain.runner import SCRIPT_RECONNECT_SECONDS, run_command
+from battleship_client.cli.plain.runner import reconnect_limit, run_command
 from battleship_client.cli.plain.tournament_bot import TournamentBot
 from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.text import fairness, hints, names, sentences, tournaments
@@ -37,14 +37,13 @@ def run(spec: str, options: PlayOptions, games: int, think: float) -> None:
 
 async def _play(bot: Bot, spec: str, options: PlayOptions, games: int, think: float) -> None:
     console = Console()
-    patient = console.interactive or not games or options.tournament is not None
-    patience = None if patient else SCRIPT_RECONNECT_SECONDS
+    open_ended = not games or options.tournament is not None
     async with sign_in(
         options.server,
         console.say,
         name=options.name,
         join=options.join,
-        give_up_after=patience,
+        give_up_after=None if open_ended else reconnect_limit(attended=console.interactive),
         bot=spec,
         default_name=fit_name(bot.name),
     ) as guest:

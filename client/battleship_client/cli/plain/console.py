@@ -108,11 +108,13 @@ def terminal_columns() -> int | None:
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
 
 
+def can_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
 def can_draw() -> bool:
-    """Whether the output is a terminal that takes colours and block characters."""
-    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
-        return False
-    return sys.stdout.encoding.lower().startswith("utf")
+    """Whether the output takes block characters as well as colours."""
+    return can_colour() and sys.stdout.encoding.lower().startswith("utf")
 
 
 def _text_of(prompt: Prompt) -> str:

@@ -6,8 +6,7 @@ import sys
 import msgspec
 
 from battleship_client import Address, Cause, Client, ErrorCode, GameSummary, Refusal
-from battleship_client.cli.flows.live_games import list_games
-from battleship_client.cli.flows.past_games import list_past_games
+from battleship_client.cli.flows.listings import list_games, list_past_games
 from battleship_client.cli.identity.guest_files import saved_token
 from battleship_client.cli.plain.console import Console, print_json, terminal_columns
 from battleship_client.cli.plain.runner import run_command

@@ -1,6 +1,7 @@
 """`battleship leaderboard`: one ladder, as a table or as JSON."""
 
-from battleship_client import Address, Standing, leaderboard
+from battleship_client import Address, leaderboard
+from battleship_client.cli.flows.listings import read_pages
 from battleship_client.cli.identity.terminal import Terminal
 from battleship_client.cli.plain.console import Console, print_json, terminal_columns
 from battleship_client.cli.plain.runner import run_command
@@ -9,7 +10,10 @@ from battleship_client.cli.text.layout import fitted_table
 
 
 def run(server: Address, rules: str, limit: int, *, bots: bool, as_json: bool) -> None:
-    players, more = run_command(_standings(server, rules, limit, bots), server)
+    reading = read_pages(
+        lambda cursor: leaderboard(server, rules, bots=bots, cursor=cursor), lambda page: page.players, limit
+    )
+    players, more = run_command(reading, server)
     if as_json:
         print_json({"ruleset": rules, "bots": bots, "players": players, "more": more})
         return
@@ -38,12 +42,3 @@ def run(server: Address, rules: str, limit: int, *, bots: bool, as_json: bool) -
         *["There are more: --limit shows them."] * more,
         f"To see a profile:\n  {hints.command('profile', players[0].player.id, server=server)}",
     )
-
-
-async def _standings(server: Address, rules: str, limit: int, bots: bool) -> tuple[list[Standing], bool]:
-    page = await leaderboard(server, rules, bots=bots)
-    players = list(page.players)
-    while page.next is not None and len(players) <= limit:
-        page = await leaderboard(server, rules, bots=bots, cursor=page.next)
-        players += page.players
-    return players[:limit], len(players) > limit

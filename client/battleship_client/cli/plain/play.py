@@ -30,7 +30,7 @@ from battleship_client.cli.plain.commentary import SUGGEST_AFTER_SECONDS, Commen
 from battleship_client.cli.plain.console import Console, InputEnded
 from battleship_client.cli.plain.entrant import EntrantPrompt
 from battleship_client.cli.plain.placing import place_fleet
-from battleship_client.cli.plain.runner import SCRIPT_RECONNECT_SECONDS, run_command
+from battleship_client.cli.plain.runner import reconnect_limit, run_command
 from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.private_address import PrivateAddress
 from battleship_client.cli.text import hints, names, ratings, rule_text, sentences
@@ -48,9 +48,9 @@ def run(options: PlayOptions) -> None:
 
 async def _play(options: PlayOptions) -> None:
     console = Console()
-    patience = None if console.interactive else SCRIPT_RECONNECT_SECONDS
+    limit = reconnect_limit(attended=console.interactive)
     async with sign_in(
-        options.server, console.say, name=options.name, join=options.join, give_up_after=patience
+        options.server, console.say, name=options.name, join=options.join, give_up_after=limit
     ) as guest:
         where = sentences.PRIVATE_SERVER if isinstance(options.server, PrivateAddress) else options.server
         console.say(f"You are {guest.client.player.name}, on {where}.")
@@ -160,7 +160,7 @@ class PlainPlayUI:
             f"Your friend runs:\n  battleship play --join {link}",
         )
         if invite.link is None and self._client.server.is_local:
-            self.notify("That link works on this computer only: see battleship-server --lan.")
+            self.notify(hints.LOCAL_LINK)
         withdraw = " Type withdraw to take the invite back." if self._console.interactive else ""
         self.notify(f"Waiting for someone to join...{withdraw}")
         while await self._read_keyword() not in (Keyword.WITHDRAW, Keyword.RESIGN):

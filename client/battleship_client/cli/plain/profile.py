@@ -18,7 +18,7 @@ from battleship_client import (
     player_profile,
 )
 from battleship_client.cli.errors import Problem
-from battleship_client.cli.flows.past_games import list_past_games
+from battleship_client.cli.flows.listings import list_past_games
 from battleship_client.cli.identity.terminal import NoPlayer, Terminal
 from battleship_client.cli.plain import heat
 from battleship_client.cli.plain.console import Console, can_draw, print_json, terminal_columns

@@ -1,20 +1,21 @@
-"""A QR code in a terminal's half blocks."""
+"""Printing a link's QR code."""
 
-import itertools
+import shutil
 
-import segno
 import typer
 
-_BORDER = 4
-_BLOCKS = {(0, 0): " ", (1, 0): "▀", (0, 1): "▄", (1, 1): "█"}
+from battleship_client.cli.plain.console import can_draw
+from battleship_client.cli.text.qr import qr_lines
+
 _BLACK, _WHITE = 16, 231
 
 
-def qr_code(text: str, *, columns: int) -> list[str]:
-    """Its lines, or none if they would not fit. It is black on white in any theme, as scanners expect."""
-    rows = [tuple(row) for row in segno.make_qr(text, error="l").matrix_iter(border=_BORDER)]
-    if len(rows) > columns:
-        return []
-    pairs = itertools.zip_longest(rows[::2], rows[1::2], fillvalue=(0,) * len(rows))
-    lines = ("".join(_BLOCKS[cell] for cell in zip(upper, lower, strict=True)) for upper, lower in pairs)
-    return [typer.style(line, fg=_BLACK, bg=_WHITE) for line in lines]
+def print_qr_code(link: str) -> bool:
+    """False if the terminal cannot show it. It is black on white in any theme, as scanners expect."""
+    if not can_draw():
+        return False
+    lines = qr_lines(link, border=4)
+    if len(lines[0]) > shutil.get_terminal_size().columns:
+        return False
+    typer.echo("\n".join(typer.style(line, fg=_BLACK, bg=_WHITE) for line in lines))
+    return True

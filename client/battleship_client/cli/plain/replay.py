@@ -1,7 +1,6 @@
 """`battleship replay`: move by move on a terminal, and all at once into a pipe."""
 
 import itertools
-import os
 import sys
 from collections.abc import Iterator
 
@@ -12,6 +11,7 @@ from battleship_client import Record, Review
 from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.flows import records
 from battleship_client.cli.plain import review_text
+from battleship_client.cli.plain.console import can_colour
 from battleship_client.cli.plain.verify import failure
 from battleship_client.cli.text import hints, sentences
 from battleship_client.cli.text.layout import count, printable
@@ -43,7 +43,7 @@ def run(record: Record, *, move: int | None, summary: bool, as_json: bool, colou
     if as_json:
         print(msgspec.json.encode(review).decode())
         return
-    colour &= sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    colour &= can_colour()
     print(printable(sentences.opening(records.picture_before(record, 0))))
     if summary or not record.turns:
         print(review_text.summary(record, review))

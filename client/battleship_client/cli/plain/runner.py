@@ -10,11 +10,15 @@ from battleship_client import Address, ConnectionFailed
 from battleship_client.cli.errors import Problem
 from battleship_client.cli.text import hints
 
-# Nobody may be there to press Ctrl-C in a script, so it does not reconnect for ever.
-SCRIPT_RECONNECT_SECONDS = 120
+_SCRIPT_RECONNECT_SECONDS = 120
 ANSWER_SECONDS = 30
 
 _T = TypeVar("_T")
+
+
+def reconnect_limit(*, attended: bool) -> float | None:
+    """A client's `give_up_after`. In a script nobody may be there to press Ctrl-C."""
+    return None if attended else _SCRIPT_RECONNECT_SECONDS
 
 
 def run_command(command: Coroutine[Any, Any, _T], server: Address, *instead: str) -> _T:

@@ -4,7 +4,7 @@ from battleship_client import Address, Client, Tournament, TournamentFormat, Tou
 from battleship_client.cli.flows.tournament import next_news
 from battleship_client.cli.plain.commentary import Commentary
 from battleship_client.cli.plain.console import Console, terminal_columns
-from battleship_client.cli.plain.runner import SCRIPT_RECONNECT_SECONDS, run_command
+from battleship_client.cli.plain.runner import reconnect_limit, run_command
 from battleship_client.cli.text import hints, names, tournaments
 from battleship_client.cli.text.layout import fitted_table, table
 from battleship_client.sdk.tournaments import is_finished
@@ -60,8 +60,8 @@ def watch(server: Address, code: str) -> None:
 
 async def _watch(server: Address, code: str) -> None:
     console = Console()
-    patience = None if console.interactive else SCRIPT_RECONNECT_SECONDS
-    async with Client(server, give_up_after=patience) as client:
+    limit = reconnect_limit(attended=console.interactive)
+    async with Client(server, give_up_after=limit) as client:
         await Commentary(client, console).narrate(_follow(client, console, code))
 
 

@@ -1,20 +1,18 @@
 """`battleship tournament`: organising one, and reading its standings and results."""
 
 import contextlib
-import shutil
 import sys
 import unicodedata
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 
-import typer
 from msgspec.structs import replace
 
 from battleship_client import (
     Address,
     Client,
     Tournament,
-    TournamentGame,
     TournamentStatus,
     TournamentSummary,
     listed_tournaments,
@@ -22,11 +20,12 @@ from battleship_client import (
     tournament_games,
 )
 from battleship_client.cli.errors import BadOption, Problem
+from battleship_client.cli.flows.listings import read_pages
 from battleship_client.cli.identity.organiser import as_first_player, as_organiser, find_organiser
 from battleship_client.cli.identity.terminal import NoPlayer, Terminal
 from battleship_client.cli.plain import standings
-from battleship_client.cli.plain.console import Console, can_draw, print_json, terminal_columns
-from battleship_client.cli.plain.qr import qr_code
+from battleship_client.cli.plain.console import Console, print_json, terminal_columns
+from battleship_client.cli.plain.qr import print_qr_code
 from battleship_client.cli.plain.questions import confirm
 from battleship_client.cli.plain.runner import in_time, run_command
 from battleship_client.cli.text import hints, names, tournaments
@@ -62,9 +61,9 @@ def create(server: Address, call: Call, *, qr: bool, as_json: bool) -> None:
     when = "" if created.starts is None else f"It starts at {tournaments.moment(created.starts)}. "
     console.say(f"{when}To start it{' sooner' * bool(when)}:\n  {start}")
     if created.link is None and server.is_local:
-        console.say("That link works on this computer only: see battleship-server --lan.")
-    elif qr and can_draw() and (lines := qr_code(link, columns=shutil.get_terminal_size().columns)):
-        typer.echo("\n".join(lines))
+        console.say(hints.LOCAL_LINK)
+    elif qr:
+        print_qr_code(link)
 
 
 def start(server: Address, code: str) -> None:
@@ -105,7 +104,8 @@ def show_standings(server: Address, code: str, *, as_json: bool) -> None:
 
 
 def show_games(server: Address, code: str, limit: int, *, as_json: bool) -> None:
-    games, more = run_command(_results(server, code, limit), server)
+    reading = read_pages(partial(tournament_games, code, server), lambda page: page.games, limit)
+    games, more = run_command(reading, server)
     if as_json:
         print_json({"games": games, "more": more})
         return
@@ -194,27 +194,15 @@ def _entrant(tournament: Tournament, wanted: str) -> Player:
     )
 
 
-async def _results(server: Address, code: str, limit: int) -> tuple[list[TournamentGame], bool]:
-    page = await tournament_games(code, server)
-    games = list(page.games)
-    while page.next is not None and len(games) <= limit:
-        page = await tournament_games(code, server, page.next)
-        games += page.games
-    return games[:limit], len(games) > limit
-
-
 async def _lists(
     server: Address, limit: int
 ) -> tuple[list[TournamentSummary], list[TournamentSummary], bool]:
-    page, own = await listed_tournaments(server), []
-    listed = list(page.tournaments)
-    while page.next is not None and len(listed) <= limit:
-        page = await listed_tournaments(server, page.next)
-        listed += page.tournaments
+    listed, more = await read_pages(partial(listed_tournaments, server), lambda page: page.tournaments, limit)
+    own = []
     with contextlib.suppress(NoPlayer):
         async with Terminal(server).connected() as client:
             own = list(await client.my_tournaments())
-    return own, listed[:limit], len(listed) > limit
+    return own, listed, more
 
 
 def _summaries(summaries: list[TournamentSummary]) -> str:

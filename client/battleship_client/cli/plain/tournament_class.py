@@ -19,14 +19,12 @@ from battleship_client import (
     look_up_tournament,
 )
 from battleship_client.bots import Bot, BotError
-from battleship_client.bots.arena.entrants import Entrant, gather, named
-from battleship_client.bots.arena.process_bot import ProcessBot
+from battleship_client.bots.arena.entrants import Entrant, named
+from battleship_client.bots.arena.process_bot import in_one_process
 from battleship_client.bots.arena.tournament import cores
 from battleship_client.bots.loading import prepare, start
-from battleship_client.bots.programs.program import Program
-from battleship_client.bots.programs.program_bot import ProgramBot
 from battleship_client.cli.concurrency import first
-from battleship_client.cli.errors import BadOption, Problem
+from battleship_client.cli.errors import Problem, cannot_write_home
 from battleship_client.cli.flows.tournament import latest
 from battleship_client.cli.identity import guest_files
 from battleship_client.cli.identity.guest import sign_in
@@ -34,13 +32,13 @@ from battleship_client.cli.identity.organiser import as_organiser, find_organise
 from battleship_client.cli.identity.terminal import Terminal
 from battleship_client.cli.plain import standings
 from battleship_client.cli.plain.bot import fit_name
+from battleship_client.cli.plain.bot_specs import find_bots
 from battleship_client.cli.plain.commentary import Commentary
 from battleship_client.cli.plain.console import Console
 from battleship_client.cli.plain.runner import run_command
 from battleship_client.cli.plain.tournament_bot import TournamentBot
 from battleship_client.cli.text import hints, tournaments
 from battleship_client.cli.text.layout import count, printable
-from battleship_client.loadtest.run.open_files import make_room_for
 from battleship_client.sdk.threads import run_in_thread
 from battleship_client.sdk.tournaments import is_finished, own_state
 from battleship_shared.tournament.terms import TournamentStatus
@@ -58,20 +56,12 @@ class Options:
 
 
 def run(server: Address, code: str, specs: Sequence[str], options: Options) -> None:
-    try:
-        specs, passed_over = gather(specs, keep_going=True)
-    except BotError as fault:
-        raise BadOption(str(fault)) from None
-    if not specs:
-        raise BadOption(f"None of these is a bot: {', '.join(passed_over)}.")
+    specs, passed_over = find_bots(specs, keep_going=True, files_each=_FILES_FOR_A_BOT)
     known = run_command(look_up_tournament(code, server), server)
     if is_finished(known):
         raise Problem(f"{known.name} has finished.")
     if options.start:
         find_organiser(server, known)
-    # If the system has too few, each bot that cannot start says so.
-    with contextlib.suppress(ValueError):
-        make_room_for(_FILES_FOR_A_BOT * len(specs))
     console = Console()
     console.say(*standings.heading(known))
     if passed_over:
@@ -138,27 +128,19 @@ class _Class:
         except guest_files.InUse:
             raise Problem(f"{entrant.name} is already playing this tournament from this computer.") from None
         except OSError as fault:
-            raise Problem(
-                f"Cannot save the bots' players in {lock.parent}: {fault.strerror}. "
-                "BATTLESHIP_HOME chooses another folder."
-            ) from None
+            raise cannot_write_home("save the bots' players", lock.parent, fault) from None
 
     async def _load(self, entrant: Entrant) -> Bot | None:
         def on_print(line: str) -> None:
             if not self._options.quiet:
                 sys.stderr.write(printable(f"[{entrant.name}] {line}\n"))
 
-        bot: ProcessBot | ProgramBot
         try:
             async with self._loading:
                 found = await run_in_thread(lambda: prepare(entrant.spec))
                 if isinstance(found, str):
                     return start(found)
-                if isinstance(found, Program):
-                    bot = ProgramBot(found, max_processes=1)
-                    bot.move_seconds, bot.on_print = self._options.move_seconds, on_print
-                else:
-                    bot = ProcessBot(found, self._options.move_seconds, on_print)
+                bot = in_one_process(found, self._options.move_seconds, on_print)
                 self._held.callback(bot.close)
                 await run_in_thread(bot.start)
         except BotError as fault:

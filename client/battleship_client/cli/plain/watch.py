@@ -10,7 +10,7 @@ from battleship_client.cli.flows.watch import LINGER_SECONDS, WatchFlow
 from battleship_client.cli.plain.boards import LEGEND
 from battleship_client.cli.plain.commentary import Commentary
 from battleship_client.cli.plain.console import Console
-from battleship_client.cli.plain.runner import SCRIPT_RECONNECT_SECONDS, run_command
+from battleship_client.cli.plain.runner import reconnect_limit, run_command
 from battleship_client.cli.text import hints, names, sentences
 
 
@@ -20,9 +20,9 @@ def run(server: Address, game: str | None, pool: str | None) -> None:
 
 async def _watch(server: Address, code: str | None, pool: str | None) -> None:
     console = Console()
-    patience = None if console.interactive else SCRIPT_RECONNECT_SECONDS
+    limit = reconnect_limit(attended=console.interactive)
     # Always a new guest: a player's token would show that player's ships to whoever is at this screen.
-    async with Client(server, give_up_after=patience) as client:
+    async with Client(server, give_up_after=limit) as client:
         commentary = Commentary(client, console)
         await commentary.narrate(WatchFlow(client, PlainWatchUI(commentary), pool=pool).run(code))
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from battleship_client import Address, ConnectionFailed, Refusal, live_games
-from battleship_client.cli.errors import Problem
+from battleship_client.cli.errors import cannot_write_home
 from battleship_client.cli.identity import guest_files
 from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.private_address import PrivateAddress
@@ -85,9 +85,6 @@ def _claim_first(folders: Iterator[Path], stack: contextlib.ExitStack) -> Path |
         except Timeout:
             continue
         except OSError as fault:
-            raise Problem(
-                f"Cannot keep a private server's games in {folder}: {fault.strerror}. "
-                "BATTLESHIP_HOME chooses another folder."
-            ) from None
+            raise cannot_write_home("keep a private server's games", folder, fault) from None
         return folder
     return None

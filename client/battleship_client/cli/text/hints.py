@@ -10,6 +10,7 @@ from pathlib import Path
 from battleship_client import DEFAULT_SERVER, Address
 from battleship_client.cli.private_address import PrivateAddress
 
+LOCAL_LINK = "That link works on this computer only: see battleship-server --lan."
 START_A_SERVER = "Start one with battleship-server (in a clone, ./scripts/serve), or give --server."
 
 

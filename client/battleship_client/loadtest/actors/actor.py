@@ -14,7 +14,7 @@ from battleship_client.loadtest.report.stats import Count, count_name
 from battleship_client.sdk.backoff import backoff
 from battleship_shared import ErrorCode
 
-_LONGEST_BACKOFF = 6
+_BACKOFF_STEPS = 6
 
 
 class Actor(FrameObserver):
@@ -58,7 +58,7 @@ class Actor(FrameObserver):
                 client.drop()
                 await client.close()
             self.on_lost()
-            await asyncio.sleep(backoff(_LONGEST_BACKOFF))
+            await asyncio.sleep(backoff(_BACKOFF_STEPS))
 
     def drop_socket(self) -> None:
         if self.client is not None and self.client.connected and not self.is_resuming:
@@ -142,7 +142,7 @@ class Actor(FrameObserver):
                     self.replace_guest()
                 else:
                     self.refused_with = fault.code
-            await asyncio.sleep(backoff(min(tries, _LONGEST_BACKOFF)))
+            await asyncio.sleep(backoff(min(tries, _BACKOFF_STEPS)))
         self._token = client.token
         return client
 
@@ -178,7 +178,7 @@ class Actor(FrameObserver):
                     raise
                 self.stats.trouble = str(fault)
                 refusals += 1
-                await asyncio.sleep(backoff(min(refusals, _LONGEST_BACKOFF)))
+                await asyncio.sleep(backoff(min(refusals, _BACKOFF_STEPS)))
 
     def _is_free(self) -> bool:
         """The last game is followed all through the next, in case a failover takes its ending back."""

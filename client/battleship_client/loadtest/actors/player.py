@@ -13,12 +13,11 @@ from battleship_client.bots.online import choose_fleet
 from battleship_client.loadtest.actors.actor import Actor
 from battleship_client.loadtest.checks.tracked_game import TrackedGame
 from battleship_client.loadtest.checks.tracker import GameTracker
-from battleship_client.sdk.backoff import backoff
+from battleship_client.sdk.backoff import SHORT_BACKOFF_STEPS, short_backoff
 from battleship_client.sdk.threads import run_in_thread
 from battleship_shared import Chart, Picture, Square
 
 _FLEETS_KEPT = 8
-_LONGEST_BACKOFF = 5
 
 
 @dataclass
@@ -114,13 +113,13 @@ class Player(Actor):
                     await client.resign(game)
                     return
                 if picture is None or picture.seat is None or picture.outcome is not None:
-                    await asyncio.sleep(backoff(_LONGEST_BACKOFF))
+                    await asyncio.sleep(short_backoff(SHORT_BACKOFF_STEPS))
                     await client.watch(game)
                 elif picture.my_turn or await client.wait_for_turn(picture):
                     await self._move(client, tracked, picture)
                 refusals = 0
             except Refusal:
-                await asyncio.sleep(backoff(min(refusals, _LONGEST_BACKOFF)))
+                await asyncio.sleep(short_backoff(refusals))
                 refusals += 1
             except Exception as fault:
                 if isinstance(fault, BotError) or not client.closed:

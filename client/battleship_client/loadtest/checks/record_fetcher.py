@@ -8,12 +8,11 @@ from typing import TypeVar
 from battleship_client.loadtest.checks.tracked_game import TrackedGame
 from battleship_client.loadtest.report.stats import Stats, count_name
 from battleship_client.sdk.address import Address
-from battleship_client.sdk.backoff import backoff
+from battleship_client.sdk.backoff import short_backoff
 from battleship_client.sdk.errors import ConnectionFailed
 from battleship_shared import ErrorCode, Refusal
 
 _AT_ONCE = 4
-_LONGEST_BACKOFF = 5
 _Body = TypeVar("_Body")
 
 
@@ -47,7 +46,7 @@ class RecordFetcher:
                 else:
                     self.served += 1
                     return record
-                await asyncio.sleep(backoff(min(tries, _LONGEST_BACKOFF)))
+                await asyncio.sleep(short_backoff(tries))
         finally:
             tracked.queued = False
         return None

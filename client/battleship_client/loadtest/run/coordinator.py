@@ -2,12 +2,12 @@
 
 import contextlib
 import multiprocessing
-import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from battleship_client.bots import BotError
 from battleship_client.bots.loading import Prepared, prepare
+from battleship_client.bots.processes.signals import handling_signals, ignoring_ctrl_c
 from battleship_client.loadtest.plan import Plan
 from battleship_client.loadtest.report.series import Interval, is_due, point
 from battleship_client.loadtest.report.stats import Stats
@@ -38,7 +38,7 @@ class Run(RunStatus):
             return
         began = time.monotonic()
         shown_at, shown_phase = 0.0, self.phase
-        with _on_signals(self._interrupt), scraping(self):
+        with handling_signals(self._interrupt), scraping(self):
             try:
                 for share in self.plan.shares():
                     self._workers.append(_Worker(share, bot))
@@ -93,8 +93,7 @@ class _Worker:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=work, args=(plan, bot, theirs), daemon=True)
-        # The child inherits this, and so is deaf to Ctrl-C even while it starts.
-        with _on_signals(signal.SIG_IGN, [signal.SIGINT]):
+        with ignoring_ctrl_c():
             self._process.start()
         theirs.close()
 
@@ -122,16 +121,3 @@ class _Worker:
         self._process.kill()
         self._process.join()
         self._pipe.close()
-
-
-@contextlib.contextmanager
-def _on_signals(
-    handler: Callable[..., None] | signal.Handlers, numbers: list[signal.Signals] | None = None
-) -> Iterator[None]:
-    numbers = numbers or [signal.SIGINT, signal.SIGTERM]
-    before = [signal.signal(number, handler) for number in numbers]
-    try:
-        yield
-    finally:
-        for number, old in zip(numbers, before, strict=True):
-            signal.signal(number, old)

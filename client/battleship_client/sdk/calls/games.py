@@ -1,6 +1,5 @@
 """Starting, playing and watching games."""
 
-import secrets
 import time
 from collections.abc import Iterable
 from typing import cast
@@ -10,6 +9,7 @@ from battleship_client.sdk.address import parse_game
 from battleship_client.sdk.calls.connection import Connection
 from battleship_client.sdk.errors import not_followed, too_old
 from battleship_client.sdk.games import awaits_rating
+from battleship_client.sdk.requests import random_id
 from battleship_client.sdk.session import PLAYERS
 from battleship_shared import ErrorCode, Picture, Placement, Refusal, Shot, Square, parse_square
 from battleship_shared.game.rules import DEFAULT_RULE_SET
@@ -71,7 +71,7 @@ class GameCalls(Connection):
         if rated and PLAYERS not in self._session.features:
             # It would pass over the field, and open an invite that is not rated.
             raise too_old("rate a game")
-        command = commands.Invite(rules, _fleet(fleet), turn_seconds, listed, _request_id(), rated)
+        command = commands.Invite(rules, _fleet(fleet), turn_seconds, listed, random_id(), rated)
         async with self._opening:
             answer = await self._ask(command)
         if isinstance(answer, Snapshot):
@@ -85,7 +85,7 @@ class GameCalls(Connection):
         """Start a game against the server's own player, who answers each move at once."""
         if level not in list(Level):
             raise Refusal(ErrorCode.BAD_LEVEL, f"The computer's levels are {', '.join(Level)}.")
-        command = commands.Computer(Level(level), rules, _fleet(fleet), _request_id())
+        command = commands.Computer(Level(level), rules, _fleet(fleet), random_id())
         async with self._opening:
             return self._picture_of(await self._ask(command))
 
@@ -231,10 +231,6 @@ class GameCalls(Connection):
 
 def _code(game: GameLike) -> str:
     return parse_game(game)[1] if isinstance(game, str) else game.game
-
-
-def _request_id() -> str:
-    return secrets.token_urlsafe(12)
 
 
 def _fleet(ships: Ships) -> tuple[Placement, ...] | None:

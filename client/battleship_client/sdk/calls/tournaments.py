@@ -2,16 +2,16 @@
 
 import asyncio
 import contextlib
-import secrets
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import cast
 
 from battleship_client.sdk import http
 from battleship_client.sdk.address import parse_player, parse_tournament
-from battleship_client.sdk.backoff import backoff
+from battleship_client.sdk.backoff import short_backoff
 from battleship_client.sdk.calls.connection import Connection
 from battleship_client.sdk.errors import GAME_GONE
+from battleship_client.sdk.requests import random_id
 from battleship_client.sdk.tournaments import followed, is_finished, is_still_in, own_state
 from battleship_shared import ErrorCode, Picture, Placement, Player, Refusal
 from battleship_shared.game.rules import DEFAULT_RULE_SET
@@ -34,7 +34,6 @@ from battleship_shared.tournament.terms import (
 
 TournamentLike = str | Tournament | TournamentSummary
 _FEATURE = "tournaments"
-_LONGEST_BACKOFF = 5
 
 
 class TournamentCalls(Connection):
@@ -76,7 +75,7 @@ class TournamentCalls(Connection):
             entrants=entrants,
             rated=rated,
             listed=listed,
-            request_id=secrets.token_urlsafe(12),
+            request_id=random_id(),
         )
         return await self._ask_about(command)
 
@@ -194,7 +193,7 @@ class TournamentCalls(Connection):
                     return
             tries += 1
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(backoff(min(tries, _LONGEST_BACKOFF))):
+                async with asyncio.timeout(short_backoff(tries)):
                     await self.wait_until(lambda: self._game_in(code))
 
     async def _send_ready(self, ready: commands.Ready) -> None:

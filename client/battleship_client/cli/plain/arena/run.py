@@ -1,8 +1,7 @@
 """A run of the arena: progress, prints and faults on stderr, and the report on stdout."""
 
 import contextlib
-import signal
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,18 +10,19 @@ import typer
 
 from battleship_client.bots import BotError, folders
 from battleship_client.bots.arena.duel import Terms
-from battleship_client.bots.arena.entrants import Entrant, gather, is_folder, named
+from battleship_client.bots.arena.entrants import Entrant, is_folder, named
 from battleship_client.bots.arena.records import SavedGames
 from battleship_client.bots.arena.referee import Played, Printed
 from battleship_client.bots.arena.schedule import default_games
 from battleship_client.bots.arena.standings import Report, Standings
 from battleship_client.bots.arena.tournament import Loaded, News, Tournament
+from battleship_client.bots.processes.signals import handling_signals
 from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.plain.arena.display import Display
 from battleship_client.cli.plain.arena.report import describe, describe_fault
 from battleship_client.cli.plain.arena.sheet import sheet
+from battleship_client.cli.plain.bot_specs import find_bots
 from battleship_client.cli.text.layout import count, printable
-from battleship_client.loadtest.run.open_files import make_room_for
 from battleship_shared.protocol.commands import Level
 
 _FILES_FOR_A_BOT = 4
@@ -42,22 +42,14 @@ class Options:
 
 def run(specs: Sequence[str], terms: Terms, options: Options) -> None:
     keep_going = terms.keep_going or any(map(is_folder, specs))
-    try:
-        specs, passed_over = gather(specs, keep_going=keep_going)
-    except BotError as fault:
-        raise BadOption(str(fault)) from None
-    if not specs:
-        raise BadOption(f"None of these is a bot: {', '.join(passed_over)}.")
+    specs, passed_over = find_bots(specs, keep_going=keep_going, files_each=_FILES_FOR_A_BOT)
     _check_outputs(options)
-    # If the system has too few, each bot that cannot start says so.
-    with contextlib.suppress(ValueError):
-        make_room_for(_FILES_FOR_A_BOT * len(specs))
     terms = replace(terms, keep_going=keep_going, keep_moves=options.save is not None)
     arena = _Run(named(specs if len(specs) > 1 else [*specs, str(Level.HARD)]), terms, options)
     if passed_over:
         arena.display.say([f"Passed over, as not bots: {', '.join(passed_over)}"])
     stop: Exception | None = None
-    with arena.stopped_by_signals():
+    with handling_signals(arena.note_signal):
         try:
             arena.run()
         except (BotError, _CannotSave) as fault:
@@ -82,19 +74,9 @@ class _Run:
         self._broken: dict[int, BotError] = {}
         self._saved = SavedGames(options.save, entrants, terms) if options.save else None
 
-    @contextlib.contextmanager
-    def stopped_by_signals(self) -> Iterator[None]:
-        """Between two games' results and not in the middle of one. A second Ctrl-C cannot lose the report."""
-
-        def note(number: int, _: object) -> None:
-            self.signal = number
-
-        before = {number: signal.signal(number, note) for number in (signal.SIGINT, signal.SIGTERM)}
-        try:
-            yield
-        finally:
-            for number, handler in before.items():
-                signal.signal(number, handler)
+    def note_signal(self, number: int, _: object) -> None:
+        """The run stops between two results and never during one, so a second Ctrl-C cannot lose the report."""
+        self.signal = number
 
     def run(self) -> None:
         specs, options = [entrant.spec for entrant in self._entrants], self._options

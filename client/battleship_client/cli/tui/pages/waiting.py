@@ -3,7 +3,6 @@
 import time
 from typing import ClassVar
 
-import segno
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -11,6 +10,7 @@ from textual.containers import Horizontal, Vertical
 from battleship_client import Client, Invited, Lobby
 from battleship_client.cli.flows.lobby import follow_lobby
 from battleship_client.cli.text import names, ratings, rule_text, sentences
+from battleship_client.cli.text.qr import qr_lines
 from battleship_client.cli.tui import labels
 from battleship_client.cli.tui.pages.page import Choice, Page
 from battleship_client.cli.tui.scene import fleet_scene
@@ -171,13 +171,7 @@ def _preview(rules: Rules, fleet: Fleet) -> BoardPanel:
 
 
 def _qr_code(link: str) -> Text:
-    """Two modules to a character. It is left out if the link is so long that it would not fit."""
+    """It is left out if the link is so long that it would not fit."""
     if len(link.encode()) > _MOST_QR_BYTES:
         return Text()
-    rows = [list(row) for row in segno.make_qr(link, error="l").matrix_iter(border=2)]
-    rows.append([1] * len(rows))
-    lines = (
-        "".join("█▀▄ "[2 * bool(top) + bool(bottom)] for top, bottom in zip(upper, lower, strict=True))
-        for upper, lower in zip(rows[::2], rows[1::2], strict=True)
-    )
-    return Text("\n".join(lines), "#ffffff", no_wrap=True)
+    return Text("\n".join(qr_lines(link, border=2, inverted=True)), "#ffffff", no_wrap=True)

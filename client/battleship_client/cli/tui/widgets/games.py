@@ -71,10 +71,9 @@ def own_rows(
 ) -> dict[str, Text]:
     """What is still open comes first."""
     rows = {}
-    for game in client.games.values():
-        if game.seat is not None and game.outcome is None:
-            state = " your turn" if game.my_turn else " their turn"
-            rows[game.game] = _row(plain(f"v {sentences.opponent(game)}"), state, _OWN_COLUMNS)
+    for game in own_games.unfinished_games(client):
+        state = " your turn" if game.my_turn else " their turn"
+        rows[game.game] = _row(plain(f"v {sentences.opponent(game)}"), state, _OWN_COLUMNS)
     for invite in own_games.own_invites(client):
         rows[invite.game] = _row(plain(f"Invite {invite.game}"), " open", _OWN_COLUMNS)
     for each in tournaments:
