@@ -105,10 +105,12 @@ def _with_join_code(server: Address, join_code: str | None) -> Address:
 
 def read_bot(bot: str | None) -> str | None:
     """A misspelt file would be a player of its own. The file is not run."""
+    if bot is None:
+        return None
     from battleship_client.bots import BUILT_IN
     from battleship_client.bots.programs.program import command
 
-    if bot is None or bot in BUILT_IN or os.path.exists(bot) or command(bot):  # noqa: PTH110 - Path's raises on a long name
+    if bot in BUILT_IN or os.path.exists(bot) or command(bot):  # noqa: PTH110 - Path's raises on a long name
         return bot
     raise BadOption(f"--bot: {bot} is neither a file nor one of {', '.join(BUILT_IN)}.")
 

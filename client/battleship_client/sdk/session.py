@@ -1,11 +1,13 @@
 """One player's link to the server, kept up over as many sockets as it takes."""
 
+from __future__ import annotations
+
 import asyncio
 import math
 import time
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
-from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
 from battleship_client.sdk import transport
@@ -29,6 +31,9 @@ from battleship_shared.protocol.messages import (
     Snapshot,
     Welcome,
 )
+
+if TYPE_CHECKING:
+    from websockets.asyncio.client import ClientConnection
 
 PLAYERS = "players"
 """The feature of a node that has registration, devices and ratings."""

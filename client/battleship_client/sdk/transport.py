@@ -1,13 +1,15 @@
-"""One websocket, and its faults in plain words."""
+"""One websocket, and its faults in plain words.
+
+`websockets.asyncio` is slow to import and many commands open no socket, so it is imported on first use.
+"""
 
 import errno
 import os
 import socket
 import ssl
+from typing import TYPE_CHECKING
 
 import msgspec
-from websockets.asyncio.client import ClientConnection, connect
-from websockets.asyncio.server import broadcast
 from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidStatus, WebSocketException
 from websockets.frames import CloseCode
 
@@ -19,13 +21,18 @@ from battleship_shared.protocol.codec import decode_message, encode
 from battleship_shared.protocol.commands import Command
 from battleship_shared.protocol.messages import Error, Message
 
+if TYPE_CHECKING:
+    from websockets.asyncio.client import ClientConnection
+
 OPEN_SECONDS = 5
 CLOSE_SECONDS = 1
 NOT_BATTLESHIP = "what answers there is not a Battleship server"
 
 
-async def open_socket(address: Address, heartbeat: float) -> ClientConnection:
+async def open_socket(address: Address, heartbeat: float) -> "ClientConnection":
     """A silent link fails within two heartbeats and CLOSE_SECONDS."""
+    from websockets.asyncio.client import connect
+
     try:
         return await connect(
             address.socket_url,
@@ -41,8 +48,10 @@ async def open_socket(address: Address, heartbeat: float) -> ClientConnection:
         raise failed_to_connect(address, fault) from fault
 
 
-def send(connection: ClientConnection, command: Command) -> None:
+def send(connection: "ClientConnection", command: Command) -> None:
     """Write without waiting, so that commands leave in the order given. A closed socket drops them."""
+    from websockets.asyncio.server import broadcast
+
     broadcast([connection], encode(command), text=True)
 
 

@@ -8,7 +8,6 @@ from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 
 from battleship_client import Address, Cause, Client, ErrorCode, Refusal
-from battleship_client.bots import BUILT_IN
 from battleship_client.cli.errors import Problem, cannot_write_home
 from battleship_client.cli.identity import guest_files
 from battleship_client.cli.identity.guest_files import Saved
@@ -31,6 +30,8 @@ class Terminal:
         self.bot = bot
         self.folder = guest_files.folder_for(server)
         if bot is not None:
+            from battleship_client.bots import BUILT_IN
+
             identity = bot if bot in BUILT_IN else str(Path(bot).resolve())
             self.folder /= f"bot-{hashlib.sha256(os.fsencode(identity)).hexdigest()[:12]}"
         self.file = self.folder / guest_files.FIRST

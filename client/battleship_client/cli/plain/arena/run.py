@@ -75,7 +75,7 @@ class _Run:
         self._saved = SavedGames(options.save, entrants, terms) if options.save else None
 
     def note_signal(self, number: int, _: object) -> None:
-        """The run stops between two results and never during one, so a second Ctrl-C cannot lose the report."""
+        """The run stops only between two results, so even a second Ctrl-C cannot lose the report."""
         self.signal = number
 
     def run(self) -> None:
