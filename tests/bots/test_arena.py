@@ -4,14 +4,14 @@ from itertools import combinations
 import pytest
 
 from battleship_client.bots import BotError, load_bot
+from battleship_client.bots.arena.coordinator import shares
 from battleship_client.bots.arena.duel import Terms, deal, play_duel
 from battleship_client.bots.arena.entrants import named
 from battleship_client.bots.arena.position import Position
 from battleship_client.bots.arena.records import SavedGames
-from battleship_client.bots.arena.rerun import lead_up
+from battleship_client.bots.arena.rerun import replay_to
 from battleship_client.bots.arena.schedule import default_games, fixtures
 from battleship_client.bots.arena.standings import average, proportion
-from battleship_client.bots.arena.tournament import shares
 from battleship_shared import RULE_SETS
 from battleship_shared.record.verify import read_record, verify
 from tests.bots.arena import report
@@ -175,11 +175,11 @@ def test_a_position_brings_a_bot_back_to_its_fault_with_its_memory_and_its_chanc
     duel = play_duel([load_bot(path), load_bot("random")], Terms(rules, 1, seed=1, own_fleets=True), "", 0)
     word = duel.positions[0].encode()
     position = Position.decode(f"{word[:20]}\r\n {word[20:]}")
-    reached = lead_up(load_bot(path), position)
+    reached = replay_to(load_bot(path), position)
     with pytest.raises(BotError) as again:
         reached.aim(reached.chart, position.due)
     assert (str(again.value), reached.strayed_at) == (str(duel.faults[0]), None)
-    changed = lead_up(load_bot(write(SWEEPER, "changed.py")), position)
+    changed = replay_to(load_bot(write(SWEEPER, "changed.py")), position)
     assert (changed.strayed_at, changed.chart.shots) == (1, reached.chart.shots)
     for damaged in (word[:-2], word.replace(".", "x."), "", "classic."):
         with pytest.raises(ValueError, match="not a whole position"):

@@ -48,7 +48,7 @@ class Bot(ABC):
         return random_fleet(rules, self._rng)
 
     def seed(self, seed: int) -> None:
-        """Make the chances that it takes from here on repeatable."""
+        """Make its random choices repeatable from here on."""
         self._rng.seed(seed)
 
     def stuck(self, thread: Thread, problem: str) -> BotError:

@@ -13,7 +13,7 @@ from typing import Any
 
 import battleship_shared
 from battleship_client.bots.bot import BotError
-from battleship_client.bots.loaded import new_module
+from battleship_client.bots.bot_modules import new_module
 
 _RETURNING = "__returning__"
 _LONGEST_CAUSE = 2000

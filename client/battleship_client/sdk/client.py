@@ -1,4 +1,4 @@
-"""The SDK's front door."""
+"""`Client`, which joins the calls of every subject in one class."""
 
 from battleship_client.sdk.calls.games import GameCalls
 from battleship_client.sdk.calls.players import PlayerCalls

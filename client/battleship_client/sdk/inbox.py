@@ -9,7 +9,7 @@ from battleship_client.sdk.errors import GAME_GONE
 from battleship_client.sdk.events import EventQueue
 from battleship_client.sdk.games import Games
 from battleship_client.sdk.requests import Requests
-from battleship_client.sdk.tournaments import REFRESH, Tournaments
+from battleship_client.sdk.tournaments import TOURNAMENT_REFRESH_REF, Tournaments
 from battleship_shared import ErrorCode
 from battleship_shared.protocol.commands import Command, Unwatch, Watch
 from battleship_shared.protocol.messages import (
@@ -29,8 +29,9 @@ from battleship_shared.protocol.picture import Gap
 from battleship_shared.record.entries import Reason
 from battleship_shared.record.record import Outcome
 
-_REFRESH = "refresh:"
-_EVICT = "evict"
+# The `ref`s of the commands that the inbox sends by itself. A refresh has the code after it.
+_GAME_REFRESH_REF = "refresh:"
+_EVICT_REF = "evict"
 _WITHDRAWN = Outcome(winner=None, reason=Reason.ABORTED, fleets=((), ()), salts=())
 
 
@@ -72,7 +73,7 @@ class Inbox:
             self._note(message)
         self.requests.receive(message)
         if evicted := self.games.evict():
-            self._send(Unwatch(evicted, ref=_EVICT))
+            self._send(Unwatch(evicted, ref=_EVICT_REF))
 
     def _apply(self, message: Invited | Snapshot | GameEvent) -> None:
         try:
@@ -86,10 +87,10 @@ class Inbox:
                 self.tournaments.note(game)
 
     def _note(self, error: Error) -> None:
-        if error.ref is not None and error.ref.startswith(_REFRESH):
-            self._refresh_refused(error.ref.removeprefix(_REFRESH), error)
-        elif error.ref is not None and error.ref.startswith(REFRESH):
-            if not self.tournaments.retry_or_forget(error.ref.removeprefix(REFRESH), error):
+        if error.ref is not None and error.ref.startswith(_GAME_REFRESH_REF):
+            self._refresh_refused(error.ref.removeprefix(_GAME_REFRESH_REF), error)
+        elif error.ref is not None and error.ref.startswith(TOURNAMENT_REFRESH_REF):
+            if not self.tournaments.retry_or_forget(error.ref.removeprefix(TOURNAMENT_REFRESH_REF), error):
                 self.events.put(Error(error.code, error.message, None))
         elif error.ref is None and error.game is not None and error.code in GAME_GONE:
             self._lose(error.game, error)
@@ -99,7 +100,7 @@ class Inbox:
 
     def _refresh(self, game: str) -> None:
         self._refreshes[game] += 1
-        self._send(Watch(game, ref=_REFRESH + game))
+        self._send(Watch(game, ref=_GAME_REFRESH_REF + game))
 
     def _refresh_again(self, game: str) -> None:
         if game in self._refreshes and game in self.games:

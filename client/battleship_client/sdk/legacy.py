@@ -23,7 +23,7 @@ class LegacyRequests:
         self._sent_with_ids = True
         """Whether the node to which the waiting requests last went knows `request_id`."""
         self._discovered: dict[str, Invited | Snapshot | None] = {}
-        """The games that a welcome has been the first to tell of, since requests last flowed."""
+        """The games that a welcome has been the first to tell of, since the connection was last up."""
         self._unwatched: deque[str] = deque(maxlen=_UNWATCHED_KEPT)
 
     def observe(self, message: Message) -> None:

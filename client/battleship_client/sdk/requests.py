@@ -14,7 +14,7 @@ from battleship_shared.protocol.codec import encode
 from battleship_shared.protocol.commands import Command, Fire, Rematch, Say
 from battleship_shared.protocol.messages import Error, Message, Snapshot
 
-Test = Callable[[Message], bool]
+Condition = Callable[[Message], bool]
 
 
 def random_id() -> str:
@@ -25,7 +25,7 @@ def random_id() -> str:
 class Request:
     """A command, or none for a mere wait. `answer` gets the first message that passes `until`."""
 
-    def __init__(self, ref: str, command: Command | None, until: Test | None) -> None:
+    def __init__(self, ref: str, command: Command | None, until: Condition | None) -> None:
         self.ref = ref
         self.command = None if command is None else replace(command, ref=ref)
         self.until = until
@@ -44,7 +44,7 @@ class Requests:
         self._send: Callable[[Command], None] | None = None
 
     @property
-    def flowing(self) -> bool:
+    def connected(self) -> bool:
         return self._send is not None
 
     @property
@@ -52,7 +52,7 @@ class Requests:
         """Those that have been sent, and so may have taken effect."""
         return [each for each in self._pending.values() if each.sends and not each.answer.done()]
 
-    def open(self, command: Command | None, until: Test | None = None) -> Request:
+    def open(self, command: Command | None, until: Condition | None = None) -> Request:
         """Without `until`, the answer is the reply that echoes the `ref`. Cancelling `answer` gives up."""
         if self.failure is not None:
             raise self.failure.with_traceback(None)
@@ -89,7 +89,7 @@ class Requests:
                 if ref == request.ref:
                     request.answer.set_result(message)
             else:
-                self._test(request, request.until, message)
+                self._check_condition(request, request.until, message)
             if request.retry and isinstance(message, Snapshot) and _game_of(request) == message.game:
                 # After `unavailable`, this is how the server says that it is back. A clock may be running.
                 self.send(request)
@@ -118,7 +118,7 @@ class Requests:
             if not request.answer.done():
                 request.answer.set_exception(failure)
 
-    def _test(self, request: Request, until: Test, message: Message) -> None:
+    def _check_condition(self, request: Request, until: Condition, message: Message) -> None:
         try:
             if until(message):
                 request.answer.set_result(message)

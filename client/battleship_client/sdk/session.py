@@ -35,13 +35,13 @@ from battleship_shared.protocol.messages import (
 if TYPE_CHECKING:
     from websockets.asyncio.client import ClientConnection
 
-PLAYERS = "players"
+PLAYERS_FEATURE = "players"
 """The feature of a node that has registration, devices and ratings."""
 _GREETING_SECONDS = 10
 _HELLO_TRIES = 3
 _STEADY_SECONDS = 1
 _CLOCK_SLACK_SECONDS = 2
-_PASSING = (ErrorCode.UNAVAILABLE, ErrorCode.RATE_LIMITED, ErrorCode.LIMIT_REACHED)
+_TRANSIENT = (ErrorCode.UNAVAILABLE, ErrorCode.RATE_LIMITED, ErrorCode.LIMIT_REACHED)
 
 
 class Session:
@@ -73,7 +73,7 @@ class Session:
         self._on_frame = on_frame
         self._on_disconnect = on_disconnect
         self._socket: ClientConnection | None = None
-        self._keeper: asyncio.Task[None] | None = None
+        self._task: asyncio.Task[None] | None = None
         self._failures = 0
         self._clock_asked_at = 0.0
 
@@ -82,9 +82,9 @@ class Session:
         return self._servers[0]
 
     async def open(self) -> None:
-        if self._keeper is not None or self.closed:
+        if self._task is not None or self.closed:
             raise RuntimeError("A client connects only once: make another, with this one's token.")
-        self._keeper = asyncio.create_task(self._keep(await self._connect_to_any()))
+        self._task = asyncio.create_task(self._stay_connected(await self._connect_to_any()))
 
     async def close(self) -> None:
         self.closed |= self.inbox.requests.failure is None
@@ -94,15 +94,15 @@ class Session:
         """Every call raises `failure` from now on, unless another came first."""
         if self.inbox.requests.failure is None:
             self._stop(failure)
-        if self._keeper is not None:
-            self._keeper.cancel()
-            await asyncio.wait([self._keeper])
+        if self._task is not None:
+            self._task.cancel()
+            await asyncio.wait([self._task])
         if self._socket is not None:
             await self._socket.close()
 
     async def wait_closed(self) -> None:
-        if self._keeper is not None:
-            await asyncio.wait([self._keeper])
+        if self._task is not None:
+            await asyncio.wait([self._task])
         if self.inbox.requests.failure is not None and not self.closed:
             raise self.inbox.requests.failure
 
@@ -115,7 +115,7 @@ class Session:
         self.clock_offset = round(now - 1000 * (asked_at + time.time()) / 2)
         self.clock_error = math.ceil(1000 * (time.time() - asked_at) / 2) + 1
 
-    async def _keep(self, socket: ClientConnection) -> None:
+    async def _stay_connected(self, socket: ClientConnection) -> None:
         try:
             while True:
                 reason = await self._listen(socket)
@@ -152,7 +152,7 @@ class Session:
                 return await self._connect_to_any()
             except (ConnectionFailed, Refusal) as fault:
                 patient = self._give_up_after is None or time.monotonic() - lost_at < self._give_up_after
-                if not (patient and _may_pass(fault)):
+                if not (patient and _is_transient(fault)):
                     raise
 
     async def _connect_to_any(self) -> ClientConnection:
@@ -160,7 +160,7 @@ class Session:
             try:
                 return await self._connect()
             except (ConnectionFailed, Refusal) as fault:
-                if not _may_pass(fault):
+                if not _is_transient(fault):
                     raise
         return await self._connect()
 
@@ -192,10 +192,10 @@ class Session:
             await asyncio.sleep(backoff(tries))
         if not isinstance(welcome, Welcome):
             raise transport.unreachable(self.server, transport.NOT_BATTLESHIP)
-        if (self._hello.link_code or self._hello.recovery_key) and PLAYERS not in welcome.features:
+        if (self._hello.link_code or self._hello.recovery_key) and PLAYERS_FEATURE not in welcome.features:
             # It has passed over the field, and made a new guest.
             raise too_old("sign in with a link code or a recovery key")
-        self._become(welcome.player, registered=welcome.registered)
+        self._set_player(welcome.player, registered=welcome.registered)
         self.token, self.features = welcome.token, welcome.features
         # Without the name, which would undo a renaming done elsewhere since.
         self._hello = Hello(VERSION, token=welcome.token, ref=self._hello.ref)
@@ -222,7 +222,7 @@ class Session:
             if isinstance(message, Renamed):
                 self.player, self.registered = message.player, message.registered
             elif isinstance(message, Registered):
-                self._become(message.player, registered=True)
+                self._set_player(message.player, registered=True)
             self._check_clock(message)
             self._legacy.observe(message)
             if self._legacy.needs_a_new_socket(message):
@@ -235,7 +235,7 @@ class Session:
                 raise SignedOut(banned=message.banned)
         return message
 
-    def _become(self, player: Player, *, registered: bool) -> None:
+    def _set_player(self, player: Player, *, registered: bool) -> None:
         if self.player is not None and (self.player, self.registered) != (player, registered):
             self.inbox.events.put(Renamed(player, registered))
         self.player, self.registered = player, registered
@@ -267,16 +267,16 @@ class Session:
         self.inbox.events.close()
 
 
-class _SentAway(ConnectionFailed):
+class _ClosedForGood(ConnectionFailed):
     """The server's close code forbids reconnecting."""
 
 
 def _raise_if_final(fault: Exception) -> None:
     if isinstance(fault, ConnectionClosed) and transport.is_final(fault):
-        raise _SentAway(f"Disconnected for good: {transport.explain(fault)}.") from None
+        raise _ClosedForGood(f"Disconnected for good: {transport.explain(fault)}.") from None
 
 
-def _may_pass(fault: ConnectionFailed | Refusal) -> bool:
+def _is_transient(fault: ConnectionFailed | Refusal) -> bool:
     if isinstance(fault, Refusal):
-        return fault.code in _PASSING
-    return not isinstance(fault, _SentAway | SignedOut)
+        return fault.code in _TRANSIENT
+    return not isinstance(fault, _ClosedForGood | SignedOut)

@@ -10,7 +10,7 @@ from battleship_shared.protocol.commands import Command, WatchTournament
 from battleship_shared.protocol.messages import Error, Tournament
 from battleship_shared.tournament.terms import EntrantState, TournamentStatus
 
-REFRESH = "tournament:"
+TOURNAMENT_REFRESH_REF = "tournament:"
 _STILL_IN = (EntrantState.IDLE, EntrantState.READY, EntrantState.PLAYING)
 
 
@@ -78,7 +78,7 @@ class Tournaments:
 
     def _refresh(self, code: str) -> None:
         self._refreshes[code] += 1
-        self._send(WatchTournament(code, ref=REFRESH + code))
+        self._send(WatchTournament(code, ref=TOURNAMENT_REFRESH_REF + code))
 
     def _refresh_again(self, code: str) -> None:
         if code in self._refreshes:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from battleship_client.cli.plain.load_report import describe
+from battleship_client.cli.plain.loadtest_report import describe
 from battleship_client.loadtest.report.status import RunStatus
 from battleship_client.loadtest.report.summary import report
 from tests.loadtest.command import loadtest

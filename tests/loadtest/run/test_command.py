@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from battleship_client.cli.plain.load_report import describe
+from battleship_client.cli.plain.loadtest_report import describe
 from tests.loadtest.command import loadtest, progress_until, result, started
 from tests.support.processes import free_port
 

@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from battleship_client.cli.plain.load_report import describe
+from battleship_client.cli.plain.loadtest_report import describe
 from battleship_client.loadtest.plan import Plan
 from battleship_client.loadtest.report.stats import Count, Fault, Stats, Window
 from battleship_client.loadtest.report.status import RunStatus
 from battleship_client.loadtest.report.summary import report
-from battleship_client.loadtest.run.limit import Search, find_limit
+from battleship_client.loadtest.run.find_limit import Search, find_limit
 from tests.loadtest.command import loadtest
 
 

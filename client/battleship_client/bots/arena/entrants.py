@@ -53,13 +53,13 @@ def named(specs: Sequence[str]) -> list[Entrant]:
     return entrants
 
 
-def plain(text: str) -> str:
-    """A file's name may hold bytes that are no text."""
+def valid_text(text: str) -> str:
+    """Replace the undecodable bytes that a file's name may hold."""
     return text.encode(errors="replace").decode()
 
 
 def _one_line(name: str) -> str:
-    return " ".join(plain(name).split())
+    return " ".join(valid_text(name).split())
 
 
 def _short_name(spec: str) -> str:

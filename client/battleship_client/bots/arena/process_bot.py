@@ -8,10 +8,10 @@ from threading import Thread
 import msgspec
 
 from battleship_client.bots.arena import worker
-from battleship_client.bots.arena.worker import Answer, Question, Setup, to_json
+from battleship_client.bots.arena.worker import Answer, Question, Setup, encode_path
 from battleship_client.bots.bot import Aimer, Bot, BotError
 from battleship_client.bots.loading import PythonFile
-from battleship_client.bots.processes.child import LOAD_SECONDS, Child, Trouble
+from battleship_client.bots.processes.child import LOAD_SECONDS, Child, ChildError
 from battleship_client.bots.programs.program import Program
 from battleship_client.bots.programs.program_bot import ProgramBot
 from battleship_shared import Chart, Fleet, Rules, Shot, Square
@@ -29,9 +29,9 @@ class ProcessBot(Bot):
 
     def __init__(self, bot: PythonFile | str, move_seconds: float, on_print: Callable[[str], None]) -> None:
         super().__init__(bot if isinstance(bot, str) else str(bot.path))
-        folder = None if isinstance(bot, str) or bot.folder is None else to_json(str(bot.folder))
+        folder = None if isinstance(bot, str) or bot.folder is None else encode_path(str(bot.folder))
         report_seconds = min(_LONGEST_BETWEEN_REPORTS, max(move_seconds / 3, 0.01))
-        self._setup = Setup(to_json(self.name), not isinstance(bot, str), folder, report_seconds)
+        self._setup = Setup(encode_path(self.name), not isinstance(bot, str), folder, report_seconds)
         self._move_seconds = move_seconds
         self._on_print = on_print
         self._child: Child | None = None
@@ -47,8 +47,8 @@ class ProcessBot(Bot):
             self._child = child = Child(
                 _COMMAND, is_answer=bool, on_print=self._on_print, variables=_VARIABLES
             )
-        except Trouble as trouble:
-            raise self._fault(trouble) from None
+        except ChildError as error:
+            raise self._fault(error) from None
         try:
             if self._closed:
                 child.close()
@@ -102,16 +102,16 @@ class ProcessBot(Bot):
                 if answer.running_at is None:
                     return answer
                 message, place = answer.running_at
-        except (Trouble, msgspec.DecodeError) as trouble:
+        except (ChildError, msgspec.DecodeError) as error:
             child.close()
-            garbled = Trouble("garbled", "It wrote over the arena's own messages, so it was stopped.")
-            raise self._fault(trouble if isinstance(trouble, Trouble) else garbled) from None
+            garbled = ChildError("garbled", "It wrote over the arena's own messages, so it was stopped.")
+            raise self._fault(error if isinstance(error, ChildError) else garbled) from None
         child.close()
         problem = f"Still running after {seconds:g} s, so it was stopped."
         raise BotError(message.replace(worker.PROBLEM, problem, 1), place, kind="hang")
 
-    def _fault(self, trouble: Trouble) -> BotError:
-        return BotError(f"{self.name}: {trouble}", self.name, kind=trouble.kind)
+    def _fault(self, error: ChildError) -> BotError:
+        return BotError(f"{self.name}: {error}", self.name, kind=error.kind)
 
 
 def in_one_process(

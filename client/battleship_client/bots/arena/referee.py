@@ -103,7 +103,7 @@ class Referee:
             self._tell(Failed(fault))
 
     def _withdraw_if_hopeless(self, place: int, fault: BotError | None) -> None:
-        """Or waiting for it in every game would take longer than all the rest."""
+        """A bot whose process never survives a game would make the arena wait for it in every one."""
         bot = self._bots[place]
         if fault is None or not isinstance(bot, ProcessBot | ProgramBot) or bot.running:
             self._proven.add(place)

@@ -8,7 +8,7 @@ from battleship_shared import Chart, Field
 
 
 @dataclass(frozen=True)
-class LeadUp:
+class Replayed:
     """`strayed_at` is the first move that the bot did not repeat. Its memory is then wiped."""
 
     chart: Chart
@@ -16,8 +16,8 @@ class LeadUp:
     strayed_at: int | None
 
 
-def lead_up(bot: Bot, position: Position) -> LeadUp:
-    """Ask for every earlier move again, so that the bot's memory and its chances are as they were."""
+def replay_to(bot: Bot, position: Position) -> Replayed:
+    """Ask for every earlier move again, so that the bot's memory and its random numbers are as they were."""
     bot.seed(position.seed)
     aim, strayed_at = bot.new_game(), None
     if position.placed and position.due:
@@ -28,7 +28,7 @@ def lead_up(bot: Bot, position: Position) -> LeadUp:
             aim, strayed_at = bot.new_game(), number
         for square in move:
             chart.mark(field.receive(square))
-    return LeadUp(chart, aim, strayed_at)
+    return Replayed(chart, aim, strayed_at)
 
 
 def _ask(aim: Aimer, chart: Chart, count: int) -> object:

@@ -9,7 +9,7 @@ from itertools import combinations
 from msgspec import Struct
 
 from battleship_client.bots.arena.duel import Duel, Terms
-from battleship_client.bots.arena.entrants import Entrant, plain
+from battleship_client.bots.arena.entrants import Entrant, valid_text
 from battleship_client.bots.arena.referee import WITHDRAWN
 from battleship_client.bots.arena.schedule import Match, round_robin
 from battleship_client.bots.bot import BotError
@@ -93,9 +93,9 @@ class Standings:
                 self._shots[place][shots] += 1
             if error := duel.faults[seat]:
                 key, when = (error.place, error.kind), (duel.number // 2, self._order[match], duel.number)
-                first, fault = self._faults[place].get(key, (when, Fault(plain(error.place), "", 0)))
+                first, fault = self._faults[place].get(key, (when, Fault(valid_text(error.place), "", 0)))
                 if when <= first:
-                    first, fault.message, position = when, plain(str(error)), duel.positions[seat]
+                    first, fault.message, position = when, valid_text(str(error)), duel.positions[seat]
                     if position and error.kind != WITHDRAWN:
                         fault.game, fault.against = duel.number + 1, self._entrants[match[1 - seat]].name
                         fault.position = position.encode()
@@ -121,10 +121,10 @@ class Standings:
         entrant, shots = self._entrants[place], self._shots[place]
         faults = [fault for _, fault in sorted(self._faults[place].values(), key=lambda seen: seen[0])]
         if error := self._broken.get(place):
-            faults = [Fault(plain(error.place), plain(str(error)), 0)]
+            faults = [Fault(valid_text(error.place), valid_text(str(error)), 0)]
         histogram = dict(sorted(shots.items()))
         rate, mean = proportion(wins, games), average(list(shots.elements()))
-        source = plain(entrant.spec)
+        source = valid_text(entrant.spec)
         return Standing(entrant.name, games, wins, rate, mean, histogram, faults, source, error is None)
 
 

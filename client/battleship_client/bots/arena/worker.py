@@ -17,7 +17,7 @@ from battleship_client.bots.source import OwnFiles
 from battleship_shared import Chart, Fleet, Rules, Shot, Square
 
 PROBLEM = "{problem}"
-"""Stands in a report of where the bot is, for whatever the arena has to say."""
+"""A placeholder in `running_at`, which the arena replaces with its reason for stopping the bot."""
 
 
 class Setup(Struct):
@@ -48,12 +48,12 @@ class Answer(Struct, omit_defaults=True):
     running_at: tuple[str, str] | None = None
 
 
-def to_json(text: str) -> str:
-    """JSON has no room for the bytes in a file's name that are no text."""
+def encode_path(text: str) -> str:
+    """A file's name may hold undecodable bytes, which JSON cannot carry."""
     return os.fsencode(text).decode("latin-1")
 
 
-def from_json(text: str) -> str:
+def decode_path(text: str) -> str:
     return os.fsdecode(text.encode("latin-1"))
 
 
@@ -72,7 +72,7 @@ class _Worker:
         found: str | PythonFile = setup.bot
         if setup.is_file:
             found = PythonFile(
-                Path(from_json(setup.bot)), Path(from_json(setup.folder)) if setup.folder else None
+                Path(decode_path(setup.bot)), Path(decode_path(setup.folder)) if setup.folder else None
             )
             sys.argv = [str(found.path)]
             watch = (OwnFiles(found.path), setup.report_seconds)

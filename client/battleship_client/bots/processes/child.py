@@ -22,10 +22,10 @@ _MAX_PRINTS = 200
 _MAX_PRINT_LENGTH = 1000
 _LAST_PRINTS = 30
 _POLL_SECONDS = 0.1
-_PARTING_SECONDS = 1
+_EXIT_SECONDS = 1
 
 
-class Trouble(Exception):
+class ChildError(Exception):
     """The process is of no more use. Faults of one `kind` are counted together."""
 
     def __init__(self, kind: str, message: str) -> None:
@@ -48,7 +48,7 @@ class Child:
         try:
             self._group = ProcessGroup(words, folder, variables or {})
         except OSError as fault:
-            raise Trouble("start", f"Cannot run {words[0]}: {fault.strerror}.") from None
+            raise ChildError("start", f"Cannot run {words[0]}: {fault.strerror}.") from None
         self._process = process = self._group.process
         assert process.stdin and process.stdout and process.stderr  # noqa: PT018
         self._input = process.stdin
@@ -78,10 +78,10 @@ class Child:
         self._bytes = self._prints = 0
         self.last_prints.clear()
         if not self._write(question):
-            raise Trouble("deaf", "It does not read its input, so it was stopped.")
+            raise ChildError("deaf", "It does not read its input, so it was stopped.")
 
     def answers(self, seconds: float) -> Iterator[str]:
-        """Those that come in that time. It raises `Trouble` if the process ends or floods its output."""
+        """Those that come in that time. It raises `ChildError` if the process ends or floods its output."""
         while seconds > 0:
             began = time.monotonic()
             try:
@@ -129,7 +129,7 @@ class Child:
             self._input.close()
         for reader in self._readers:
             if reader is not threading.current_thread():
-                reader.join(_PARTING_SECONDS)
+                reader.join(_EXIT_SECONDS)
 
     def _write(self, data: bytes) -> bool:
         """False if the pipe is full. A process that has ended is found out when it does not answer."""
@@ -140,15 +140,17 @@ class Child:
     def _check_for_a_flood(self) -> None:
         if self._bytes > MAX_OUTPUT_BYTES:
             limit = f"{MAX_OUTPUT_BYTES // 10**6} MB"
-            raise Trouble("flood", f"It flooded its output, with over {limit} in a move, so it was stopped.")
+            raise ChildError(
+                "flood", f"It flooded its output, with over {limit} in a move, so it was stopped."
+            )
 
-    def _ending(self) -> Trouble:
+    def _ending(self) -> ChildError:
         try:
-            status = self._process.wait(_PARTING_SECONDS)
+            status = self._process.wait(_EXIT_SECONDS)
         except subprocess.TimeoutExpired:
-            return Trouble("exit", "It closed its output, so it was stopped.")
+            return ChildError("exit", "It closed its output, so it was stopped.")
         cause = f" ({signal.strsignal(-status)})" if status < 0 else ""
-        return Trouble("exit", f"It exited, with status {status}{cause}.")
+        return ChildError("exit", f"It exited, with status {status}{cause}.")
 
     def _read(self, stream: IO[bytes], is_answer: Callable[[str], bool] | None) -> None:
         def take(data: bytes) -> None:

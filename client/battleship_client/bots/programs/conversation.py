@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from battleship_client.bots.bot import BotError
-from battleship_client.bots.processes.child import LOAD_SECONDS, Child, Trouble
+from battleship_client.bots.processes.child import LOAD_SECONDS, Child, ChildError
 from battleship_client.bots.programs import protocol
 from battleship_client.bots.programs.program import Program
 from battleship_shared.errors import quoted
@@ -28,8 +28,8 @@ class Conversation:
             self.child = Child(
                 program.words, folder=program.folder, is_answer=self._is_answer, on_print=on_print
             )
-        except Trouble as trouble:
-            raise program.fault(trouble.kind, str(trouble)) from None
+        except ChildError as error:
+            raise program.fault(error.kind, str(error)) from None
 
     def wait_until_ready(self) -> list[str]:
         """Starting up counts towards no move."""
@@ -46,8 +46,8 @@ class Conversation:
                     self.offers = protocol.split(answer)[1].lower().split()
                 elif in_vain:
                     raise self._silence(f"{waited} s")
-        except Trouble as trouble:
-            raise self._fault(trouble) from None
+        except ChildError as error:
+            raise self._fault(error) from None
         return self.offers
 
     def ask(self, lines: Sequence[str], keyword: str, seconds: float) -> str:
@@ -56,7 +56,7 @@ class Conversation:
         try:
             while extra := self.child.unasked_answer():
                 if self._keyword != protocol.READY:
-                    raise Trouble(
+                    raise ChildError(
                         "twice", f"It answered one question twice: {quoted(extra)} was not asked for."
                     )
             self._keyword = keyword
@@ -66,54 +66,54 @@ class Conversation:
                 if said == keyword:
                     return rest
             raise self._silence(f"{seconds:g} s")
-        except Trouble as trouble:
-            raise self._fault(trouble) from None
+        except ChildError as error:
+            raise self._fault(error) from None
 
     def _is_answer(self, line: str) -> bool:
         return protocol.split(line)[0] == self._keyword
 
-    def _silence(self, waited: str) -> Trouble:
+    def _silence(self, waited: str) -> ChildError:
         """A program that is waiting for more input is not slow: its answer is held back, or missing."""
         child, wanted = self.child, f"a line that starts with `{self._keyword}`"
         waiting = child.reads(_encode([protocol.PROBE]))
         if next(child.answers(_LAST_WORD_SECONDS), None):
-            return Trouble("slow", f"It took over {waited} to answer, so it was stopped.")
+            return ChildError("slow", f"It took over {waited} to answer, so it was stopped.")
         printed = list(child.last_prints)
         child.end_input()
         held_back = None
         if waiting is not False:
-            with contextlib.suppress(Trouble):
+            with contextlib.suppress(ChildError):
                 held_back = next(child.answers(_LAST_WORD_SECONDS), None)
         child.close()
         # A line with no line break is read only when nothing holds the output open any more.
-        with contextlib.suppress(Trouble):
+        with contextlib.suppress(ChildError):
             held_back = held_back or child.unasked_answer()
         # What it says of its input's end is beside the point.
         child.last_prints.clear()
         child.last_prints.extend(printed)
         if held_back:
-            return Trouble(
+            return ChildError(
                 "flush",
                 f"It forgot to flush: {quoted(held_back)} came out only when it ended. "
                 "End each answer with a line break, and flush the output.",
             )
         if waiting:
-            return Trouble(
+            return ChildError(
                 "flush",
                 f"It is waiting for input, but in {waited} it has not printed {wanted}. "
                 "Print one, end it with a line break, and flush the output.",
             )
-        return Trouble("hang", f"It hung: after {waited} it had not printed {wanted}, so it was stopped.")
+        return ChildError("hang", f"It hung: after {waited} it had not printed {wanted}, so it was stopped.")
 
-    def _fault(self, trouble: Trouble) -> BotError:
+    def _fault(self, error: ChildError) -> BotError:
         self.child.close()
         prints = [line for line in list(self.child.last_prints) if line and not _RUNTIME_FRAME.match(line)]
-        shown = prints[-1:] if trouble.kind == "flood" else prints[-_SHOWN_PRINTS:]
+        shown = prints[-1:] if error.kind == "flood" else prints[-_SHOWN_PRINTS:]
         advice = ""
-        if trouble.kind == "exit" and not shown:
+        if error.kind == "exit" and not shown:
             advice = " A program prints `ready`, and then answers until its input ends."
         tail = "".join(f"\n    {line[:200]}" for line in shown)
-        return self._program.fault(trouble.kind, f"{trouble}{advice}{tail and f' It last printed:{tail}'}")
+        return self._program.fault(error.kind, f"{error}{advice}{tail and f' It last printed:{tail}'}")
 
 
 def _encode(lines: Sequence[str]) -> bytes:

@@ -66,8 +66,8 @@ def arena(
 
         rerunning.run(bots[0], rerun, move_seconds, debug=debug)
         return
+    from battleship_client.bots.arena.coordinator import cores
     from battleship_client.bots.arena.duel import Terms
-    from battleship_client.bots.arena.tournament import cores
     from battleship_client.cli.plain.arena import run as mode
 
     seed = secrets.randbits(40) if seed is None else seed

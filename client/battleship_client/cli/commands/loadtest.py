@@ -147,7 +147,7 @@ def loadtest(
     if max_regression is not None and baseline is None:
         raise BadOption("--max-regression needs a --baseline to compare with.")
     from battleship_client.cli.plain import loadtest as mode
-    from battleship_client.loadtest.run.limit import Search
+    from battleship_client.loadtest.run.find_limit import Search
 
     reporting = mode.Reporting(
         json=json,

@@ -162,7 +162,7 @@ def bots(
     if not 0 < move_seconds <= LONGEST_TURN:
         raise BadOption(f"--move-seconds: give more than 0 and at most {LONGEST_TURN}, not {move_seconds:g}.")
     address, code = _read(tournament, server, join_code)
-    from battleship_client.cli.plain import tournament_class as mode
+    from battleship_client.cli.plain import tournament_bots as mode
 
     mode.run(address, code, specs, mode.Options(start, think, move_seconds, quiet))
 

@@ -1,1 +1,1 @@
-"""What follows what in playing and watching, written once. Each mode supplies the interfaces of `ui`."""
+"""The steps of playing and watching, for both modes. Each mode supplies the interfaces of `ui`."""

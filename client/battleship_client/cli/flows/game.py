@@ -69,7 +69,7 @@ def leave_if_asked(client: Client, typed: TypedInput | None, current: Picture | 
 
 
 def check_turn(game: Picture) -> None:
-    """As the picture does, but by a name that cannot mislead."""
+    """Like `Picture.check`, but it names the opponent in a way that cannot mislead."""
     if game.turn is not None and not game.my_turn:
         raise Refusal(ErrorCode.NOT_YOUR_TURN, f"It is {sentences.whose(game, game.turn)} turn.")
 

@@ -81,8 +81,10 @@ class Narrator:
             return []
         game = self.shown()
         lines = self._moves(game)
-        self._stalled &= not lines
-        self._settled |= all(game.online)
+        if lines:
+            self._stalled = False
+        if all(game.online):
+            self._settled = True
         if game.seat is None and all(game.rematch_asked) and not any(self._rematch_asked):
             # The picture does not say who asked first.
             self._rematch_asked = [True, True]

@@ -1,4 +1,4 @@
-"""What a player holds out to others, and may take back: a seek, an invite, a rematch offer."""
+"""What a player offers to others, and may withdraw: a seek, an invite, a rematch offer."""
 
 import asyncio
 import contextlib
@@ -34,7 +34,7 @@ class Offers:
         self._withdrawing: set[str] = set()
         self._cancelling = False
 
-    def came_of_one(self, game: Picture) -> bool:
+    def was_offered_here(self, game: Picture) -> bool:
         """Whether it is a new game that was offered here, and not on another device."""
         if not self._others.is_new(game.game):
             return False
@@ -44,7 +44,7 @@ class Offers:
 
     def too_late(self, game: Picture) -> list[str]:
         """Call it as a game opens."""
-        if not self.came_of_one(game):
+        if not self.was_offered_here(game):
             return []
         rival = sentences.opponent(game)
         if game.game in self._withdrawing:

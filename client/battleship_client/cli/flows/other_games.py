@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from battleship_client import Client, Picture
 from battleship_client.cli.flows import own_games
-from battleship_client.cli.flows.ui import Elsewhere, PlayUI
+from battleship_client.cli.flows.ui import OtherGameNotice, PlayUI
 from battleship_client.cli.text import sentences
 
 _OPENING_SECONDS = 0.5
@@ -34,7 +34,7 @@ class OtherGames:
     def is_new(self, code: str) -> bool:
         return code not in self._seen
 
-    def calls(self, game: Picture) -> bool:
+    def needs_attention(self, game: Picture) -> bool:
         """Whether it has begun, or the turn has come round, since the player last looked."""
         return self.is_new(game.game) or (_awaits_player(game) and game.seq != self._seen[game.game])
 
@@ -52,29 +52,32 @@ class OtherGames:
 
     async def announce(self, ui: PlayUI) -> NoReturn:
         """Keep the notice true. Opening and leaving a game change it too, and those are not messages."""
-        shown: Elsewhere | None = None
+        shown: OtherGameNotice | None = None
         rung: set[tuple[str, int]] = set()
-        before = self._notice()
+        notice = self._notice()
         while True:
             await asyncio.sleep(_OPENING_SECONDS)
-            before, notice = self._notice(), before
-            if notice != before:
+            previous, notice = notice, self._notice()
+            if notice != previous:
+                # It is shown once it has held for a whole pause.
                 continue
             if notice != shown:
                 ui.show_elsewhere(shown := notice)
-            calling = {(game.game, game.seq * game.my_turn) for game in self._others() if self.calls(game)}
+            calling = {
+                (game.game, game.seq * game.my_turn) for game in self._others() if self.needs_attention(game)
+            }
             if notice is not None and calling - rung:
                 rung = calling
                 ui.ring()
 
-    def _notice(self) -> Elsewhere | None:
+    def _notice(self) -> OtherGameNotice | None:
         for game in self._needing_player():
-            return Elsewhere(game.game, sentences.elsewhere(game, new=self.is_new(game.game)))
+            return OtherGameNotice(game.game, sentences.elsewhere(game, new=self.is_new(game.game)))
         return None
 
     def _needing_player(self) -> list[Picture]:
         games = [game for game in self._others() if self.is_new(game.game) or _awaits_player(game)]
-        return sorted(games, key=lambda game: not self.calls(game))
+        return sorted(games, key=lambda game: not self.needs_attention(game))
 
     def _others(self) -> list[Picture]:
         games = own_games.unfinished_games(self._client)

@@ -56,19 +56,23 @@ class PlayFlow:
         """Run it beside everything else."""
         await first(self._others.announce(self._ui), self._tournaments.remind())
 
-    async def called_away(self) -> Picture:
+    async def wait_for_other_game(self) -> Picture:
         """For an idle player: wait for a game that has begun, or in which their turn has come."""
-        return await self._others.wait_for(self._others.calls)
+        return await self._others.wait_for(self._others.needs_attention)
 
     async def run(self, start: Start) -> None:
         try:
-            game: Picture | None = await first(start(), self._others.wait_for(self._offers.came_of_one))
+            game: Picture | None = await first(start(), self._others.wait_for(self._offers.was_offered_here))
         except SwitchGame:
             game = self._others.most_pressing()
         while game is not None:
             self.current = game
             self._ui.notify(*self._offers.too_late(game))
-            if game.outcome is None and self._others.calls(game) and not sentences.against_computer(game):
+            if (
+                game.outcome is None
+                and self._others.needs_attention(game)
+                and not sentences.against_computer(game)
+            ):
                 self._ui.ring()
             with self._others.showing(game):
                 try:
@@ -188,7 +192,9 @@ class PlayFlow:
         )
         left = someone_leaves(self._client, game) if self._ui.leaves_with_opponent else forever()
         try:
-            return await first(self._after(game), begun, left) or self._others.find(self._others.calls)
+            return await first(self._after(game), begun, left) or self._others.find(
+                self._others.needs_attention
+            )
         except ToTournament as onward:
             assert game.tournament is not None
             return await self._tournaments.next_game(game.tournament, ready=onward.ready)
@@ -196,15 +202,15 @@ class PlayFlow:
     async def _after(self, game: Picture) -> Picture | None:
         """The rematch, or another game that needs the player while they are not placing ships."""
 
-        async def called_away() -> Picture:
+        async def wait_for_other_game() -> Picture:
             await asyncio.sleep(RESULT_SECONDS)
-            return await self.called_away()
+            return await self.wait_for_other_game()
 
         while True:
-            answer: object = await first(self._ui.ask_for_rematch(game), called_away())
+            answer: object = await first(self._ui.ask_for_rematch(game), wait_for_other_game())
             if answer is not True:
                 return answer if isinstance(answer, Picture) else None
             if not await self._ui.prepare_rematch(game):
                 continue
-            if following := await first(self._offers.rematch(game), called_away()):
+            if following := await first(self._offers.rematch(game), wait_for_other_game()):
                 return following

@@ -10,7 +10,7 @@ from battleship_client.cli.concurrency import first
 from battleship_client.cli.errors import Problem
 from battleship_client.cli.flows.requests import Requests
 from battleship_client.cli.flows.setup import GameSetup
-from battleship_client.cli.flows.ui import Back, Entry, FleetPurpose, PlayUI
+from battleship_client.cli.flows.ui import Back, EntrantAction, FleetPurpose, PlayUI
 from battleship_client.cli.text import tournaments
 from battleship_client.sdk.tournaments import is_finished, own_state
 
@@ -67,7 +67,9 @@ class TournamentFlow:
         await self.look_at(code)
         self._readied = False
         try:
-            return await first(self._own_game(code), self._obey(code, Entry.READY if ready else None))
+            return await first(
+                self._own_game(code), self._take_actions(code, EntrantAction.READY if ready else None)
+            )
         except BaseException:
             if self._readied and not self._client.closed and self._client.current_game(code) is None:
                 self._requests.start("your stepping away from the tournament", self._unready(code))
@@ -99,28 +101,28 @@ class TournamentFlow:
             latest(self._client, code)
         return game
 
-    async def _obey(self, code: str, entry: Entry | None) -> NoReturn:
+    async def _take_actions(self, code: str, action: EntrantAction | None) -> NoReturn:
         while True:
             try:
-                await self._carry_out(code, entry or await self._ui.between_games(code))
+                await self._carry_out(code, action or await self._ui.between_games(code))
             except Refusal as refusal:
                 if refusal.code == ErrorCode.BAD_TOKEN:
                     raise
                 self._ui.report(str(refusal))
-            entry = None
+            action = None
 
-    async def _carry_out(self, code: str, entry: Entry) -> None:
+    async def _carry_out(self, code: str, action: EntrantAction) -> None:
         client, rules = self._client, latest(self._client, code).rules
-        match entry:
-            case Entry.ENTER:
+        match action:
+            case EntrantAction.ENTER:
                 await self._requests.send("your entry", client.enter(code))
-            case Entry.LEAVE:
+            case EntrantAction.LEAVE:
                 await self._requests.send("your leaving of the tournament", client.leave(code))
-            case Entry.UNREADY:
+            case EntrantAction.UNREADY:
                 await self._requests.send("your pause", client.unready(code))
-            case Entry.READY:
+            case EntrantAction.READY:
                 await self._ready(code)
-            case Entry.ARRANGE:
+            case EntrantAction.ARRANGE:
                 try:
                     await self._ui.place_fleet(rules, FleetPurpose.READY)
                 except Back:

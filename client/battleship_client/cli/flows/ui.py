@@ -35,7 +35,7 @@ class ToTournament(Exception):
         self.ready = ready
 
 
-class Entry(Enum):
+class EntrantAction(Enum):
     """What a player can do in a tournament between games. Arranging a fleet ends in being ready."""
 
     ARRANGE = auto()
@@ -60,7 +60,7 @@ class FleetPurpose(StrEnum):
     READY = auto()
 
 
-class Elsewhere(NamedTuple):
+class OtherGameNotice(NamedTuple):
     """A game that needs the player, and why."""
 
     game: str
@@ -85,7 +85,7 @@ class PlayUI(Protocol):
     def note_open_invites(self, invites: list[Invited]) -> None:
         """A seek is about to begin, and a friend may still join one of these."""
 
-    def show_elsewhere(self, notice: Elsewhere | None) -> None:
+    def show_elsewhere(self, notice: OtherGameNotice | None) -> None:
         """Keep it before the player, with the way there, until it is replaced."""
 
     async def place_fleet(self, rules: Rules, purpose: FleetPurpose) -> None:
@@ -118,7 +118,7 @@ class PlayUI(Protocol):
     def show_tournament(self, tournament: Tournament) -> None:
         """Tell a script how it stands."""
 
-    async def between_games(self, code: str) -> Entry:
+    async def between_games(self, code: str) -> EntrantAction:
         """Show a followed tournament as it changes."""
 
     def call_to_tournament(self, tournament: Tournament) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from battleship_client import Address, Client, ErrorCode, Picture, Refusal
 from battleship_client.cli.identity import guest_files
 from battleship_client.cli.identity.guest_files import Saved
-from battleship_client.cli.identity.terminal import Terminal, is_unknown_token
+from battleship_client.cli.identity.local_players import LocalPlayers, is_unknown_token
 from battleship_shared import Player
 from battleship_shared.game.player import check_name
 
@@ -56,27 +56,27 @@ async def sign_in(
 
     A guest is given `name`, or else `default_name`. A registered player keeps the name that they reserved.
     """
-    terminal, wanted = Terminal(server, bot, give_up_after), name or default_name
-    owner = first if (first := terminal.first) and first.registered else None
+    local, wanted = LocalPlayers(server, bot, give_up_after), name or default_name
+    owner = first if (first := local.first) and first.registered else None
     with contextlib.ExitStack() as held:
         try:
             file, second = held.enter_context(
-                guest_files.claim(terminal.folder, name if owner else wanted, join)
+                guest_files.claim(local.folder, name if owner else wanted, join)
             )
         except OSError as fault:
-            tell(_cannot_save(terminal.folder, fault))
+            tell(_cannot_save(local.folder, fault))
             file, second = None, False
         saved = guest_files.read(file) if file else None
         if file is not None and saved is None and file.exists():
             tell(f"The guest saved in {file} cannot be read, so you are a new guest.")
-        client = await (_resume(terminal, saved, wanted, tell) if saved else terminal.new_guest(wanted))
+        client = await (_resume(local, saved, wanted, tell) if saved else local.new_guest(wanted))
         try:
             if second and bot is None:
                 tell("`play` is already running on this computer, so this one is another guest.")
             elif second and owner:
                 tell(f"{owner.name} is already running, so this copy is a guest, whose games are not rated.")
             if client.registered and name not in (None, client.player.name):
-                way = terminal.command("rename", name or "")
+                way = local.command("rename", name or "")
                 tell(f"You keep your registered name, {client.player.name}. To change it:\n  {way}")
             guest = Guest(client, file, saved if saved and saved.token == client.token else None, tell)
             for game in client.games.values():
@@ -100,22 +100,22 @@ async def rename(client: Client, name: str) -> Player:
     return client.player
 
 
-async def _resume(terminal: Terminal, saved: Saved, name: str | None, tell: Tell) -> Client:
+async def _resume(local: LocalPlayers, saved: Saved, name: str | None, tell: Tell) -> Client:
     try:
-        client = await terminal.client(token=saved.token).connect()
+        client = await local.client(token=saved.token).connect()
     except Refusal as refusal:
         if not is_unknown_token(refusal):
             raise
         if saved.registered:
-            raise terminal.signed_out(saved) from None
-        client = await terminal.new_guest(name or saved.name)
+            raise local.signed_out(saved) from None
+        client = await local.new_guest(name or saved.name)
         tell("The server no longer knows your token, so you are a new guest.")
         return client
     if client.registered or name in (None, client.player.name):
         return client
     # Not sooner: another device may have registered this player, and a new name would free the reserved one.
     await client.close()
-    return await terminal.client(token=saved.token, name=name).connect()
+    return await local.client(token=saved.token, name=name).connect()
 
 
 def _cannot_save(folder: Path, fault: OSError) -> str:

@@ -26,7 +26,7 @@ InUse = Timeout
 
 
 class Saved(msgspec.Struct, frozen=True):
-    """`game` is the one that this guest was last seen in the middle of, and `commitments` are its first."""
+    """`game` is the one that this guest was last seen in the middle of, with its first `commitments`."""
 
     token: str
     name: str

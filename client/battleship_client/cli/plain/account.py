@@ -8,16 +8,16 @@ from battleship_client import Address, Client, ConnectionFailed, Device, Refusal
 from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.identity import changes, guest
 from battleship_client.cli.identity.guest_files import Saved
+from battleship_client.cli.identity.local_players import LocalPlayers, NoPlayer
 from battleship_client.cli.identity.secret import Secret
-from battleship_client.cli.identity.terminal import NoPlayer, Terminal
 from battleship_client.cli.plain import export
 from battleship_client.cli.plain.console import Console, print_json, terminal_columns
 from battleship_client.cli.plain.qr import print_qr_code
 from battleship_client.cli.plain.questions import confirm
-from battleship_client.cli.plain.runner import in_time, run_command
+from battleship_client.cli.plain.runner import run_command, with_timeout
 from battleship_client.cli.text import hints
 from battleship_client.cli.text.layout import fitted_table, local_time, table
-from battleship_client.sdk.session import PLAYERS
+from battleship_client.sdk.session import PLAYERS_FEATURE
 
 _T = TypeVar("_T")
 _IN_DOUBT = "That may or may not have taken effect."
@@ -29,15 +29,15 @@ class Account:
 
     def __init__(self, server: Address, bot: str | None) -> None:
         self._server = server
-        self._terminal = Terminal(server, bot)
-        self._command = self._terminal.command
+        self._local = LocalPlayers(server, bot)
+        self._command = self._local.command
         self._say = Console().say
 
     def show(self) -> None:
         async def describe(client: Client) -> list[str]:
             kind = "a registered player" if client.registered else "a guest"
             lines = [f"You are {client.player.name}, {kind} on {self._server}."]
-            if PLAYERS not in client.features:
+            if PLAYERS_FEATURE not in client.features:
                 return [*lines, _TOO_OLD]
             lines.append(f"Profile: {self._server}/p/{client.player.id}")
             if client.registered:
@@ -51,7 +51,7 @@ class Account:
 
     def register(self, name: str) -> None:
         doubt = "You may be registered all the same. Run this again to see."
-        registered = self._run(changes.register(self._terminal, name, self._say), doubt)
+        registered = self._run(changes.register(self._local, name, self._say), doubt)
         self._say(f"You are registered as {registered.player.name}, on {self._server}.")
         self._show_key(registered)
 
@@ -70,7 +70,7 @@ class Account:
         link = offer.link or ""
         # The server's public address, if it knows one, serves another device better than ours.
         base = link.rpartition("/link#")[0]
-        bot = "" if self._terminal.bot is None else " --bot BOT"
+        bot = "" if self._local.bot is None else " --bot BOT"
         self._say(
             f"Link code: {offer.code}",
             "It signs one device in as you, within ten minutes, so show it to nobody else.",
@@ -85,8 +85,8 @@ class Account:
             self._say(f"Scan that, or type the code {offer.code}.")
 
     def sign_in(self, secret: Secret) -> None:
-        player, earlier = self._run(changes.sign_in(self._terminal, secret))
-        play = ["play"] if self._terminal.bot is None else ["bot", self._terminal.bot]
+        player, earlier = self._run(changes.sign_in(self._local, secret))
+        play = ["play"] if self._local.bot is None else ["bot", self._local.bot]
         self._say(
             f"You are {player.name}, on {self._server}. To play:",
             f"  {hints.command(*play, server=self._server)}",
@@ -133,30 +133,30 @@ class Account:
         self._ask(sign_out, _IN_DOUBT)
 
     def sign_out(self, *, sure: bool) -> None:
-        with self._terminal.changing():
+        with self._local.locked():
             saved = self._saved()
             # A token that the server has ended already need only be forgotten here.
             with contextlib.suppress(NoPlayer):
                 if not sure and (warning := self._ask(_warning_of_last_device)):
                     confirm(warning, "sign out")
                 self._ask(Client.sign_out, _IN_DOUBT)
-            self._terminal.file.unlink()
+            self._local.file.unlink()
         self._say(f"This terminal is no longer signed in as {saved.name}. It plays on as a guest.")
 
     def switch(self, wanted: str) -> None:
-        others = self._terminal.others
+        others = self._local.others
         found = [
             file for file, each in others.items() if wanted.casefold() in (each.id, each.name.casefold())
         ]
         if len(found) != 1:
             problem = "More than one player" if found else "No other player"
             raise BadOption(f"{problem} on this computer is {wanted}. To list them:\n  {self._command()}")
-        changes.switch(self._terminal, found[0])
+        changes.switch(self._local, found[0])
         self._say(f"You are {others[found[0]].name}, on {self._server}.")
 
     def export(self, folder: str) -> None:
         async def download() -> None:
-            async with self._terminal.connected() as client:
+            async with self._local.connected() as client:
                 await export.download(client, folder)
 
         run_command(download(), self._server)
@@ -165,7 +165,7 @@ class Account:
         async def name_of(client: Client) -> str:
             return client.player.name
 
-        with self._terminal.changing():
+        with self._local.locked():
             name = self._ask(name_of)
             if not sure:
                 confirm(
@@ -174,16 +174,16 @@ class Account:
                     "delete",
                 )
             self._ask(Client.forget_me, _IN_DOUBT)
-            self._terminal.file.unlink()
+            self._local.file.unlink()
         self._say(f"{name} is deleted.")
 
     def _run(self, work: Awaitable[_T], *doubt: str) -> _T:
-        return run_command(in_time(work, *doubt), self._server)
+        return run_command(with_timeout(work, *doubt), self._server)
 
     def _ask(self, call: Callable[[Client], Awaitable[_T]], *doubt: str, any_release: bool = False) -> _T:
         async def connect_and_call() -> _T:
-            async with self._terminal.connected() as client:
-                if not (any_release or PLAYERS in client.features):
+            async with self._local.connected() as client:
+                if not (any_release or PLAYERS_FEATURE in client.features):
                     raise Problem(_TOO_OLD)
                 return await call(client)
 
@@ -192,13 +192,13 @@ class Account:
     def _others(self) -> list[str]:
         rows = [
             ["", each.name, "registered" if each.registered else "guest", each.id or ""]
-            for each in self._terminal.others.values()
+            for each in self._local.others.values()
         ]
         switch = f"To become one of them:\n  {self._command('switch', 'PLAYER')}"
         return ["", "Also kept on this computer:", table(rows), switch] if rows else []
 
     def _saved(self) -> Saved:
-        if saved := self._terminal.first:
+        if saved := self._local.first:
             return saved
         raise Problem(f"This terminal is not signed in on {self._server}.")
 

@@ -11,10 +11,10 @@ from battleship_client.cli.flows import own_games
 from battleship_client.cli.flows.game import claim_when_allowed, rating_news, someone_leaves
 from battleship_client.cli.identity.guest import Guest, sign_in
 from battleship_client.cli.plain import standings
+from battleship_client.cli.plain.bot_entrant import BotEntrant
 from battleship_client.cli.plain.commentary import SUGGEST_AFTER_SECONDS, Commentary
 from battleship_client.cli.plain.console import Console
 from battleship_client.cli.plain.runner import reconnect_limit, run_command
-from battleship_client.cli.plain.tournament_bot import TournamentBot
 from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.text import fairness, hints, names, sentences, tournaments
 from battleship_client.cli.text.layout import count
@@ -73,7 +73,7 @@ async def _play_tournament(client: Client, bot: Bot, code: str, think: float, co
     console.say(*standings.heading(known))
     if not is_finished(known):
         console.say(tournaments.progress(known), f"To follow it: {client.tournament_link(known)}")
-    entrant = TournamentBot(client, bot, console.say, console.say)
+    entrant = BotEntrant(client, bot, console.say, console.say)
     try:
         known = await entrant.play(known, think)
     except asyncio.CancelledError:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from battleship_client.bots import BotError
 from battleship_client.bots.arena.entrants import gather
 from battleship_client.cli.errors import BadOption
-from battleship_client.loadtest.run.open_files import make_room_for
+from battleship_client.loadtest.run.open_files import raise_open_file_limit
 
 
 def find_bots(specs: Sequence[str], *, keep_going: bool, files_each: int) -> tuple[list[str], list[str]]:
@@ -19,5 +19,5 @@ def find_bots(specs: Sequence[str], *, keep_going: bool, files_each: int) -> tup
         raise BadOption(f"None of these is a bot: {', '.join(passed_over)}.")
     # If the system allows too few, each bot that cannot start says so.
     with contextlib.suppress(ValueError):
-        make_room_for(files_each * len(bots))
+        raise_open_file_limit(files_each * len(bots))
     return bots, passed_over

@@ -8,7 +8,7 @@ from battleship_client import Client, ErrorCode, Exported, Record, Refusal
 from battleship_client.cli.errors import BadOption
 from battleship_client.cli.flows import records
 from battleship_client.cli.plain.console import Console
-from battleship_client.cli.plain.runner import in_time
+from battleship_client.cli.plain.runner import with_timeout
 from battleship_client.cli.text import hints
 from battleship_client.cli.text.layout import count
 from battleship_shared.protocol.game_code import check_game_code
@@ -42,13 +42,13 @@ async def download(client: Client, folder: str) -> None:
 
 
 async def _records(client: Client) -> AsyncIterator[Record]:
-    page = await in_time(_page(client, None))
+    page = await with_timeout(_page(client, None))
     while True:
         for record in page.records:
             yield record
         if page.next is None:
             return
-        page = await in_time(_page(client, page.next))
+        page = await with_timeout(_page(client, page.next))
 
 
 async def _page(client: Client, cursor: str | None) -> Exported:

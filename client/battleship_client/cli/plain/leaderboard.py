@@ -2,7 +2,7 @@
 
 from battleship_client import Address, leaderboard
 from battleship_client.cli.flows.listings import read_pages
-from battleship_client.cli.identity.terminal import Terminal
+from battleship_client.cli.identity.local_players import LocalPlayers
 from battleship_client.cli.plain.console import Console, print_json, terminal_columns
 from battleship_client.cli.plain.runner import run_command
 from battleship_client.cli.text import hints, names, ratings
@@ -21,7 +21,7 @@ def run(server: Address, rules: str, limit: int, *, bots: bool, as_json: bool) -
     if not players:
         Console().say(f"Nobody is on {ladder} yet. It takes five rated games, and one in the last 90 days.")
         return
-    own = saved.id if (saved := Terminal(server).first) else None
+    own = saved.id if (saved := LocalPlayers(server).first) else None
     rows = [
         [
             str(each.rank),

@@ -10,7 +10,7 @@ from pathlib import Path
 import typer
 
 from battleship_client.cli.errors import BadOption
-from battleship_client.cli.plain.load_report import describe
+from battleship_client.cli.plain.loadtest_report import describe
 from battleship_client.cli.text.layout import count, printable
 from battleship_client.loadtest.plan import Plan
 from battleship_client.loadtest.report.baseline import Baseline, compare
@@ -19,8 +19,8 @@ from battleship_client.loadtest.report.stats import Count, Role
 from battleship_client.loadtest.report.status import Json, Phase
 from battleship_client.loadtest.report.summary import corrected, report
 from battleship_client.loadtest.run.coordinator import Run
-from battleship_client.loadtest.run.limit import Search, find_limit
-from battleship_client.loadtest.run.open_files import make_room_for
+from battleship_client.loadtest.run.find_limit import Search, find_limit
+from battleship_client.loadtest.run.open_files import raise_open_file_limit
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Reporting:
 
 def run(plan: Plan, search: Search | None, reporting: Reporting) -> None:
     try:
-        make_room_for(plan.shares()[0].sockets)
+        raise_open_file_limit(plan.shares()[0].sockets)
     except ValueError as fault:
         raise BadOption(str(fault)) from None
     if search:

@@ -13,14 +13,14 @@ from battleship_client.cli.flows import lobby, own_games
 from battleship_client.cli.flows.game import leave_if_asked
 from battleship_client.cli.flows.play import PlayFlow
 from battleship_client.cli.flows.requests import Requests
-from battleship_client.cli.flows.resuming import ResumeHints
+from battleship_client.cli.flows.resume_hints import ResumeHints
 from battleship_client.cli.flows.setup import GameSetup
 from battleship_client.cli.flows.ui import (
     Alternative,
     Back,
-    Elsewhere,
-    Entry,
+    EntrantAction,
     FleetPurpose,
+    OtherGameNotice,
     Quit,
     ToTournament,
 )
@@ -28,7 +28,7 @@ from battleship_client.cli.identity.guest import sign_in
 from battleship_client.cli.plain.battle import Battle
 from battleship_client.cli.plain.commentary import SUGGEST_AFTER_SECONDS, Commentary
 from battleship_client.cli.plain.console import Console, InputEnded
-from battleship_client.cli.plain.entrant import EntrantPrompt
+from battleship_client.cli.plain.entrant_prompt import EntrantPrompt
 from battleship_client.cli.plain.placing import place_fleet
 from battleship_client.cli.plain.runner import reconnect_limit, run_command
 from battleship_client.cli.play_options import PlayOptions
@@ -116,7 +116,7 @@ class PlainPlayUI:
     def ring(self) -> None:
         self._console.ring()
 
-    def show_elsewhere(self, notice: Elsewhere | None) -> None:
+    def show_elsewhere(self, notice: OtherGameNotice | None) -> None:
         self._commentary.notice = []
         if notice is not None:
             way = f"Type switch to go there, or quit and run:\n  {self._resume.join(notice.game)}"
@@ -193,7 +193,7 @@ class PlainPlayUI:
     def show_tournament(self, tournament: Tournament) -> None:
         self._entrant.show(tournament)
 
-    async def between_games(self, code: str) -> Entry:
+    async def between_games(self, code: str) -> EntrantAction:
         return await self._entrant.ask(code)
 
     def call_to_tournament(self, tournament: Tournament) -> None:

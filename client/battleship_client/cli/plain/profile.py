@@ -19,10 +19,10 @@ from battleship_client import (
 )
 from battleship_client.cli.errors import Problem
 from battleship_client.cli.flows.listings import list_past_games
-from battleship_client.cli.identity.terminal import NoPlayer, Terminal
-from battleship_client.cli.plain import heat
+from battleship_client.cli.identity.local_players import LocalPlayers, NoPlayer
 from battleship_client.cli.plain.console import Console, can_draw, print_json, terminal_columns
-from battleship_client.cli.plain.runner import in_time, run_command
+from battleship_client.cli.plain.heatmap_colours import shade
+from battleship_client.cli.plain.runner import run_command, with_timeout
 from battleship_client.cli.private_address import PrivateAddress
 from battleship_client.cli.text import hints, names, profiles, sentences
 from battleship_client.cli.text.layout import count
@@ -44,7 +44,7 @@ def run(
     server: Address, player: str | None, bot: str | None, limit: int, *, as_json: bool, plain: bool
 ) -> None:
     try:
-        report = run_command(in_time(_fetch(Terminal(server, bot), player, limit)), server)
+        report = run_command(with_timeout(_fetch(LocalPlayers(server, bot), player, limit)), server)
     except Refusal as refusal:
         if refusal.code != ErrorCode.NO_SUCH_PLAYER:
             raise
@@ -55,9 +55,9 @@ def run(
         _show(report, server, drawn=can_draw() and not plain)
 
 
-async def _fetch(terminal: Terminal, player: str | None, limit: int) -> Report:
+async def _fetch(local: LocalPlayers, player: str | None, limit: int) -> Report:
     try:
-        async with terminal.connected() as client:
+        async with local.connected() as client:
             view = await client.profile(player)
             shown = view.profile.player
             pages = client.history if shown.id == client.player.id else partial(client.player_games, shown)
@@ -65,11 +65,11 @@ async def _fetch(terminal: Terminal, player: str | None, limit: int) -> Report:
     except NoPlayer:
         if player is None:
             raise
-    if terminal.first:
+    if local.first:
         print("This terminal is signed out, so this is what anyone may see.", file=sys.stderr)
-    profile = await player_profile(player, terminal.server)
+    profile = await player_profile(player, local.server)
     return Report(
-        profile, None, None, await list_past_games(partial(player_games, player, terminal.server), limit)
+        profile, None, None, await list_past_games(partial(player_games, player, local.server), limit)
     )
 
 
@@ -94,7 +94,7 @@ def _show(report: Report, server: Address, *, drawn: bool) -> None:
 def _heatmap(hiding: Hiding, *, colour: bool) -> list[str]:
     def cell(games: int) -> str:
         text = f"{round(100 * games / hiding.games) if games else '-':>4} "
-        return heat.shade(text, games / max(hiding.squares)) if colour and games else text
+        return shade(text, games / max(hiding.squares)) if colour and games else text
 
     header = " " + "".join(f"{column:>4} " for column in range(1, SIZE + 1))
     rows = (

@@ -33,8 +33,8 @@ def run_command(command: Coroutine[Any, Any, _T], server: Address, *instead: str
         raise Problem("\n".join([str(fault), hints.START_A_SERVER, *instead])) from None
 
 
-async def in_time(work: Awaitable[_T], *doubt: str) -> _T:
-    """For a short command: the SDK would wait out any outage. `doubt` is what may have happened unseen."""
+async def with_timeout(work: Awaitable[_T], *doubt: str) -> _T:
+    """For a short command, as the SDK waits out any outage. `doubt` is added to the timeout's message."""
     try:
         async with asyncio.timeout(ANSWER_SECONDS):
             return await work

@@ -21,13 +21,13 @@ from battleship_client import (
 )
 from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.flows.listings import read_pages
+from battleship_client.cli.identity.local_players import LocalPlayers, NoPlayer
 from battleship_client.cli.identity.organiser import as_first_player, as_organiser, find_organiser
-from battleship_client.cli.identity.terminal import NoPlayer, Terminal
 from battleship_client.cli.plain import standings
 from battleship_client.cli.plain.console import Console, print_json, terminal_columns
 from battleship_client.cli.plain.qr import print_qr_code
 from battleship_client.cli.plain.questions import confirm
-from battleship_client.cli.plain.runner import in_time, run_command
+from battleship_client.cli.plain.runner import run_command, with_timeout
 from battleship_client.cli.text import hints, names, tournaments
 from battleship_client.cli.text.layout import fitted_table, local_time, printable
 from battleship_client.sdk.http import Table, tournament_csv
@@ -45,7 +45,7 @@ def create(server: Address, call: Call, *, qr: bool, as_json: bool) -> None:
             return created, client.tournament_link(created)
 
     doubt = f"It may have been created. To see:\n  {hints.command('tournament', 'list', server=server)}"
-    created, link = run_command(in_time(open_it(), doubt), server)
+    created, link = run_command(with_timeout(open_it(), doubt), server)
     if as_json:
         print_json(replace(created, link=link, ref=None))
         return
@@ -147,7 +147,7 @@ def save_csv(server: Address, code: str, table: Table, file: str) -> None:
 
 
 def show_list(server: Address, limit: int, *, as_json: bool) -> None:
-    own, listed, more = run_command(in_time(_lists(server, limit)), server)
+    own, listed, more = run_command(with_timeout(_lists(server, limit)), server)
     if as_json:
         print_json({"own": own, "listed": listed, "more": more})
         return
@@ -170,7 +170,7 @@ def _organise(server: Address, tournament: Tournament, call: Call) -> Tournament
             return await call(client)
 
     return run_command(
-        in_time(ask(), "It may have taken effect. Running the command again is harmless."), server
+        with_timeout(ask(), "It may have taken effect. Running the command again is harmless."), server
     )
 
 
@@ -200,7 +200,7 @@ async def _lists(
     listed, more = await read_pages(partial(listed_tournaments, server), lambda page: page.tournaments, limit)
     own = []
     with contextlib.suppress(NoPlayer):
-        async with Terminal(server).connected() as client:
+        async with LocalPlayers(server).connected() as client:
             own = list(await client.my_tournaments())
     return own, listed, more
 

@@ -36,7 +36,7 @@ def serve(folder: Path) -> Iterator[PrivateAddress]:
                 return
         if time.monotonic() >= deadline:
             cause = log.read_text(errors="replace").strip().rpartition("\n")[2]
-            raise Problem(f"Cannot start a private server. {cause or f'It left no word in {log}.'}")
+            raise Problem(f"Cannot start a private server. {cause or f'There is no cause in {log}.'}")
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""Getting into a server, and being put out of it."""
+"""The screens for connecting to a server, and for being signed out or banned."""
 
 import asyncio
 import contextlib
@@ -20,7 +20,7 @@ from battleship_client.cli.concurrency import first
 from battleship_client.cli.errors import Problem, ServerForgot
 from battleship_client.cli.flows.setup import GameSetup
 from battleship_client.cli.flows.ui import Back, Quit
-from battleship_client.cli.identity.terminal import Terminal, is_unknown_token
+from battleship_client.cli.identity.local_players import LocalPlayers, is_unknown_token
 from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.text import hints
 from battleship_client.cli.tui.app import BattleshipApp
@@ -57,12 +57,12 @@ async def connect(
             raise failure
 
 
-async def stay(app: BattleshipApp, client: Client, action: Awaitable[None]) -> None:
-    """Run the action. If the server puts the player out, that is shown, and then left on the terminal."""
+async def run_signed_in(app: BattleshipApp, client: Client, action: Awaitable[None]) -> None:
+    """Run the action. If the server signs the player out, that is shown, and then left on the terminal."""
     try:
         await app.with_events(client, action)
     except (SignedOut, Refusal) as fault:
-        if (notice := _dismissal(client, fault)) is None:
+        if (notice := _sign_out_notice(client, fault)) is None:
             raise
         title, text = notice
         # What was left open cannot be resumed from here.
@@ -77,7 +77,7 @@ async def stay(app: BattleshipApp, client: Client, action: Awaitable[None]) -> N
         raise Problem(text) from None
 
 
-def _dismissal(client: Client, fault: SignedOut | Refusal) -> tuple[str, str] | None:
+def _sign_out_notice(client: Client, fault: SignedOut | Refusal) -> tuple[str, str] | None:
     """A refusal is how a client that was offline at the time comes to hear of it."""
     if isinstance(fault, Refusal) and fault.cause != Cause.BANNED and not is_unknown_token(fault):
         return None
@@ -85,11 +85,11 @@ def _dismissal(client: Client, fault: SignedOut | Refusal) -> tuple[str, str] | 
         return "Signed out", str(ServerForgot())
     if isinstance(fault, Refusal) or fault.banned:
         return "Banned", f"{fault} Only the host can lift a ban."
-    terminal = Terminal(client.server)
-    again = f"To sign in with a link code or a recovery key:\n  {terminal.command('sign-in')}"
+    local = LocalPlayers(client.server)
+    again = f"To sign in with a link code or a recovery key:\n  {local.command('sign-in')}"
     afresh = "The next game starts afresh, as a new guest."
     if client.registered:
-        afresh = f"To start afresh as a guest:\n  {terminal.command('sign-out')}"
+        afresh = f"To start afresh as a guest:\n  {local.command('sign-out')}"
     return (
         ("Deleted", f"{fault}\n{afresh}")
         if fault.forgotten

@@ -16,7 +16,7 @@ from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.private_server import launch as private_server
 from battleship_client.cli.text.layout import printable
 from battleship_client.cli.tui.app import BattleshipApp
-from battleship_client.cli.tui.connecting import connect, stay
+from battleship_client.cli.tui.connecting import connect, run_signed_in
 from battleship_client.cli.tui.pages.review import ReviewPage
 from battleship_client.cli.tui.session import PlaySession, SwitchServer
 from battleship_client.cli.tui.tournament import show_tournament
@@ -66,7 +66,7 @@ def playing(options: PlayOptions, *, menu: bool = False, earlier: GameSetup | No
                 return await stack.enter_async_context(signing_in)
 
             guest = await connect(app, options.server, enter, options)
-            await stay(app, guest.client, run(app, guest))
+            await run_signed_in(app, guest.client, run(app, guest))
 
     return _app(flow)
 
@@ -92,7 +92,7 @@ def _spectating(server: Address, action: Callable[[BattleshipApp, Client], Await
             client = await connect(app, server, lambda at: stack.enter_async_context(Client(at)), None)
             keep_join_code(client.server)
             with contextlib.suppress(Back):
-                await stay(app, client, action(app, client))
+                await run_signed_in(app, client, action(app, client))
 
     return _app(flow)
 

@@ -9,7 +9,14 @@ from battleship_client.cli.flows import own_games
 from battleship_client.cli.flows.game import describe, until_over
 from battleship_client.cli.flows.requests import Requests
 from battleship_client.cli.flows.setup import GameSetup
-from battleship_client.cli.flows.ui import Alternative, Back, Elsewhere, Entry, FleetPurpose, ToTournament
+from battleship_client.cli.flows.ui import (
+    Alternative,
+    Back,
+    EntrantAction,
+    FleetPurpose,
+    OtherGameNotice,
+    ToTournament,
+)
 from battleship_client.cli.play_options import PlayOptions
 from battleship_client.cli.text import ratings, tournaments
 from battleship_client.cli.text.typed_input import Keyword
@@ -57,7 +64,7 @@ class ScreenPlayUI:
     def note_open_invites(self, invites: list[Invited]) -> None:
         """The menu lists them."""
 
-    def show_elsewhere(self, notice: Elsewhere | None) -> None:
+    def show_elsewhere(self, notice: OtherGameNotice | None) -> None:
         self._app.show_elsewhere(notice.sentence if notice else "")
 
     async def place_fleet(self, rules: Rules, purpose: FleetPurpose | None) -> None:
@@ -132,8 +139,8 @@ class ScreenPlayUI:
     def show_tournament(self, tournament: Tournament) -> None:
         """No script is at the full screen."""
 
-    async def between_games(self, code: str) -> Entry:
-        return Entry[(await show_tournament(self._app, self._client, code, playing=True)).name]
+    async def between_games(self, code: str) -> EntrantAction:
+        return EntrantAction[(await show_tournament(self._app, self._client, code, playing=True)).name]
 
     def call_to_tournament(self, tournament: Tournament) -> None:
         self.ring()

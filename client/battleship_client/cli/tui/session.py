@@ -8,7 +8,7 @@ from battleship_client.cli.concurrency import first
 from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.flows import own_games
 from battleship_client.cli.flows.play import PlayFlow, Start
-from battleship_client.cli.flows.resuming import ResumeHints
+from battleship_client.cli.flows.resume_hints import ResumeHints
 from battleship_client.cli.flows.setup import GameSetup
 from battleship_client.cli.flows.ui import Back
 from battleship_client.cli.flows.watch import WatchFlow
@@ -39,9 +39,9 @@ class _ScreenPlayFlow(PlayFlow):
         super().__init__(guest, options, setup, ui.requests, ui)
         self._app = app
 
-    async def called_away(self) -> Picture:
+    async def wait_for_other_game(self) -> Picture:
         while True:
-            game = await super().called_away()
+            game = await super().wait_for_other_game()
             if self._app.overlay is None:
                 return game
             await self._app.until_uncovered()
@@ -106,7 +106,7 @@ class PlaySession:
         page = await self._app.show(Menu(self._client, self._setup))
         while True:
             # Someone at the menu is busy with nothing, so any game that needs them opens.
-            choice = await first(self._flow.called_away(), page.choice())
+            choice = await first(self._flow.wait_for_other_game(), page.choice())
             if isinstance(choice, Picture):
                 return choice
             try:
@@ -148,7 +148,7 @@ class PlaySession:
     async def _watch(self, code: str | None) -> Picture:
         """A spectator is idle too."""
         watching = WatchFlow(self._client, ScreenWatchUI(self._app, self._client, "Menu"))
-        if game := await first(watching.run(code), self._flow.called_away()):
+        if game := await first(watching.run(code), self._flow.wait_for_other_game()):
             return game
         raise Back
 

@@ -6,7 +6,7 @@ import sys
 _SPARE = 100
 
 
-def make_room_for(sockets: int) -> None:
+def raise_open_file_limit(sockets: int) -> None:
     """Raise this process's limit, which its children inherit. A `ValueError` says if that is not enough."""
     if sys.platform == "win32":
         return

@@ -11,7 +11,7 @@ from battleship_client.sdk.address import DEFAULT_SERVER, Address
 from battleship_client.sdk.errors import too_old
 from battleship_client.sdk.events import Event
 from battleship_client.sdk.offers import Offers
-from battleship_client.sdk.requests import Test
+from battleship_client.sdk.requests import Condition
 from battleship_client.sdk.seeker import Seeker
 from battleship_client.sdk.session import Session
 from battleship_shared import ErrorCode, Picture, Player, Refusal
@@ -114,7 +114,7 @@ class Connection:
 
     @property
     def connected(self) -> bool:
-        return self._requests.flowing
+        return self._requests.connected
 
     @property
     def closed(self) -> bool:
@@ -159,13 +159,16 @@ class Connection:
         while not condition():
             await self._ask(None, lambda _: bool(condition()))
 
-    async def _ask(self, command: Command | None, until: Test | None = None) -> Message:
+    async def _ask(self, command: Command | None, until: Condition | None = None) -> Message:
         self._require_welcome()
         return await self._requests.open(command, until).answer
 
     @contextlib.contextmanager
-    def _needing(self, feature: str, purpose: str) -> Iterator[None]:
-        """Judged by the node that answers, since a request may be sent again to another."""
+    def _requiring(self, feature: str, purpose: str) -> Iterator[None]:
+        """Turn `bad_message` from a node that lacks the feature into a refusal that says so.
+
+        This is checked after the answer, since a reconnect may have sent the request to another node.
+        """
         try:
             yield
         except Refusal as refusal:

@@ -10,7 +10,7 @@ from battleship_client.sdk.calls.connection import Connection
 from battleship_client.sdk.errors import not_followed, too_old
 from battleship_client.sdk.games import awaits_rating
 from battleship_client.sdk.requests import random_id
-from battleship_client.sdk.session import PLAYERS
+from battleship_client.sdk.session import PLAYERS_FEATURE
 from battleship_shared import ErrorCode, Picture, Placement, Refusal, Shot, Square, parse_square
 from battleship_shared.game.rules import DEFAULT_RULE_SET
 from battleship_shared.protocol import commands
@@ -68,7 +68,7 @@ class GameCalls(Connection):
     ) -> Invited:
         """Open a game for whoever is given its code; `wait_for_start` gives the game."""
         self._require_welcome()
-        if rated and PLAYERS not in self._session.features:
+        if rated and PLAYERS_FEATURE not in self._session.features:
             # It would pass over the field, and open an invite that is not rated.
             raise too_old("rate a game")
         command = commands.Invite(rules, _fleet(fleet), turn_seconds, listed, random_id(), rated)
@@ -141,7 +141,7 @@ class GameCalls(Connection):
         """End a game that the opponent has left: a win if `win` and a clock runs, otherwise no result."""
         picture = await self._started(game)
         try:
-            with self._needing("claim", "end a game that the opponent has left"):
+            with self._requiring("claim", "end a game that the opponent has left"):
                 await self._ask(commands.Claim(picture.game, win), lambda _: picture.outcome is not None)
         except Refusal as refusal:
             if refusal.code != ErrorCode.GAME_OVER:
@@ -152,7 +152,7 @@ class GameCalls(Connection):
     async def withdraw(self, game: GameLike) -> None:
         """Take back an invite or a rematch offer, never resigning: once begun, it raises `game_full`."""
         self._require_welcome()
-        with self._needing("withdraw", "withdraw an invite or a rematch offer safely"):
+        with self._requiring("withdraw", "withdraw an invite or a rematch offer safely"):
             await self._offers.withdraw(_code(game))
 
     async def rematch(self, game: GameLike, *, fleet: Ships = None, renew: bool = True) -> Picture:

@@ -8,7 +8,7 @@ from battleship_client.sdk import http
 from battleship_client.sdk.address import parse_player
 from battleship_client.sdk.calls.connection import Connection
 from battleship_client.sdk.errors import SignedOut
-from battleship_client.sdk.session import PLAYERS
+from battleship_client.sdk.session import PLAYERS_FEATURE
 from battleship_shared import ErrorCode, Player, Refusal
 from battleship_shared.game.rules import DEFAULT_RULE_SET
 from battleship_shared.protocol import commands
@@ -31,7 +31,7 @@ class PlayerCalls(Connection):
     async def rename(self, name: str) -> Player:
         """Change this player's name, for the games to come."""
         try:
-            with self._needing("rename", "rename you now: connect with your token and the new name"):
+            with self._requiring("rename", "rename you now: connect with your token and the new name"):
                 await self._ask(commands.Rename(name))
         except Refusal as refusal:
             if refusal.code != ErrorCode.BAD_MESSAGE or self.player.name != name:
@@ -95,7 +95,7 @@ class PlayerCalls(Connection):
         return await http.leaderboard(self.server, rules, bots=bots, cursor=cursor)
 
     async def _ask_to(self, purpose: str, command: Command) -> Message:
-        with self._needing(PLAYERS, purpose):
+        with self._requiring(PLAYERS_FEATURE, purpose):
             return await self._ask(command)
 
     async def _still_exists(self) -> bool:

@@ -149,7 +149,7 @@ class TournamentCalls(Connection):
             and not (await self.watch_tournament(code)).you
         ):
             raise Refusal(ErrorCode.NOT_ENTERED, "You have not entered that tournament.")
-        # Whatever the news says: just after an ending, it still shows the game.
+        # Sent in any state, since just after an ending the tournament still shows the player as playing.
         await self._become_ready(ready)
         results = _own_results(followed(self.tournaments, code))
         while (game := self._game_in(code)) is None:
@@ -175,7 +175,7 @@ class TournamentCalls(Connection):
         return followed(self.tournaments, code)
 
     async def _become_ready(self, ready: commands.Ready) -> None:
-        """Return once the player is not idle. A refusal that may pass must not cost them the game."""
+        """Return once the player is not idle. A transient refusal must not cost them the game."""
         code, tries = ready.tournament, 0
         while self._game_in(code) is None:
             try:
@@ -197,7 +197,7 @@ class TournamentCalls(Connection):
                     await self.wait_until(lambda: self._game_in(code))
 
     async def _send_ready(self, ready: commands.Ready) -> None:
-        """The game settles it too, since its clock runs while a lost answer is asked for again."""
+        """The game's snapshot counts as the answer too, since its clock runs while a lost one is retried."""
 
         def settles(message: Message) -> bool:
             return getattr(message, "ref", None) == request.ref or self._game_in(ready.tournament) is not None
@@ -222,7 +222,7 @@ class TournamentCalls(Connection):
         await self.wait_until(lambda: self.tournaments.get(code) is not known or self._game_in(code))
 
     async def _ask_about(self, command: Command) -> Tournament:
-        with self._needing(_FEATURE, "hold tournaments"):
+        with self._requiring(_FEATURE, "hold tournaments"):
             return cast(Tournament, await self._ask(command))
 
     def _game_in(self, code: str) -> Picture | None:

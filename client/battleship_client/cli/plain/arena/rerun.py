@@ -14,7 +14,7 @@ import typer
 
 from battleship_client.bots import Bot, BotError
 from battleship_client.bots.arena.position import Position
-from battleship_client.bots.arena.rerun import lead_up
+from battleship_client.bots.arena.rerun import replay_to
 from battleship_client.bots.file_bot import FileBot
 from battleship_client.bots.loading import PythonFile, prepare, start
 from battleship_client.bots.programs.program_bot import ProgramBot
@@ -49,7 +49,7 @@ def run(spec: str, word: str, move_seconds: float, *, debug: bool) -> None:
 
 
 def _ask(bot: Bot, position: Position, debug: bool) -> None:
-    reached = lead_up(bot, position)
+    reached = replay_to(bot, position)
     if reached.strayed_at:
         _say(f"It did not repeat its move {reached.strayed_at}, so it meets the position with no memory.")
     if position.due:

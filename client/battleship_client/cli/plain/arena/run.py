@@ -9,13 +9,13 @@ import msgspec
 import typer
 
 from battleship_client.bots import BotError, folders
+from battleship_client.bots.arena.coordinator import Coordinator, Loaded, News
 from battleship_client.bots.arena.duel import Terms
 from battleship_client.bots.arena.entrants import Entrant, is_folder, named
 from battleship_client.bots.arena.records import SavedGames
 from battleship_client.bots.arena.referee import Played, Printed
 from battleship_client.bots.arena.schedule import default_games
 from battleship_client.bots.arena.standings import Report, Standings
-from battleship_client.bots.arena.tournament import Loaded, News, Tournament
 from battleship_client.bots.processes.signals import handling_signals
 from battleship_client.cli.errors import BadOption, Problem
 from battleship_client.cli.plain.arena.display import Display
@@ -80,15 +80,15 @@ class _Run:
 
     def run(self) -> None:
         specs, options = [entrant.spec for entrant in self._entrants], self._options
-        tournament = Tournament(specs, self.terms.move_seconds, options.processes, prints=not options.quiet)
+        coordinator = Coordinator(specs, self.terms.move_seconds, options.processes, prints=not options.quiet)
         with self.display, contextlib.ExitStack() as ending:
-            ending.callback(lambda: self._follow([tournament.close()]))
+            ending.callback(lambda: self._follow([coordinator.close()]))
             self.display.begin("Loading", len(specs))
-            self._follow(tournament.load())
+            self._follow(coordinator.load())
             if not self.signal:
                 self._settle_terms()
                 self.display.begin("Games", self.standings.total, self.standings.report)
-                self._follow(tournament.play(self.terms))
+                self._follow(coordinator.play(self.terms))
 
     def _settle_terms(self) -> None:
         playing = len(self._entrants) - len(self._broken)

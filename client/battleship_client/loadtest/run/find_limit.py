@@ -9,7 +9,7 @@ from battleship_client.loadtest.plan import Plan
 from battleship_client.loadtest.report.stats import Fault
 from battleship_client.loadtest.report.status import Json
 from battleship_client.loadtest.report.summary import fail, worst_p99
-from battleship_client.loadtest.run.open_files import make_room_for
+from battleship_client.loadtest.run.open_files import raise_open_file_limit
 
 _GROWTH = 1.5
 _DEFECTS = set(Fault) - {Fault.STALLED_GAMES, Fault.STALLED_SEEKS, Fault.UNREFEREED_GAMES}
@@ -37,7 +37,7 @@ def find_limit(first: Plan, search: Search, run: Callable[[Plan], Json]) -> Json
     interrupted = False
     for plan in search.plans(first):
         try:
-            make_room_for(plan.shares()[0].sockets)
+            raise_open_file_limit(plan.shares()[0].sockets)
         except ValueError:
             limit |= {"gave_out": "tester", "failures": ["open_files"]}
             break

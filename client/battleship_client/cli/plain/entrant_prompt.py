@@ -13,7 +13,7 @@ from battleship_client.cli.flows.tournament import (
     next_news,
     seconds_to_be_ready,
 )
-from battleship_client.cli.flows.ui import Back, Entry
+from battleship_client.cli.flows.ui import Back, EntrantAction
 from battleship_client.cli.plain import standings
 from battleship_client.cli.plain.console import Console
 from battleship_client.cli.text import sentences, tournaments
@@ -21,11 +21,11 @@ from battleship_client.cli.text.typed_input import normalise, parse_keyword
 from battleship_client.sdk.tournaments import is_finished, is_still_in, own_state
 
 _WORDS = {
-    "ready": Entry.READY,
-    "place": Entry.ARRANGE,
-    "pause": Entry.UNREADY,
-    "leave": Entry.LEAVE,
-    "enter": Entry.ENTER,
+    "ready": EntrantAction.READY,
+    "place": EntrantAction.ARRANGE,
+    "pause": EntrantAction.UNREADY,
+    "leave": EntrantAction.LEAVE,
+    "enter": EntrantAction.ENTER,
 }
 _HELP = """\
 ready      be ready for your next game; Enter alone does that too
@@ -68,7 +68,7 @@ class EntrantPrompt:
         elif situation not in self._told:
             self._console.say(situation)
 
-    async def ask(self, code: str) -> Entry:
+    async def ask(self, code: str) -> EntrantAction:
         if not self._told and not is_finished(known := latest(self._client, code)):
             self.show(known)
         return await first(self._tell_news(code), self._read(code))
@@ -92,7 +92,7 @@ class EntrantPrompt:
         self.show(known)
         raise Back
 
-    async def _read(self, code: str) -> Entry:
+    async def _read(self, code: str) -> EntrantAction:
         while True:
             line = await self._console.ask(lambda: _prompt(latest(self._client, code)))
             word, known = normalise(line), latest(self._client, code)
@@ -108,7 +108,7 @@ class EntrantPrompt:
                 except Refusal as refusal:
                     self._console.say(str(refusal))
             elif is_still_in(known):
-                return Entry.READY
+                return EntrantAction.READY
 
 
 def _prompt(tournament: Tournament) -> str:

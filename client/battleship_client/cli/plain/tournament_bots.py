@@ -1,4 +1,4 @@
-"""`battleship tournament bots`: a class's bots in one tournament, each as a player of its own."""
+"""`battleship tournament bots`: many bots in one tournament, each as a player of its own."""
 
 import asyncio
 import contextlib
@@ -19,24 +19,24 @@ from battleship_client import (
     look_up_tournament,
 )
 from battleship_client.bots import Bot, BotError
+from battleship_client.bots.arena.coordinator import cores
 from battleship_client.bots.arena.entrants import Entrant, named
 from battleship_client.bots.arena.process_bot import in_one_process
-from battleship_client.bots.arena.tournament import cores
 from battleship_client.bots.loading import prepare, start
 from battleship_client.cli.concurrency import first
 from battleship_client.cli.errors import Problem, cannot_write_home
 from battleship_client.cli.flows.tournament import latest
 from battleship_client.cli.identity import guest_files
 from battleship_client.cli.identity.guest import sign_in
+from battleship_client.cli.identity.local_players import LocalPlayers
 from battleship_client.cli.identity.organiser import as_organiser, find_organiser
-from battleship_client.cli.identity.terminal import Terminal
 from battleship_client.cli.plain import standings
 from battleship_client.cli.plain.bot import fit_name
+from battleship_client.cli.plain.bot_entrant import BotEntrant
 from battleship_client.cli.plain.bot_specs import find_bots
 from battleship_client.cli.plain.commentary import Commentary
 from battleship_client.cli.plain.console import Console
 from battleship_client.cli.plain.runner import run_command
-from battleship_client.cli.plain.tournament_bot import TournamentBot
 from battleship_client.cli.text import hints, tournaments
 from battleship_client.cli.text.layout import count, printable
 from battleship_client.sdk.threads import run_in_thread
@@ -66,10 +66,10 @@ def run(server: Address, code: str, specs: Sequence[str], options: Options) -> N
     console.say(*standings.heading(known))
     if passed_over:
         console.say(f"Passed over, as not bots: {', '.join(passed_over)}")
-    run_command(_Class(server, known, options, console).run(named(specs)), server)
+    run_command(_BotGroup(server, known, options, console).run(named(specs)), server)
 
 
-class _Class:
+class _BotGroup:
     """Each bot thinks in a process of its own, so that one which hangs or exits costs the others nothing."""
 
     def __init__(self, server: Address, tournament: Tournament, options: Options, console: Console) -> None:
@@ -103,7 +103,7 @@ class _Class:
         )
         self._console.say(f"To save the standings:\n  {save}")
 
-    async def _enter_all(self, entrants: list[Entrant]) -> dict[str, TournamentBot]:
+    async def _enter_all(self, entrants: list[Entrant]) -> dict[str, BotEntrant]:
         for entrant in entrants:
             self._reserve(entrant)
         self._console.say(f"Loading {count(len(entrants), 'bot')}...")
@@ -122,7 +122,7 @@ class _Class:
 
     def _reserve(self, entrant: Entrant) -> None:
         """A second run of the command would enter every bot again, as another guest."""
-        lock = Terminal(self._server, entrant.spec).folder / self._tournament.tournament
+        lock = LocalPlayers(self._server, entrant.spec).folder / self._tournament.tournament
         try:
             self._held.enter_context(guest_files.locked(lock))
         except guest_files.InUse:
@@ -148,7 +148,7 @@ class _Class:
             return None
         return bot
 
-    async def _enter(self, entrant: Entrant, bot: Bot) -> TournamentBot:
+    async def _enter(self, entrant: Entrant, bot: Bot) -> BotEntrant:
         def warn(text: str) -> None:
             self._console.say(f"{entrant.name}: {text}")
 
@@ -159,13 +159,13 @@ class _Class:
             known = await client.enter(known)
         if known.you and known.you.standing.player.name != entrant.name:
             warn(f"It is entered as {known.you.standing.player.name}.")
-        return TournamentBot(client, bot, lambda *_: None, warn)
+        return BotEntrant(client, bot, lambda *_: None, warn)
 
     def _leave_out(self, entrant: Entrant, fault: Exception) -> None:
         self._left_out.append(entrant.name)
         self._console.say(f"{entrant.name} is not entered. {fault}")
 
-    async def _play_all(self, players: dict[str, TournamentBot], client: Client) -> None:
+    async def _play_all(self, players: dict[str, BotEntrant], client: Client) -> None:
         known = await client.watch_tournament(self._tournament)
         if known.status is TournamentStatus.OPEN and self._options.start:
             async with as_organiser(self._server, known) as organiser:
@@ -179,7 +179,7 @@ class _Class:
         known = replace(await client.watch_tournament(known), you=None)
         self._console.say("", tournaments.progress(known), *standings.standings(known))
 
-    async def _play(self, name: str, player: TournamentBot) -> None:
+    async def _play(self, name: str, player: BotEntrant) -> None:
         try:
             await player.play(self._tournament, self._options.think)
         except (BotError, Refusal, SignedOut) as fault:

@@ -15,7 +15,7 @@ FAULTS_TO_LEAVE = 5
 """In an arena, a bot that fails every game at once would hand out points as fast as it could be paired."""
 
 
-class TournamentBot:
+class BotEntrant:
     """`tell` gets the news of its games, and `warn` its faults, each of them once."""
 
     def __init__(
@@ -62,7 +62,8 @@ class TournamentBot:
     def _end(self, game: Picture) -> None:
         self._stop_claiming()
         self.faults += self._at_fault
-        self._faults_in_a_row *= self._at_fault
+        if not self._at_fault:
+            self._faults_in_a_row = 0
         self._at_fault = False
         self._tell(sentences.bot_result(game), *sentences.bot_lateness(game))
         if fairness.faults(game):

@@ -1,4 +1,4 @@
-"""This computer as a device of one server's players: a person's, or those of one bot."""
+"""The players that this computer keeps for one server: a person's, or those of one bot."""
 
 import contextlib
 import hashlib
@@ -22,7 +22,7 @@ def is_unknown_token(refusal: Refusal) -> bool:
     return refusal.code == ErrorCode.BAD_TOKEN and refusal.cause != Cause.JOIN_CODE
 
 
-class Terminal:
+class LocalPlayers:
     """Each `bot`, named by its file, has players of its own, so that none ever plays as its author."""
 
     def __init__(self, server: Address, bot: str | None = None, give_up_after: float | None = None) -> None:
@@ -97,7 +97,7 @@ class Terminal:
                     guest_files.write(self.file, Saved.of(client, latest.game, latest.commitments))
 
     @contextlib.contextmanager
-    def changing(self, file: Path | None = None) -> Iterator[None]:
+    def locked(self, file: Path | None = None) -> Iterator[None]:
         """Keep `play` away from a file, by default the first player's, which it would write over."""
         try:
             with guest_files.locked(file or self.file):

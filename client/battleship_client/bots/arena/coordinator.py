@@ -11,7 +11,7 @@ from functools import partial
 
 from battleship_client.bots.arena.duel import Terms
 from battleship_client.bots.arena.referee import Failed, Played, Printed, Referee, Share
-from battleship_client.bots.arena.referee_process import Line, RefereeProcess, hold_on
+from battleship_client.bots.arena.referee_process import PipeEnd, RefereeProcess, exit_with_parent
 from battleship_client.bots.bot import BotError
 from battleship_client.bots.loading import Prepared, prepare, start
 
@@ -41,7 +41,7 @@ def shares(bots_with_processes: int, processes: int, fixtures: int) -> list[Shar
     return [Share(index, referees, len(range(index, processes, referees))) for index in range(referees)]
 
 
-class Tournament:
+class Coordinator:
     """`load`, and then `play`. Both give their news in batches, an empty one now and then if there is none.
 
     No bot's code runs in this process.
@@ -69,7 +69,7 @@ class Tournament:
         mine, *others = shares(with_processes, self._processes, pairs * math.ceil(terms.games / 2))
         for share in others:
             self._others.append(RefereeProcess(_referee, self._prepared, terms, share, self._prints))
-            _in_the_background(partial(self._listen, self._others[-1].line))
+            _in_the_background(partial(self._listen, self._others[-1].pipe))
         self._referee.play(self._prepared, terms, mine)
         return self._batches(Played, pairs * terms.games)
 
@@ -98,10 +98,10 @@ class Tournament:
             except Exception as fault:
                 self._news.put(Failed(fault))
 
-    def _listen(self, line: Line) -> None:
-        with line, contextlib.suppress(EOFError, OSError):
+    def _listen(self, pipe: PipeEnd) -> None:
+        with pipe, contextlib.suppress(EOFError, OSError):
             while True:
-                _post(self._news, self._prints, line.recv())
+                _post(self._news, self._prints, pipe.recv())
         self._news.put(Failed(BotError("One of the arena's processes died, perhaps for want of memory.")))
 
     def _batches(self, counted: type[News], left: int) -> Iterator[list[News]]:
@@ -129,12 +129,17 @@ def _in_the_background(work: Callable[[], None]) -> None:
 
 
 def _referee(
-    line: Line, lifeline: Line, prepared: Mapping[int, Prepared], terms: Terms, share: Share, prints: bool
+    pipe: PipeEnd,
+    lifeline: PipeEnd,
+    prepared: Mapping[int, Prepared],
+    terms: Terms,
+    share: Share,
+    prints: bool,
 ) -> None:
     news: queue.SimpleQueue[News | Failed] = queue.SimpleQueue()
     referee = Referee(terms.move_seconds, partial(_post, news, prints))
-    hold_on(lifeline, referee.close)
+    exit_with_parent(lifeline, referee.close)
     referee.play(prepared, terms, share)
     with contextlib.suppress(OSError):
         while True:
-            line.send(news.get())
+            pipe.send(news.get())

@@ -16,7 +16,7 @@ _numbers = itertools.count()
 
 
 def new_module(filename: str) -> ModuleType:
-    """It has a name of its own, so `random.py` hides no module and `if __name__ == "__main__"` stays shut."""
+    """It has a name of its own, so `random.py` hides no module and no `__main__` block runs."""
     module = ModuleType(f"{__name__}.bot_{next(_numbers)}")
     module.__file__ = filename
     sys.modules[module.__name__] = module
