@@ -88,7 +88,9 @@ async def test_a_guest_is_told_what_is_not_rated_and_can_still_invite(server, ph
     async with playing(server, join=invite.game) as zed:
         await zed.sees("60 s a turn, rated", "You are a guest, so it will not be rated.")
     async with playing(server, invite=True, rated=True) as zed:
-        await zed.sees("Only a registered player can open a rated game.", "account register")
+        await zed.sees("Only a registered player can open a rated game.")
+        # The command begins with the checkout's path, so its line may break anywhere.
+        await zed.until(lambda: "account register NAME" in " ".join(zed.text.split()), "how to register")
         await zed.clicks("Invite a friend")
         await zed.sees("Waiting for your friend", "30 s a turn. ")
 
