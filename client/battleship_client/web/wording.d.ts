@@ -3,6 +3,11 @@
 interface Wording {
   "language.name": never;
   "site.description": never;
+  "site.image": never;
+  "preview.invite": "name";
+  "preview.join": never;
+  "preview.watch": never;
+  "preview.replay": never;
   "site.noscript": never;
   "app.name": never;
   "app.title": "page";
