@@ -106,7 +106,8 @@ def _parameter_facts(path, function):
         if each.kind is not each.POSITIONAL_ONLY:
             yield f"{path} takes {each.name} by name"
         required = each.default is each.empty
-        yield f"{path}{NEEDS}{each.name}" if required else f"{path} defaults {each.name} to {each.default!r}"
+        default = "a function" if inspect.isfunction(each.default) else repr(each.default)
+        yield f"{path}{NEEDS}{each.name}" if required else f"{path} defaults {each.name} to {default}"
 
 
 def _entry(package, kind):

@@ -1,86 +1,104 @@
-"""What users stored with the release opens, whole. Never edit the fixtures to pass."""
+"""What users stored with each release opens, whole. Never edit the fixtures to pass."""
 
+import base64
 import hashlib
 import json
+import re
 import shutil
 from collections import Counter
 
 import msgspec
 import pytest
 
+from battleship_server.store.packing import is_packed, unpack
 from tests.compatibility.answers import as_released, describe
 from tests.conftest import running
 from tests.sdk.table import FLEET, SHIP_SQUARES, begin, moves_by
 from tests.support.processes import RedisProcess, ServerProcess, wait_until
-from tests.support.release import FIXTURES, run_python
+from tests.support.release import FIXTURES, VERSIONS, run_python
 from tests.support.stored import log_key
+from tests.support.tournaments import beat, scores
+from tests.support.wire import Wire, eventually
 
-DATA = json.loads((FIXTURES / "data.json").read_text(encoding="utf-8"))
-GAMES, TOKENS = DATA["games"], DATA["tokens"]
+FORMAT_1 = {"opened", "joined", "fired", "clock", "ended", "rematch", "next"}
+ENDINGS_1 = {"sunk", "resigned", "timeout", "aborted", "abandoned"}
 
 
-def restore(redis):
-    for command in DATA["redis"]:
-        redis.call(*command)
-    return redis.url
+class DataSet:
+    def __init__(self, version):
+        self.folder = FIXTURES / f"release-{version}"
+        self.data = json.loads((self.folder / "data.json").read_bytes())
+        self.games, self.tokens, self.shown = self.data["games"], self.data["tokens"], self.data["shown"]
+        self.records = [body for path, body in self.shown.items() if path.endswith("/record")]
+        self.commands = [
+            [word.encode() if isinstance(word, str) else base64.b64decode(word["base64"]) for word in command]
+            for command in self.data["redis"]
+        ]
+        self.logs = [rest for _, key, *rest in self.commands if re.fullmatch(rb"battleship:game:{\w+}", key)]
+
+    def restore(self, redis):
+        with redis.client() as client:
+            for command in self.commands:
+                client.execute_command(*command)
+        return redis.url
+
+    def check_shown(self, server):
+        for path, body in self.shown.items():
+            assert as_released(server.get(path)[1], body) == body, path
 
 
 def battleship(*words, **env):
     return run_python("-m", "battleship_client", *words, env=env)
 
 
+@pytest.fixture(scope="module", params=VERSIONS)
+def stored(request):
+    return DataSet(request.param)
+
+
 @pytest.fixture(scope="module")
-def restored(tmp_path_factory):
-    """A server with the release's data, for the tests that play nothing."""
+def restored(stored, tmp_path_factory):
+    """A server with a release's data, for the tests that play nothing."""
     with (
         running(RedisProcess(tmp_path_factory.mktemp("redis"))) as redis,
-        running(ServerProcess(tmp_path_factory.mktemp("server"), redis_url=restore(redis))) as server,
+        running(ServerProcess(tmp_path_factory.mktemp("node"), redis_url=stored.restore(redis))) as server,
     ):
         yield server
 
 
-def test_the_data_set_has_every_kind_of_entry_ending_and_rule_set():
-    entries = [json.loads(each) for command in DATA["redis"] if command[0] == "RPUSH" for each in command[2:]]
-    records = [body for path, body in DATA["shown"].items() if path.endswith("/record")]
-    assert {entry[0] for entry in entries} == {
-        "opened",
-        "joined",
-        "fired",
-        "clock",
-        "ended",
-        "rematch",
-        "next",
-    }
-    assert {each["outcome"]["reason"] for each in records} == {
-        "sunk",
-        "resigned",
-        "timeout",
-        "aborted",
-        "abandoned",
-    }
-    assert {each["rules"]["name"] for each in records} == {"classic", "streak", "salvo", "russian"}
+@pytest.mark.parametrize(
+    ("version", "entries", "endings", "packed"),
+    [
+        ("1.0", FORMAT_1, ENDINGS_1, False),
+        ("1.1", FORMAT_1 | {"rated", "withdrawn"}, ENDINGS_1 | {"left"}, True),
+    ],
+)
+def test_a_data_set_has_every_kind_of_entry_ending_and_rule_set(version, entries, endings, packed):
+    stored = DataSet(version)
+    assert {json.loads(entry)[0] for log in stored.logs for entry in unpack(log)} == entries
+    assert {each["outcome"]["reason"] for each in stored.records} == endings
+    assert {each["rules"]["name"] for each in stored.records} == {"classic", "streak", "salvo", "russian"}
+    assert any(map(is_packed, stored.logs)) == packed
 
 
-def test_every_game_and_record_is_shown_as_the_release_showed_it(restored):
-    for path, body in DATA["shown"].items():
-        assert as_released(restored.get(path)[1], body) == body, path
+def test_everything_is_shown_as_the_release_showed_it(stored, restored):
+    stored.check_shown(restored)
 
 
-def test_finished_games_are_packed_unasked_and_are_shown_as_before(start_redis, start_server):
-    redis = start_redis()
-    server = start_server(redis_url=restore(redis))
-    finished = [body["game"] for path, body in DATA["shown"].items() if path.endswith("/record")]
+def test_finished_games_of_format_1_are_packed_unasked_and_are_shown_as_before(start_redis, start_server):
+    stored, redis = DataSet("1.0"), start_redis()
+    server = start_server(redis_url=stored.restore(redis))
+    finished = [record["game"] for record in stored.records]
     wait_until(lambda: all(redis.call("LLEN", log_key(game)) == 2 for game in finished), "they are packed")
     assert max(redis.call("MEMORY USAGE", log_key(game)) for game in finished) <= 2048
-    for path, body in DATA["shown"].items():
-        assert as_released(server.get(path)[1], body) == body, path
+    stored.check_shown(server)
 
 
-def test_the_releases_games_count_in_profiles(restored):
-    records = [body for path, body in DATA["shown"].items() if path.endswith("/record")]
+@pytest.mark.parametrize("stored", ["1.0"], indirect=True)
+def test_games_of_format_1_count_in_profiles(stored, restored):
     expected = Counter(
         (player["id"], "wins" if seat == record["outcome"]["winner"] else "losses")
-        for record in records
+        for record in stored.records
         for seat, player in enumerate(record["players"])
         if record["outcome"]["winner"] is not None and not player["id"].startswith("computer")
     )
@@ -93,43 +111,65 @@ def test_the_releases_games_count_in_profiles(restored):
     wait_until(lambda: {key: counted(*key) for key in expected} == expected, "they are counted")
 
 
-def test_every_route_still_answers(restored):
-    assert {path: describe(restored.get(path)) for path in DATA["routes"]} == DATA["routes"]
+def test_every_route_still_answers(stored, restored):
+    assert {path: describe(restored.get(path)) for path in stored.data["routes"]} == stored.data["routes"]
 
 
-async def test_each_players_history_is_whole(restored, connect):
-    for name, games in DATA["histories"].items():
-        client = await connect(restored.url, token=TOKENS[name])
+async def test_each_players_history_is_whole(stored, restored, connect):
+    for name, games in stored.data["histories"].items():
+        client = await connect(restored.url, token=stored.tokens[name])
         history = json.loads(msgspec.json.encode((await client.history()).games))
         assert (client.player.name, as_released(history, games)) == (name, games)
 
 
-async def test_all_that_was_unfinished_can_be_played_on(start_redis, start_server, connect):
-    url = start_server(redis_url=restore(start_redis())).url
-    ada, bo = [await connect(url, token=TOKENS[name]) for name in ("Ада", "Bo")]
-    assert {*ada.games} == {GAMES["rematch in progress"], GAMES["computer, in progress"]}
+async def test_all_that_was_unfinished_can_be_played_on(stored, start_redis, start_server, connect):
+    url = start_server(redis_url=stored.restore(start_redis())).url
+    ada, bo = [await connect(url, token=stored.tokens[name]) for name in ("Ада", "Bo")]
+    assert {*ada.games} == {stored.games["rematch in progress"], stored.games["computer, in progress"]}
 
-    ours, theirs = ada.games[GAMES["rematch in progress"]], bo.games[GAMES["rematch in progress"]]
+    ours, theirs = (
+        ada.games[stored.games["rematch in progress"]],
+        bo.games[stored.games["rematch in progress"]],
+    )
     shooter, game = (ada, ours) if ours.my_turn else (bo, theirs)
     assert [shot.result for shot in await shooter.fire(game, "A2")] == ["hit"]
 
-    against_computer = ada.games[GAMES["computer, in progress"]]
+    against_computer = ada.games[stored.games["computer, in progress"]]
     await ada.fire(against_computer, "A2")
     assert await ada.wait_for_turn(against_computer)
     assert (against_computer.fleet, moves_by(against_computer, 0)) == (FLEET, ["A1", "A2"])
 
     # Before the invite, since an offer lapses when its maker starts another game.
-    offered = await ada.watch(GAMES["rematch offered"])
+    offered = await ada.watch(stored.games["rematch offered"])
     accepter = bo if offered.rematch_asked[offered.seat] else ada
     assert (await accepter.rematch(offered.game)).rematch_of == offered.game
 
-    await bo.join(GAMES["open invite"])
-    joined = await ada.wait_for_start(GAMES["open invite"])
+    await bo.join(stored.games["open invite"])
+    joined = await ada.wait_for_start(stored.games["open invite"])
     assert (joined.fleet, joined.turn_seconds) == (FLEET, 60)
 
 
-def test_a_saved_record_verifies_and_replays():
-    file = FIXTURES / "record.json"
+async def test_accounts_and_tournaments_of_format_2_carry_on(start_redis, start_server):
+    stored = DataSet("1.1")
+    server = start_server(redis_url=stored.restore(start_redis()))
+    di, ed, banned, gone = [await Wire.open(server) for _ in range(4)]
+    assert await banned.refused("hello", version=1, token=stored.tokens["Banned"]) == "not_a_player"
+    assert await gone.refused("hello", version=1, token=stored.tokens["Gone"]) == "bad_token"
+    await di.hello(token=stored.tokens["Di on a phone"])
+    await ed.hello(recovery_key=stored.data["recovery_keys"]["Ed"])
+    assert await ed.refused("rename", name="Di") == "name_taken"
+
+    code = stored.data["tournaments"]["in progress"]
+    await beat(code, di, ed)
+    path = f"/api/tournaments/{code}"
+    await eventually(lambda: server.get(path)[1]["status"] == "finished")
+    assert [(name, wins) for name, _, wins, _ in scores(server.get(path)[1])] == [("Di", 2), ("Ed", 0)]
+    for wire in di, ed, banned, gone:
+        await wire.close()
+
+
+def test_a_saved_record_verifies_and_replays(stored):
+    file = stored.folder / "record.json"
     record = json.loads(file.read_text(encoding="utf-8"))
     assert record["game"] in battleship("verify", file)
     assert "Ада" in battleship("replay", file, "--summary")
@@ -137,15 +177,17 @@ def test_a_saved_record_verifies_and_replays():
     assert as_released(json.loads(battleship("replay", file, "--save", "-")), record) == record
 
 
-def test_a_config_folders_guest_still_signs_in(restored, tmp_path):
+def test_a_config_folders_guest_still_signs_in(stored, restored, tmp_path):
     def folder_for(url):
         """As the release names it. The server is on another port now."""
         return f"guests/127.0.0.1-{url.rpartition(':')[2]}-{hashlib.sha256(url.encode()).hexdigest()[:12]}"
 
-    shutil.copytree(FIXTURES / "config" / folder_for(DATA["server"]), tmp_path / folder_for(restored.url))
+    shutil.copytree(
+        stored.folder / "config" / folder_for(stored.data["server"]), tmp_path / folder_for(restored.url)
+    )
     listing = json.loads(battleship("games", "--json", "--server", restored.url, BATTLESHIP_HOME=tmp_path))
     assert listing["player"]["name"] == "Cy"
-    assert [each["game"] for each in listing["recent"]] == [GAMES["computer, resigned"]]
+    assert [each["game"] for each in listing["recent"]] == [stored.games["computer, resigned"]]
 
 
 async def test_a_data_folder_made_by_the_release_opens(release, start, start_server, connect):

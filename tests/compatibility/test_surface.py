@@ -7,9 +7,10 @@ import pytest
 
 from tests.compatibility import surface
 from tests.compatibility.surface import breaks
-from tests.support.release import FIXTURES, Release, run_python
+from tests.support.release import FIXTURES, VERSIONS, Release, run_python
 
-RELEASED = json.loads((FIXTURES / "surface.json").read_text(encoding="utf-8"))
+SURFACES = {each: json.loads((FIXTURES / f"release-{each}/surface.json").read_bytes()) for each in VERSIONS}
+RELEASED = SURFACES["1.0"]
 CLIENT = "client/battleship_client/sdk/client.py"
 COMMANDS = "shared/battleship_shared/protocol/commands.py"
 BREAKING_EDITS = [
@@ -52,8 +53,10 @@ BREAKING_EDITS = [
 ]
 
 
-def test_all_of_the_releases_public_surface_remains():
-    assert breaks(RELEASED, json.loads(run_python(surface.__file__))) == []
+def test_all_of_each_releases_public_surface_remains():
+    today = json.loads(run_python(surface.__file__))
+    for version, released in SURFACES.items():
+        assert breaks(released, today) == [], version
 
 
 def test_the_fixture_is_the_releases_own_surface(release):

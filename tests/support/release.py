@@ -14,7 +14,9 @@ from tests.support.processes import ServerProcess, clean_environment
 
 COMMIT = "85c8a58b00d2094ab1c6935929e68bd3aae04ca4"
 ROOT = Path(__file__).parents[2]
-FIXTURES = ROOT / "tests" / "fixtures" / "release-1.0"
+FIXTURES = ROOT / "tests" / "fixtures"
+VERSIONS = ("1.0", "1.1")
+"""Each has a folder of fixtures."""
 _PARTS = ("client", "server", "shared")
 
 
