@@ -192,7 +192,7 @@ def test_lost_and_faulted_games_are_saved_as_true_records(write, tmp_path, rules
     shy = load_bot(write(SWEEPER + "def fleet(rules): 1 / 0"))
     bots = [load_bot("hard"), load_bot("random"), load_bot(write("aim = lambda view: 'A1'")), shy, shy]
     (folder := tmp_path / "games").mkdir()
-    saved = SavedGames(folder, named(["hard", "random", "x/...py", "Shy.py", "shy.py"]), terms)
+    saved = SavedGames(folder, named(["hard", "random", "x/.._..py", "Shy.py", "shy.py"]), terms)
     for match in [(0, 1), (0, 2), (3, 4)]:
         saved.add(match, play_duel([bots[place] for place in match], terms, "", 0))
     records = {str(file.relative_to(folder)): read_record(file.read_bytes()) for file in folder.glob("*/*")}

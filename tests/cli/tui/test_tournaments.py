@@ -24,7 +24,7 @@ async def test_an_entrant_goes_from_game_to_game_in_one_press_and_sees_the_winne
         await bob.resign(second)
         assert set(first.outcome.fleets[1 - first.seat]) != set(second.outcome.fleets[1 - second.seat])
         await ada.sees("You finish at rank 1 of 2")
-        assert "Ready" not in ada.text
+        await ada.no_longer_sees("Ready")
         await ada.until(lambda: ada.app.focused.id == "standings")
         await ada.press("enter")
         await ada.sees("Ada wins.")
