@@ -37,7 +37,7 @@ def test_the_protocols_json_is_a_fleet_file(form):
         ('{"fleet": []}', "The classic fleet is missing: carrier"),
         ('{"type": "seek", "fleet": null}', 'Line 1: This JSON must have one "fleet"'),
         (f"{ONE_A_LINE}\n{ONE_A_LINE}", "Line 9: More JSON follows"),
-        ('{"a":' * 500_000, "Line 1: This JSON is nested too deeply"),
+        ('{"a":' + "[" * 250_000, "Line 1: This JSON is nested too deeply"),
     ],
     ids=lambda text: text[:40],
 )
