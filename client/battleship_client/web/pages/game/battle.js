@@ -49,7 +49,7 @@ export function battle(picture) {
 /** @param {Picture} picture */
 function status(picture) {
   const { outcome } = picture;
-  const left = secondsLeft(picture);
+  const [left, title] = [secondsLeft(picture), headline(picture)];
   return h(
     "div.status",
     {
@@ -60,8 +60,8 @@ function status(picture) {
     },
     h(
       "div.words",
-      null,
-      heading(headline(picture)),
+      { class: [picture.players.some(({ name }) => title.startsWith(name)) && "name-first"] },
+      heading(title),
       h(
         "p",
         null,
