@@ -27,8 +27,8 @@ def static(server):
     return "/" + re.search(r"static/\w+", get(server, "/")[1].decode())[0]
 
 
-def test_every_file_is_sent_gzipped(server, static):
-    files = [path for path in WEB.rglob("*.*") if path.suffix not in (".html", ".json", ".ts")]
+def test_every_text_file_is_sent_gzipped(server, static):
+    files = [path for path in WEB.rglob("*.*") if path.suffix not in (".html", ".json", ".png", ".ts")]
     paths = ["/", *(f"{static}/{path.relative_to(WEB).as_posix()}" for path in files)]
     responses = [get(server, path, Accept_Encoding="gzip, br") for path in paths]
     assert {(response.status, response.headers["Content-Encoding"]) for response, _ in responses} == {
@@ -49,6 +49,8 @@ def test_a_file_has_its_type_and_is_kept_for_good(server, static, name, media_ty
 
 
 def test_images_are_sent_as_they_are(server, static):
+    png = get(server, f"{static}/images/preview.png", Accept_Encoding="gzip")[1]
+    assert png == (WEB / "images/preview.png").read_bytes()
     assert get(server, f"{static}/images/icon.svg")[1] == (WEB / "images/icon.svg").read_bytes()
 
 

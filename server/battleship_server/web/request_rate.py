@@ -22,13 +22,19 @@ def counts_as(requests: int) -> Callable[[_Endpoint], _Endpoint]:
     return mark
 
 
+def count_request(scope: Scope, requests: int = 1) -> None:
+    """Raises a refusal if the request's address is over the limit."""
+    if address := scope["state"]["address"]:
+        address.count_request(requests)
+        address.budget.charge(Cost.COMMAND)
+
+
 def counted(route: Route) -> Route:
     requests = getattr(route.endpoint, "counts_as", 1)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
-        if requests and (address := scope["state"]["address"]):
-            address.count_request(requests)
-            address.budget.charge(Cost.COMMAND)
+        if requests:
+            count_request(scope, requests)
         await route.app(scope, receive, send)
 
     limited = copy.copy(route)

@@ -32,6 +32,10 @@ class Listings:
         state = await self._find(code)
         return views.view(state, None, await self._attendance(state), self._services.settings.public_url)
 
+    async def view_without_attendance(self, code: str) -> Snapshot | Invited:
+        """One read, which is safe to cancel."""
+        return views.view(await self._find(code), None, views.Attendance())
+
     async def record(self, code: str) -> Record:
         return views.record(await self._find(code))
 

@@ -15,8 +15,8 @@ _TRAITS = "Bold Brave Brisk Calm Daring Eager Jolly Keen Lucky Merry Nimble Quie
 _CREATURES = (
     "Crab Dolphin Gannet Heron Marlin Narwhal Orca Otter Pelican Petrel Puffin Seal Squid Tern Walrus"
 )
-_GUEST = " (guest)"
-_GUEST_READINGS = tuple(readings(_GUEST))
+GUEST_MARK = " (guest)"
+_GUEST_READINGS = tuple(readings(GUEST_MARK))
 _NOBODYS = set[str]().union(*map(readings, ["You", "Computer", "Server", DELETED_NAME, *Level]))
 
 
@@ -53,7 +53,7 @@ class Names:
         """The name, marked as a guest's if somebody else has registered it."""
         if await self._reserved.owners(name_digests(name)) <= {player}:
             return name
-        return name[: MAX_NAME_LENGTH - len(_GUEST)].rstrip() + _GUEST
+        return name[: MAX_NAME_LENGTH - len(GUEST_MARK)].rstrip() + GUEST_MARK
 
     async def rename(self, player: str, name: str, asker: str = "") -> bool:
         """The name has been checked. False if the player is gone, or that device is signed out."""

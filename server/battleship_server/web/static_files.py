@@ -1,0 +1,112 @@
+"""The browser client's files. They are read and minified once, so no request reaches the file system."""
+
+import gzip
+import hashlib
+import posixpath
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+from rcssmin import cssmin
+from rjsmin import jsmin
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+
+from battleship_server.web.languages import Languages
+from battleship_server.web.manifest import manifest
+from battleship_server.web.request_rate import counts_as
+
+ASK_EACH_TIME = "no-cache"
+_KEEP = "public, max-age=31536000, immutable"
+# Not from `mimetypes`: on Windows that reads the registry, which may call a script plain text.
+_MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".png": "image/png", ".svg": "image/svg+xml"}
+# rjsmin misreads a template literal inside another. A test compares all that is served with its source.
+_MINIFIERS: dict[str, Callable[[bytes], bytes]] = {".css": cssmin, ".js": jsmin}
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "manifest-src 'self'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'; "
+        "require-trusted-types-for 'script'"
+    ),
+    "Referrer-Policy": "same-origin",
+    "Vary": "Accept-Encoding",
+    "X-Content-Type-Options": "nosniff",
+}
+_IMPORT = re.compile(rb'\bfrom ?"(\.[^"]+\.js)";')
+_STYLE_IMPORT = re.compile(rb'@import "([\w-]+\.css)";')
+
+
+class File:
+    def __init__(self, body: bytes, media_type: str, gzipped: bytes | None = None) -> None:
+        self.digest = hashlib.sha256(body).hexdigest()[:16]
+        self.body = body
+        self._media_type = media_type
+        # A PNG is compressed already.
+        self._gzipped = None if media_type == "image/png" else gzipped or gzip.compress(body, mtime=0)
+
+    def response(self, request: Request, caching: str, status: int = 200) -> Response:
+        headers = _HEADERS | {"Cache-Control": caching, "ETag": f'W/"{self.digest}"'}
+        if status == 200 and f'"{self.digest}"' in request.headers.get("if-none-match", ""):
+            return Response(None, 304, headers)
+        if self._gzipped and _accepts_gzip(request):
+            return Response(self._gzipped, status, headers | {"Content-Encoding": "gzip"}, self._media_type)
+        return Response(self.body, status, headers, self._media_type)
+
+
+class StaticFiles:
+    def __init__(self, folder: Path, languages: Languages) -> None:
+        self._files = {
+            path.relative_to(folder).as_posix(): File(_read(path), _MEDIA_TYPES[path.suffix])
+            for path in sorted(folder.rglob("*"))
+            if path.suffix in _MEDIA_TYPES
+        }
+        for language, catalogue in languages.catalogues.items():
+            for name, section in catalogue.items():
+                wording = msgspec.json.encode(section)
+                self._files[f"locales/{language}/{name}.json"] = File(wording, "application/json")
+            body = manifest(languages, language)
+            self._files[f"{language}.webmanifest"] = File(body, "application/manifest+json")
+        digests = "".join(name + file.digest for name, file in self._files.items())
+        self._version = hashlib.sha256(digests.encode()).hexdigest()[:10]
+        self.address = f"static/{self._version}"
+        """Of their folder, from the site's root."""
+
+    def with_imports(self, *modules: str) -> list[str]:
+        """These modules, and all that they import as they load."""
+        found = list(modules)
+        for module in found:
+            for address in _IMPORT.findall(self._files[module].body):
+                name = posixpath.normpath(posixpath.join(posixpath.dirname(module), address.decode()))
+                if name not in found:
+                    found.append(name)
+        return found
+
+    @counts_as(0)
+    async def serve(self, request: Request) -> Response:
+        file = self._files.get(request.path_params["name"])
+        current = request.path_params["version"] == self._version
+        # A tab that was opened before an upgrade asks for `exact`, so as not to mix two versions' modules.
+        if file is None or (not current and "exact" in request.query_params):
+            return PlainTextResponse("Not Found", 404)
+        # During an upgrade another node may have served the page. Its version must not be cached from here.
+        return file.response(request, _KEEP if current else ASK_EACH_TIME)
+
+
+def _read(path: Path) -> bytes:
+    minify = _MINIFIERS.get(path.suffix)
+    return minify(_with_style_imports(path)) if minify else path.read_bytes()
+
+
+def _with_style_imports(path: Path) -> bytes:
+    """A stylesheet comes with those that it imports from its own folder."""
+    source = path.read_bytes()
+    return _STYLE_IMPORT.sub(lambda found: _with_style_imports(path.with_name(found[1].decode())), source)
+
+
+def _accepts_gzip(request: Request) -> bool:
+    for offer in request.headers.get("accept-encoding", "").lower().replace(" ", "").split(","):
+        coding, _, weight = offer.partition(";q=")
+        if coding == "gzip":
+            return not weight or bool(weight.strip("0."))
+    return False
