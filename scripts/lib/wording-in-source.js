@@ -24,7 +24,7 @@ const SHOWN_ARGUMENTS = {
 const NOT_WORDING = new Set([
   ...["Enter", "Join-Code"],
   ...["Edg", "Edge", "Opera", "Firefox", "Chrome", "Safari", "Firefox|FxiOS", "Chrome|CriOS"],
-  ...["Android", "Windows", "Mac", "CrOS", "Linux"],
+  ...["Android", "Windows", "Mac", "CrOS", "Linux", "A browser"],
   ...["Hello", "Good luck", "Nice shot", "Oops", "Thanks", "Good game", "Deleted player"],
   "battleship bot BOT --tournament * --server *",
   "last fresh",

@@ -9,6 +9,7 @@ from playwright.async_api import expect
 from tests.browser.tab import PHONE, SHARED_LOOP, Duel, with_token
 from tests.browser.test_files import WEB, get
 from tests.browser.test_pages import files, recorder
+from tests.browser.wording import SHOWN
 from tests.support.accounts import rated_game, register
 from tests.support.tournaments import beat, begin, create, do, paired
 
@@ -19,7 +20,8 @@ MISFITS = r"""() => {
   const walker = document.createTreeWalker(app, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
     const node = walker.currentNode, parent = node.parentElement;
-    const unseen = ".unseen, .sections span, bdi, code, option, textarea, .moves ol, .bracket";
+    const unseen = `.unseen, .sections span, .masthead:has(.badge) .brand,
+      bdi, code, option, textarea, .moves ol, .bracket`;
     if (parent.closest(unseen) || !parent.checkVisibility({ visibilityProperty: true })) continue;
     const frames = [document.body];
     for (let each = parent; each !== app; each = each.parentElement) {
@@ -46,6 +48,14 @@ MISFITS = r"""() => {
 }"""
 
 
+def words_of(language):
+    catalogue = (WEB / f"locales/{language}.json").read_text(encoding="utf-8")
+    return set(re.findall("[a-z]+", re.sub(r'"[^"]*":|\{[\w.]+\}', "", catalogue)))
+
+
+ONLY_ENGLISH = words_of("en") - words_of("ru")
+
+
 async def choose(tab, language):
     await tab.page.locator(".language select:visible").select_option(language)
     await speaks(tab, language)
@@ -56,12 +66,14 @@ async def speaks(tab, language):
 
 
 async def fits(tab, selector):
-    """The screen that has this, in each language."""
+    """The screen that has this fits in each language, and a change of language leaves no English on it."""
     await tab.page.locator(selector).first.wait_for()
     misfits = {}
     for language in LANGUAGES:
         await choose(tab, language)
         misfits[language] = await tab.page.evaluate(MISFITS)
+        if language == "ru":
+            assert set(re.findall(r"\b[a-z]{3,}\b", await tab.page.evaluate(SHOWN))) & ONLY_ENGLISH == set()
     await choose(tab, "en")
     assert misfits == {language: [] for language in LANGUAGES}, selector
 
@@ -170,6 +182,9 @@ async def test_the_home_page_and_a_game_fit_a_phone_in_each_language(visit, wire
     await fits(tab, ".options[open]")
     await tab.button("Play online").tap()
     await fits(tab, "[role=timer]")
+    await tab.link("Account").tap()
+    await fits(tab, "form.stack")
+    await tab.page.go_back()
     await tab.button("Cancel").tap()
     await tab.button("Invite a friend").tap()
     await fits(tab, "#link")
@@ -179,6 +194,7 @@ async def test_the_home_page_and_a_game_fit_a_phone_in_each_language(visit, wire
         await tab.square(square).tap()
     await tab.button("Fire salvo").tap()
     await fits(tab, ".target .sunk")
+    await fits(await visit(tab.page.url, **PHONE), ".even")
     await duel.concede()
     await duel.rival.send("rematch", game=duel.game)
     await tab.sees("wants a rematch")

@@ -45,7 +45,7 @@ def test_the_check_names_each_fault_and_nothing_else(tmp_path):
     swedish["main"] = {key: entry for key, entry in entries.items() if entry}
     (web / "locales/sv.json").write_text(json.dumps(swedish), encoding="utf-8")
     (web / "locales/swedish.json").write_text("{}", encoding="utf-8")
-    (web / "platform/device.js").write_text('t("device.name")', encoding="utf-8")
+    (web / "pages/account/download.js").write_text('t("data.none"); t("data.saved")', encoding="utf-8")
     for name, stray in STRAYS.items():
         with (web / name).open("a", encoding="utf-8") as file:
             file.write(stray)
@@ -63,6 +63,7 @@ def test_the_check_names_each_fault_and_nothing_else(tmp_path):
         "pages/not-found.js: aim.title is in the section players, which pages/not-found.js does not load",
         'styles/page.css: wording outside the catalogue: "new"',
         "index.html: wording outside the catalogue: Welcome",
-        "locales/en.json: unused key device.browser",
+        "locales/en.json: unused key data.download",
+        "locales/en.json: unused key data.fetching",
         "locales/swedish.json: not a language's tag, as de is",
     }

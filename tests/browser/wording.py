@@ -3,6 +3,12 @@
 import json
 import re
 
+SHOWN = """[
+    document.title,
+    ...[...app.querySelectorAll(":not([lang])")].flatMap((one) => [...one.childNodes]).map((one) => one.data),
+    ...["aria-label", "title", "alt", "placeholder"].flatMap((name) =>
+        [...document.querySelectorAll(`[${name}]`)].map((one) => one.getAttribute(name))),
+].join(" ")"""
 _INLINE = re.compile(r'(?<=id="wording">).*(?=</script>)')
 
 
@@ -30,9 +36,5 @@ async def translate(page):
 
 async def has_no_english(tab, selector):
     await tab.page.locator(selector).first.wait_for()
-    shown = await tab.page.evaluate(
-        """[document.title, app.textContent, announcer.textContent,
-            ...["aria-label", "title", "alt", "placeholder"].flatMap((name) =>
-                [...document.querySelectorAll(`[${name}]`)].map((one) => one.getAttribute(name)))]"""
-    )
-    assert re.findall("[a-z]{2,}", " ".join(shown)) == []
+    shown = await tab.page.evaluate(f"{SHOWN} + announcer.textContent")
+    assert re.findall("[a-z]{2,}", shown) == []

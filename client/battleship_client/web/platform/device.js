@@ -1,6 +1,4 @@
-// What the player's list of devices calls this browser.
-
-import { t } from "./i18n.js";
+// What the player's list of devices calls this browser. It is stored in English, and the list rewords it.
 
 /** In order, since each also names some of those after it. */
 const BROWSERS = {
@@ -11,10 +9,11 @@ const BROWSERS = {
   Safari: "Safari",
 };
 const SYSTEMS = ["iPhone", "iPad", "Android", "Windows", "Mac", "CrOS", "Linux"];
+export const SOME_BROWSER = "A browser";
 
 export function deviceName() {
   const agent = navigator.userAgent;
   const browser = Object.entries(BROWSERS).find(([sign]) => agent.match(sign))?.[1];
   const system = SYSTEMS.find((each) => agent.includes(each));
-  return browser && system ? t("device.name", { browser, system }) : t("device.browser");
+  return browser && system ? `${browser} on ${system}` : SOME_BROWSER;
 }

@@ -4,6 +4,7 @@ import { card, notLoaded } from "../../components/cards.js";
 import { button } from "../../components/controls.js";
 import { qrCode } from "../../components/qr.js";
 import { isLocal, ROOT } from "../../platform/address.js";
+import { SOME_BROWSER } from "../../platform/device.js";
 import { h } from "../../platform/dom.js";
 import { ago, minutes, rich, t } from "../../platform/i18n.js";
 import { update } from "../../platform/redraw.js";
@@ -59,7 +60,11 @@ export function countDown() {
 }
 
 /** @param {Wire.Device} device */
-const nameOfDevice = ({ name }) => name ?? t("device.unnamed");
+function nameOfDevice({ name }) {
+  const [, browser, system] = name?.match(/^(\w+) on (\w+)$/) ?? [];
+  if (browser) return t("device.name", { browser, system });
+  return name === SOME_BROWSER ? t("device.browser") : (name ?? t("device.unnamed"));
+}
 
 /** @param {Wire.Device} device @param {boolean} isLast */
 const signOut = (device, isLast) =>

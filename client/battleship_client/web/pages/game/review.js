@@ -6,7 +6,7 @@ import { h } from "../../platform/dom.js";
 import { listOf, numberFormat, percent, sentences, t } from "../../platform/i18n.js";
 import { judged, stepOf, stepTo } from "./replay.js";
 
-const [WIDTH, HEIGHT, MARGIN] = [250, 80, 36];
+const [WIDTH, HEIGHT, MARGIN] = [250, 80, 42];
 
 /** @param {number} digits */
 const signed = (digits) =>
