@@ -131,6 +131,22 @@ async def test_resigning_asks_first_and_reveals_the_other_fleet(duel, bob):
         assert ada.ships("right") == set(SHIP_SQUARES)
 
 
+async def test_a_typed_yes_or_no_answers_the_question_that_is_on_the_screen(duel, bob):
+    async with duel() as (ada, game):
+        for refusal in ("No", "help"):
+            ada.enters("resign")
+            await ada.sees("Yes, resign")
+            ada.enters(refusal)
+            await ada.no_longer_sees("Yes, resign")
+            assert "is not a square" not in ada.text
+        ada.enters("y")
+        await ada.sees("'y' is not a square")
+        assert game.outcome is None
+        ada.enters("resign")
+        ada.enters("y")
+        await ada.sees("You lose: you resigned.")
+
+
 async def test_phrases_spectators_and_an_absent_opponent_are_shown(duel, bob, server):
     async with duel() as (ada, game), Client(server.url) as eve:
         await ada.clicks("Say...")

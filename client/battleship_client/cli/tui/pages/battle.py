@@ -32,6 +32,7 @@ _REMATCH_FOCUS_SECONDS = 1
 # Early enough to reach the server before the clock fires a salvo of its own.
 _LAST_MOMENT_SECONDS = 2
 _PHRASES = [phrase.name.lower() for phrase in Phrase]
+_CONFIRMATIONS = ("give-up", "leave")
 _HELP = (
     "Fire by typing a square and Enter, by arrows and Enter, or by a click.",
     "Tab reaches the buttons. Or type resign, claim, gg, review, switch or quit.",
@@ -152,7 +153,10 @@ class Battle(GamePage, TypingPage):
         super().retype(typed)
         if squares := self._typed_squares():
             self._aim.cursor = squares[-1]
-        self._ask()
+        if self._typed_answer(typed):
+            self.say(self._question)
+        else:
+            self._ask()
 
     def shortcut(self, key: str) -> bool:
         if key == "question_mark":
@@ -201,6 +205,15 @@ class Battle(GamePage, TypingPage):
         with contextlib.suppress(Refusal):
             return parse_squares(self.typed)
         return []
+
+    def _typed_answer(self, typed: str) -> Action | None:
+        """The button meant by "yes" or "no", or the start of either, while a question asks for one."""
+        word = normalise(typed)
+        if word and self._answers and self._answers[-1] in _CONFIRMATIONS:
+            for answer, action in zip(("no", "yes"), self._answers, strict=True):
+                if answer.startswith(word):
+                    return self.bar.actions[action]
+        return None
 
     def _draw_choices(self) -> None:
         self._warning.alert(self._countdowns.warning())
@@ -258,6 +271,9 @@ class Battle(GamePage, TypingPage):
         # A square typed a moment too early stays, so that Enter alone fires it.
         early = self.shown.turn == self._enemy
         self.typed = ""
+        if answer := self._typed_answer(line):
+            answer.action_press()
+            return
         if normalise(line) in ("review", "replay"):
             self.review()
             return
