@@ -1,9 +1,10 @@
 # Two server replicas on a durable Redis, behind a proxy.
 #
 # `docker compose up --build` serves http://127.0.0.1:8000, to this computer only.
-# To let others in, set these in the environment or in a file named .env:
+# Settings go in a file named .env beside this one (Compose 2.24 or later). These let others in, with a word:
 #   BATTLESHIP_HOST=0.0.0.0
 #   BATTLESHIP_PUBLIC_URL=http://your-address:8000
+#   BATTLESHIP_JOIN_CODE=your-word
 # `docker compose run --rm loadtest` plays bots against it and referees every shot.
 name: battleship
 
@@ -11,13 +12,20 @@ x-server: &server
   build: .
   init: true
   restart: unless-stopped
+  env_file:
+    - { path: .env, required: false }
   environment:
+    # These override .env, whose host and port are for the proxy.
+    BATTLESHIP_HOST: 0.0.0.0
+    BATTLESHIP_PORT: "8000"
     BATTLESHIP_REDIS_URL: redis://redis:6379
-    BATTLESHIP_PUBLIC_URL: ${BATTLESHIP_PUBLIC_URL:-}
-    BATTLESHIP_TURN_SECONDS: ${BATTLESHIP_TURN_SECONDS:-30}
-    BATTLESHIP_LOG_FORMAT: json
     BATTLESHIP_TRUSTED_PROXIES: 172.29.61.2 # the proxy
-    BATTLESHIP_UNLIMITED_ADDRESSES: 172.29.61.3 # the load tester
+    # These can also come from the shell. The server takes an empty variable as unset.
+    BATTLESHIP_PUBLIC_URL: ${BATTLESHIP_PUBLIC_URL:-}
+    BATTLESHIP_JOIN_CODE: ${BATTLESHIP_JOIN_CODE:-}
+    BATTLESHIP_TURN_SECONDS: ${BATTLESHIP_TURN_SECONDS:-30}
+    BATTLESHIP_LOG_FORMAT: ${BATTLESHIP_LOG_FORMAT:-json}
+    BATTLESHIP_UNLIMITED_ADDRESSES: ${BATTLESHIP_UNLIMITED_ADDRESSES:-172.29.61.3} # the load tester
   depends_on:
     redis:
       condition: service_healthy
@@ -70,6 +78,8 @@ services:
     init: true
     entrypoint: [battleship, loadtest, --server, "http://proxy:8000"]
     command: [--games, "200", --duration, "30"]
+    environment:
+      BATTLESHIP_JOIN_CODE: ${BATTLESHIP_JOIN_CODE:-}
     healthcheck:
       disable: true
     networks:

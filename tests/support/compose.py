@@ -13,10 +13,15 @@ SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 HAPROXY = shutil.which("haproxy") or shutil.which("haproxy", path="/usr/sbin")
 
 
-def environment_of(service):
-    """With each `${NAME:-default}` at its default."""
-    variables = SERVICES[service]["environment"].items()
-    return {name: re.sub(r"\$\{\w+:-(.*?)\}", r"\1", value) for name, value in variables}
+def environment_of(service, **dotenv):
+    """What Compose gives the service when `.env` holds these variables."""
+
+    def fill_in(value):
+        return re.sub(r"\$\{(\w+):-(.*?)\}", lambda found: dotenv.get(found[1]) or found[2], value)
+
+    reads_dotenv = any(file["path"] == ".env" for file in SERVICES[service].get("env_file", ()))
+    written = {name: fill_in(value) for name, value in SERVICES[service]["environment"].items()}
+    return (dotenv if reads_dotenv else {}) | written
 
 
 class ProxyProcess(Process):
@@ -32,12 +37,14 @@ class ProxyProcess(Process):
 
 
 class Stack:
-    def __init__(self, start, **variables):
-        """`start` is that fixture. Only addresses, and these variables, differ from the file's."""
+    def __init__(self, start, **dotenv):
+        """`start` is that fixture, and `dotenv` is what `.env` holds. Only addresses differ from the file."""
         self.redis = start(RedisProcess, *SERVICES["redis"]["command"][1:])
-        here = {"BATTLESHIP_TRUSTED_PROXIES": "127.0.0.1", "BATTLESHIP_UNLIMITED_ADDRESSES": "127.0.0.1"}
+        here = {
+            f"BATTLESHIP_{name}": "127.0.0.1" for name in ("HOST", "TRUSTED_PROXIES", "UNLIMITED_ADDRESSES")
+        }
         self.nodes = [
-            start(ServerProcess, redis_url=self.redis.url, env=environment_of(service) | here | variables)
+            start(ServerProcess, redis_url=self.redis.url, env=environment_of(service, **dotenv) | here)
             for service in SERVICES
             if service.startswith("server")
         ]

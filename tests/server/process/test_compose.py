@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from battleship_server.process.main import serve
 from tests.support.compose import HAPROXY, SERVICES, Stack, environment_of
 from tests.support.wire import HITS, MISSES, Table, match, metric
 
@@ -15,6 +16,22 @@ def test_the_servers_trust_the_proxy_and_exempt_the_load_tester():
     for service, variable in [("proxy", "TRUSTED_PROXIES"), ("loadtest", "UNLIMITED_ADDRESSES")]:
         assert SERVICES[service]["networks"]["default"]["ipv4_address"] == settings[f"BATTLESHIP_{variable}"]
     assert [name for name, service in SERVICES.items() if "ports" in service] == ["proxy"]
+
+
+def options_of(service, monkeypatch, **dotenv):
+    for name, value in environment_of(service, **dotenv).items():
+        monkeypatch.setenv(name, value)
+    return serve.make_context("battleship-server", []).params
+
+
+@pytest.mark.parametrize("service", ["server-1", "server-2"])
+def test_settings_in_dotenv_reach_the_servers_except_the_proxys_address(service, monkeypatch):
+    assert options_of(service, monkeypatch)["join_code"] is None
+    settings = {"JOIN_CODE": "anchor", "KEEP_GAMES_DAYS": "7", "HOST": "192.168.1.20", "PORT": "80"}
+    dotenv = {f"BATTLESHIP_{name}": value for name, value in settings.items()}
+    options = options_of(service, monkeypatch, **dotenv)
+    assert [options[name.lower()] for name in settings] == ["anchor", 7, "0.0.0.0", 8000]
+    assert environment_of("loadtest", **dotenv) == {"BATTLESHIP_JOIN_CODE": "anchor"}
 
 
 @needs_haproxy
