@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import itertools
 import signal
 
@@ -12,6 +13,12 @@ settings.load_profile("seeded")
 
 # A shell starts a background job with SIGINT ignored, and programs under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_finish():
+    """The garbage collector would spend a sixth of the run on the collected tests and their imports."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @contextlib.contextmanager

@@ -18,7 +18,7 @@ def dice():
 def start_node(start_server):
     """In a thread, so that a proxy in this process goes on passing traffic."""
     return lambda *flags, **options: asyncio.to_thread(
-        start_server, "--turn-seconds", TURN_SECONDS, *flags, **options
+        start_server, "--turn-seconds", TURN_SECONDS, *flags, forks=False, **options
     )
 
 

@@ -16,6 +16,8 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from tests.support.forked import Forked
+
 DURABLE = ("--appendonly", "yes", "--appendfsync", "always", "--save", "")
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 _ports_given = set()
@@ -73,10 +75,8 @@ class Process:
         return (self.folder / "output.log").read_text()
 
     def start(self):
-        with (self.folder / "output.log").open("a") as log:
-            self.process = subprocess.Popen(
-                self.command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=self.env, cwd=self.folder
-            )
+        (log := self.folder / "output.log").touch()
+        self.process = self._launch(log)
         try:
             wait_until(lambda: self.process.poll() is not None or self.is_ready(), "the process is ready")
             assert self.process.poll() is None, self.output
@@ -84,6 +84,11 @@ class Process:
             self.kill()
             raise
         return self
+
+    def _launch(self, log):
+        with log.open("a") as file:
+            streams = {"stdin": subprocess.DEVNULL, "stdout": file, "stderr": file}
+            return subprocess.Popen(self.command, env=self.env, cwd=self.folder, **streams)
 
     def is_ready(self):
         return True
@@ -139,15 +144,25 @@ class RedisProcess(Process):
 
 
 class ServerProcess(Process):
-    """`battleship-server`. Without a Redis URL it embeds one, with its data in the folder."""
+    """`battleship-server`. Without a Redis URL it embeds one, with its data in the folder.
 
-    def __init__(self, folder, *flags, redis_url=None, env=None):
+    Without `forks` it takes as long to start as it does for a host.
+    """
+
+    def __init__(self, folder, *flags, redis_url=None, env=None, forks=True):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.ws_url = f"ws://127.0.0.1:{self.port}/ws"
         storage = ["--redis-url", redis_url] if redis_url else ["--data-dir", folder / "data"]
         command = [sys.executable, "-m", "battleship_server", "--port", self.port, *storage, *flags]
         super().__init__(command, folder, env)
+        # Variables may change what is imported.
+        self._forks = forks and not env
+
+    def _launch(self, log):
+        if not self._forks:
+            return super()._launch(log)
+        return Forked(self.command[2:], self.env, self.folder, log, log)
 
     def get(self, path, **headers):
         """The status and the body, as JSON where it is that."""

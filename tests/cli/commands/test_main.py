@@ -53,7 +53,9 @@ async def test_ctrl_c_does_not_wait_for_a_silent_server(battleship):
 )
 def test_a_closed_or_full_stream_is_no_traceback(line, status, said):
     command = ["sh", "-c", f'"$0" -m battleship_client {line}', sys.executable]
-    done = subprocess.run(command, cwd=FIXTURES, env=clean_environment(), capture_output=True, text=True)
+    done = subprocess.run(
+        command, cwd=FIXTURES / "release-1.0", env=clean_environment(), capture_output=True, text=True
+    )
     assert re.fullmatch(f"{said}\n", done.stderr)
     assert done.returncode == status
 

@@ -1,8 +1,6 @@
 import asyncio
 import json
 import shutil
-import subprocess
-import sys
 
 import pytest
 
@@ -10,15 +8,16 @@ from battleship_shared.record.verify import read_record, verify
 from tests.server.store.test_stored_data import begin_a_game, finish_it
 from tests.support.accounts import new_name, rated_game, register
 from tests.support.cluster import Cluster
+from tests.support.forked import run_forked
 from tests.support.processes import clean_environment
 from tests.support.tournaments import begin, do, scores
 from tests.support.wire import eventually, invite
 
 
 async def run(*words, status=0, **env):
-    command = [sys.executable, "-m", "battleship_server.admin", *map(str, words)]
-    options = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True, "timeout": 60}
-    done = await asyncio.to_thread(subprocess.run, command, env=clean_environment(**env), **options)
+    done = await asyncio.to_thread(
+        run_forked, "battleship_server.admin", *words, env=clean_environment(**env)
+    )
     assert (done.returncode, "Traceback" in done.stderr) == (status, False), done.stderr
     return done.stderr if status else done.stdout
 

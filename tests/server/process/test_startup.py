@@ -12,14 +12,14 @@ from battleship_server.process.address import choose_reach
 from battleship_server.process.banner import banner
 from battleship_server.process.main import serve
 from battleship_server.settings import Limits, Retention
+from tests.support.forked import run_forked
 from tests.support.processes import clean_environment, free_port, wait_until
 
 
 def failure(*flags, **variables):
     """What a server that cannot start says."""
-    command = [sys.executable, "-m", "battleship_server", *map(str, flags)]
     environment = clean_environment(**{"BATTLESHIP_PORT": "0"} | variables)
-    result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=30)
+    result = run_forked("battleship_server", *flags, env=environment)
     assert result.returncode != 0
     assert "Traceback" not in result.stderr
     return result.stderr
