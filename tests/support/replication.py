@@ -43,6 +43,11 @@ def start_replicated(start, replicas, *flags, **options):
     following = ("--replicaof", "127.0.0.1", primary.port)
     nodes = [start(RedisProcess, *QUICK_SYNC, *following, *flags, **options) for _ in range(replicas)]
     wait_for_replicas(primary, replicas)
+    # A replica counts as online for up to a second before it is sent any writes.
+    with primary.client() as client:
+        client.set("replicated", "")
+        client.delete("replicated")
+        wait_until(lambda: client.wait(replicas, 100) == replicas, "the replicas get writes")
     return [primary, *nodes]
 
 
