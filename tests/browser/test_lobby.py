@@ -97,6 +97,7 @@ async def test_a_second_tab_that_seeks_can_play_as_a_second_guest(visit):
     for tab in (first, second):
         await tab.page.reload()
     assert (await first.ships(), await second.ships()) == fleets
+    await first.resign()
     await second.page.get_by_role("link", name="Battleship").click()
     await second.button("Back to first guest").click()
     await expect(second.page.get_by_label("Your name")).to_have_value("Ada")
