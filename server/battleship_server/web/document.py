@@ -1,14 +1,12 @@
 """index.html, filled in.
 
 Its start, as far as `<base>`, depends on the request, and so is made each time. The rest is far longer, and
-is made and compressed once for each page and language. No request can therefore cause much work.
+is made once for each page and language.
 """
 
 import functools
 import html
 import re
-import struct
-import zlib
 from pathlib import Path
 
 import msgspec
@@ -18,8 +16,6 @@ from battleship_server.web.previews import Preview
 from battleship_server.web.static_files import File, StaticFiles
 
 _FIELD = re.compile(r"\{(\w+)\}")
-_GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
-_RAW_DEFLATE = -zlib.MAX_WBITS
 
 
 class Page(msgspec.Struct, frozen=True):
@@ -55,12 +51,9 @@ class Documents:
             "root": root,
         }
         start = _fill(self._start_template, {field: html.escape(text) for field, text in texts.items()})
-        rest, deflated_rest = self._rest(page, language)
-        body = start + rest
-        return File(body, "text/html", _gzip(body, start, deflated_rest))
+        return File(start + self._rest(page, language), "text/html")
 
-    def _render_rest(self, page: Page, language: str) -> tuple[bytes, bytes]:
-        """As it is, and deflated."""
+    def _render_rest(self, page: Page, language: str) -> bytes:
         static, modules = self._files.address, self._files.with_imports("main.js", page.module)
         # Named up front, the files load side by side instead of one level of imports after another.
         links = [f'rel="modulepreload" href="{static}/{name}"' for name in modules]
@@ -75,20 +68,12 @@ class Documents:
             "language": language,
             "noscript": self._languages.text(language, "site.noscript"),
         }
-        rest = _fill(self._rest_template, fields)
-        return rest, zlib.compress(rest, zlib.Z_BEST_COMPRESSION, _RAW_DEFLATE)
+        return _fill(self._rest_template, fields)
 
 
 def _fill(template: str, fields: dict[str, str]) -> bytes:
     """In one pass, so that braces in a value are not taken for a field."""
     return _FIELD.sub(lambda found: fields[found[1]], template).encode()
-
-
-def _gzip(body: bytes, start: bytes, deflated_rest: bytes) -> bytes:
-    """A sync flush ends on a whole byte and leaves the stream open, so other blocks can follow it."""
-    compressor = zlib.compressobj(wbits=_RAW_DEFLATE)
-    deflated_start = compressor.compress(start) + compressor.flush(zlib.Z_SYNC_FLUSH)
-    return _GZIP_HEADER + deflated_start + deflated_rest + struct.pack("<II", zlib.crc32(body), len(body))
 
 
 def _as_script(value: object) -> str:

@@ -13,6 +13,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Match, Route
 from starlette.types import Scope
 
+from battleship_server.hub.work_budget import Cost
 from battleship_server.web.document import Documents, Page
 from battleship_server.web.languages import Languages
 from battleship_server.web.previews import preview_of
@@ -31,6 +32,8 @@ def _endpoint(page: Page) -> Callable[[Request], Awaitable[Response]]:
         slashes = path.count("/") - request.scope["raw_path"].lower().count(b"%2f")
         preview = await preview_of(request, path, _languages, language)
         file = _documents.render(page, language, "../" * (slashes - 1) or "./", preview)
+        # For compressing it.
+        request.state.budget.charge(len(file.body) * Cost.BYTE)
         response = file.response(request, ASK_EACH_TIME, 200 if page.path else 404)
         response.headers.add_vary_header("Accept-Language, Cookie")
         return response

@@ -1,5 +1,6 @@
 """The browser client's files. They are read and minified once, so no request reaches the file system."""
 
+import functools
 import gzip
 import hashlib
 import posixpath
@@ -38,18 +39,21 @@ _STYLE_IMPORT = re.compile(rb'@import "([\w-]+\.css)";')
 
 
 class File:
-    def __init__(self, body: bytes, media_type: str, gzipped: bytes | None = None) -> None:
+    def __init__(self, body: bytes, media_type: str) -> None:
         self.digest = hashlib.sha256(body).hexdigest()[:16]
         self.body = body
         self._media_type = media_type
-        # A PNG is compressed already.
-        self._gzipped = None if media_type == "image/png" else gzipped or gzip.compress(body, mtime=0)
+
+    @functools.cached_property
+    def _gzipped(self) -> bytes:
+        return gzip.compress(self.body, mtime=0)
 
     def response(self, request: Request, caching: str, status: int = 200) -> Response:
         headers = _HEADERS | {"Cache-Control": caching, "ETag": f'W/"{self.digest}"'}
         if status == 200 and f'"{self.digest}"' in request.headers.get("if-none-match", ""):
             return Response(None, 304, headers)
-        if self._gzipped and _accepts_gzip(request):
+        # A PNG is compressed already.
+        if self._media_type != "image/png" and _accepts_gzip(request):
             return Response(self._gzipped, status, headers | {"Content-Encoding": "gzip"}, self._media_type)
         return Response(self.body, status, headers, self._media_type)
 

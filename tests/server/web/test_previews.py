@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from battleship_server.settings import Limits
-from battleship_server.web import pages, previews
+from battleship_server.web import previews
 from tests.browser.test_files import get
 from tests.support import tournaments
 from tests.support.inner_node import inner_node
@@ -140,11 +140,3 @@ async def test_the_page_does_not_wait_for_a_silent_redis(redis, ada, game):
             assert not waiting.done()
         await waiting
     assert [title for title, _ in found] == [GENERAL] * 2
-
-
-async def test_no_address_makes_the_server_render_a_whole_page_again(node):
-    await tags(node, "/x", status=404)
-    rendered = pages._documents._rest.cache_info().misses
-    for depth in range(2, 6):
-        await tags(node, "/x" * depth, status=404, Host=f"{depth}.example.org")
-    assert pages._documents._rest.cache_info().misses == rendered

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from battleship_server.hub.cpu_queue import CpuQueue
-from battleship_server.hub.work_budget import WorkBudget
+from battleship_server.hub.work_budget import Cost, WorkBudget
 from tests.conftest import running
 from tests.support.processes import ServerProcess
 from tests.support.wire import match
@@ -124,3 +124,11 @@ async def test_addresses_take_turns_in_the_cpu_queue_and_pay_for_what_they_use()
     await asyncio.gather(*(work(greedy, 0.01) for _ in range(5)), work(modest, 0))
     assert order.index(modest) == 1
     assert time.monotonic() - started > 0.29
+
+
+def test_a_page_is_charged_for_its_size(frugal):
+    address, started = {"X-Forwarded-For": next(ADDRESSES)}, time.monotonic()
+    pages = [frugal.get("/x" * depth, **address)[1] for depth in range(1, 16)]
+    # The first 10 ms are free, and nothing waits for the last page.
+    charged = sum(map(len, pages[:-1])) * Cost.BYTE - 0.01
+    assert time.monotonic() - started > 100 * charged > 0.5
