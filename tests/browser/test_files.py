@@ -13,6 +13,7 @@ import segno
 import battleship_client
 
 WEB = Path(battleship_client.__file__).with_name("web")
+LANGUAGES = sorted(path.stem for path in (WEB / "locales").glob("*.json"))
 
 
 def get(server, path, method="GET", **headers):

@@ -7,13 +7,12 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.tab import PHONE, SHARED_LOOP, Duel, with_token
-from tests.browser.test_files import WEB, get
+from tests.browser.test_files import LANGUAGES, WEB, get
 from tests.browser.test_pages import files, recorder
 from tests.browser.wording import SHOWN
 from tests.support.accounts import rated_game, register
 from tests.support.tournaments import beat, begin, create, do, paired
 
-LANGUAGES = sorted(path.stem for path in (WEB / "locales").glob("*.json"))
 # Each word that is broken, clipped, off the screen or outside its control. Names and codes may be.
 MISFITS = r"""() => {
   const found = [];

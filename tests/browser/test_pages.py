@@ -9,6 +9,7 @@ from playwright.async_api import expect
 from battleship_shared.errors import Cause, ErrorCode
 from tests.browser.prefix_proxy import PrefixProxy
 from tests.browser.tab import ENEMY, SHARED_LOOP, Duel
+from tests.browser.test_files import LANGUAGES, get
 from tests.browser.wording import has_no_english, translate
 from tests.support.proxy import Proxy
 from tests.support.wire import invite
@@ -30,24 +31,28 @@ def files(responses):
     return [path.split("/", 3)[3] for path in paths if path.startswith("/static/")]
 
 
-async def test_all_that_the_home_page_and_a_game_fetch_is_within_the_budget(visit, wire):
-    responses = []
-    tab, rival = await visit(prepare=recorder(responses)), await wire()
-    await tab.button("Invite a friend").click()
-    await tab.button("Copy link").wait_for()
+async def test_all_that_the_home_page_and_a_game_fetch_is_within_the_budget(visit, wire, server):
+    def document_size(language):
+        return len(get(server, "/", Accept_Language=language, Accept_Encoding="gzip")[1])
+
+    responses, heaviest = [], max(LANGUAGES, key=document_size)
+    tab, rival = await visit(prepare=recorder(responses), locale=heaviest), await wire()
+    await tab.page.locator(".stack > .button").nth(1).click()
+    await tab.page.locator("#link").wait_for()
     if (await rival.ask("join", "snapshot", game=tab.game))["turn"] == 1:
         await rival.send("fire", game=tab.game, squares=["A1"])
-    await tab.fire("A1")
+    await tab.page.locator(".armed [data-square=A1]").click()
+    await rival.until("fired", by=0)
     await rival.send("resign", game=tab.game)
-    await tab.reads("You won")
-    await tab.button("Previous shot").click()
+    await tab.page.locator(".stepper button").first.click()
+    await expect(tab.page.locator("html")).to_have_attribute("lang", heaviest)
     await tab.page.wait_for_load_state("networkidle")
 
-    assert {"main.js", "pages/game/game.css", "images/icon.svg"} <= set(files(responses))
+    assert {"main.js", "pages/game/index.js", "images/icon.svg"} <= set(files(responses))
     assert not [name for name in files(responses) if "tournament" in name]
     sent = {each.url: each.headers for each in responses if not re.search(r"/api/|/qr\.svg", each.url)}
     size = sum(int(headers["content-length"]) for headers in sent.values())
-    print(f"{size} bytes in {len(sent)} files")
+    print(f"{size} bytes in {len(sent)} files, in {heaviest}")
     assert size < BUDGET_BYTES
 
 

@@ -122,9 +122,6 @@ interface GamePageState {
   watching: boolean;
   /** The player is placing ships for a rematch. */
   arranging: boolean;
-  copied: boolean;
-  /** Of an invite's link with the join code. */
-  qr: string[] | null;
   /** The record is on its way. */
   saving: boolean;
   picks: Wire.Square[];

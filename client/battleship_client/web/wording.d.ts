@@ -280,9 +280,6 @@ interface Wording {
   "square.illegal": never;
   "square.ruledOut": never;
   "square.picked": never;
-  "square.chance": "chance";
-  "square.best": never;
-  "square.this": never;
   "square.last": never;
   "waters.enemy": never;
   "waters.of": "name";
@@ -316,6 +313,7 @@ interface Wording {
   "game.next": never;
   "game.new": never;
   "game.tournament": never;
+  "game.link": never;
   "game.save": never;
   "game.saving": never;
   "game.say": never;
@@ -395,20 +393,7 @@ interface Wording {
   "review.title": never;
   "review.waiting": never;
   "review.player": never;
-  "gate.join": never;
-  "gate.join.why": never;
-  "gate.signedOut": never;
-  "gate.signedOut.why": never;
-  "gate.unknown": never;
-  "gate.unknown.why": never;
-  "gate.banned": never;
-  "gate.banned.why": never;
   "gate.stillBanned": never;
-  "gate.deleted": never;
-  "gate.deleted.why": never;
-  "gate.code": never;
-  "gate.enter": never;
-  "gate.guest": never;
   "gate.link": never;
   "rated.tag": never;
   "rated.game": never;
@@ -425,8 +410,6 @@ interface Wording {
   "profile.title": never;
   "profile.of": "name";
   "ladder.title": never;
-  "device.name": "browser" | "system";
-  "device.browser": never;
   "pending.register": never;
   "pending.replace_recovery_key": never;
   "pending.link": never;
@@ -466,6 +449,8 @@ interface Wording {
   "key.askWhy": never;
   "device.unnamed": never;
   "device.title": never;
+  "device.name": "browser" | "system";
+  "device.browser": never;
   "device.this": never;
   "device.added": "time";
   "device.seen": "time";
@@ -564,6 +549,9 @@ interface Wording {
   "review.chart.accuracy": never;
   "review.chart.luck": never;
   "review.hint": never;
+  "square.chance": "chance";
+  "square.best": never;
+  "square.this": never;
   "error.no_such_tournament": never;
   "error.tournament_over": never;
   "error.not_organiser": never;
@@ -779,4 +767,17 @@ interface Wording {
   "projector.page": "page" | "pages";
   "projector.fill": never;
   "projector.back": never;
+  "gate.join": never;
+  "gate.join.why": never;
+  "gate.signedOut": never;
+  "gate.signedOut.why": never;
+  "gate.unknown": never;
+  "gate.unknown.why": never;
+  "gate.banned": never;
+  "gate.banned.why": never;
+  "gate.deleted": never;
+  "gate.deleted.why": never;
+  "gate.code": never;
+  "gate.enter": never;
+  "gate.guest": never;
 }

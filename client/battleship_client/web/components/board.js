@@ -4,7 +4,6 @@
 import { placeOf, ROWS, squareAt, TEN } from "../game/squares.js";
 import { focus, h } from "../platform/dom.js";
 import { listOf } from "../platform/i18n.js";
-import { keyOf } from "../platform/keys.js";
 import { update } from "../platform/redraw.js";
 import { pageState } from "../platform/router.js";
 
@@ -97,6 +96,13 @@ export function moveCursor(grid, square) {
   update(cursors(), { [grid]: square });
   // After the drawing, so that a screen reader gets the square's new name.
   queueMicrotask(() => focus(`#${grid} [data-square=${square}]`)?.scrollIntoView({ block: "nearest" }));
+}
+
+/** The key in lower case. Where the layout gives no Latin letter or digit, the one that is printed there does.
+ * @param {KeyboardEvent} event */
+function keyOf({ key, code }) {
+  const printed = !/^[a-z\d]$/i.test(key) && code.match(/^(?:Key|Digit)(.)$/)?.[1];
+  return (printed || key).toLowerCase();
 }
 
 /** Where a key leads, if anywhere. @param {string} key @param {Wire.Square} square */

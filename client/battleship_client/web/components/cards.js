@@ -1,4 +1,4 @@
-// What the account, profile and leaderboard pages are made of. Their styles are in styles/cards.css.
+// What the account, profile, leaderboard and tournament pages are made of. Their styles are in styles/cards.css.
 
 import { h } from "../platform/dom.js";
 import { t } from "../platform/i18n.js";

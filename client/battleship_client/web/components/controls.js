@@ -140,6 +140,22 @@ export const menu = (label, options, text, chosen, choose) =>
     ),
   );
 
+/** @type {typeof menu} */
+export const labelledMenu = (label, ...rest) => h("label", null, label, menu(label, ...rest));
+
+/** @param {string} label @param {boolean} checked @param {(checked: boolean) => void} set */
+export const checkbox = (label, checked, set) =>
+  h(
+    "label",
+    null,
+    label,
+    h("input", {
+      type: "checkbox",
+      checked,
+      onchange: (/** @type {Event} */ event) => set(field(event).checked),
+    }),
+  );
+
 /** The browser's own menu, unseen over a globe, which is understood in any language. */
 export const languageMenu = () =>
   h(

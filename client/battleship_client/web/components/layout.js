@@ -5,39 +5,42 @@ import { gamePath, profilePath } from "../platform/address.js";
 import { fetchJson } from "../platform/api.js";
 import { childrenOf, focus, h, patch } from "../platform/dom.js";
 import { minutes, nameOf, sentences, t } from "../platform/i18n.js";
-import { isHome, linkTo, visit } from "../platform/router.js";
+import { update } from "../platform/redraw.js";
+import { isHome, linkTo, loadModule, visit } from "../platform/router.js";
 import { reopen } from "../platform/socket.js";
 import { aboutCall, gameElsewhere } from "../session/attention.js";
 import { become } from "../session/identity.js";
-import { aboutError, dialogState, dismiss, notify, toggleSound } from "../session/notices.js";
+import { aboutError, closeDialog, dialogState, notify, toggleSound } from "../session/notices.js";
 import { gameOnScreen, inviteOnScreen, secondsWaited, session } from "../session/state.js";
 import { firstPlayer, isSecondGuest } from "../session/tokens.js";
 import { button, heading, icon, languageMenu, loading } from "./controls.js";
-import { gate } from "./gate.js";
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 let shown = "/ undefined";
 
-const gateOnScreen = () => (visit.page && !visit.page.needsNoPlayer ? session.gate : null);
+/** Loaded when it is first needed. @type {Page | null} */
+let gatePage = null;
+
+const isGated = () => session.gate && visit.page && !visit.page.needsNoPlayer;
+
+async function loadGate() {
+  gatePage = /** @type {Page | null} */ (await loadModule({ module: "pages/gate.js", wording: ["gate"] }));
+  update(visit, gatePage ? {} : { failed: true });
+}
 
 export function draw() {
-  const { page, failed } = visit;
+  const { failed } = visit;
+  const page = isGated() ? gatePage : visit.page;
+  if (isGated() && !page && !failed) loadGate();
   const hadFocus = document.activeElement !== document.body;
-  const closed = gateOnScreen();
-  const content = failed
-    ? loadFailed()
-    : closed
-      ? gate(closed)
-      : page
-        ? page.view()
-        : loading(t("app.loading"));
+  const content = failed ? loadFailed() : page ? page.view() : loading(t("app.loading"));
   patch(app, childrenOf([masthead(), h("main", { key: visit }, content), alerts(), dialog()]));
   document.getElementById("announcer")?.setAttribute("aria-label", t("app.announcements"));
   const name = tabTitle();
   document.title = name ? t("app.title", { page: name }) : t("app.name");
   if (!page && !failed) return;
   // The keyboard goes to a new screen's start, and is never left on nothing.
-  const screen = `${visit.path} ${failed || closed || page?.screen?.()}`;
+  const screen = `${visit.path} ${failed || page?.screen?.()}`;
   if (screen !== shown || (hadFocus && document.activeElement === document.body)) {
     focus(page?.focusTarget ?? "h1") ?? focus("h1");
   }
@@ -63,9 +66,8 @@ const loadFailed = () =>
 function tabTitle() {
   const picture = gameOnScreen();
   if (session.socket === "lost") return t("socket.lost");
-  const [closed, other] = [gateOnScreen(), gameElsewhere()];
-  if (closed) return t(`gate.${closed}`);
-  if ([picture, other].some((each) => each && isMyTurn(each))) return t("app.yourTurn");
+  if (isGated()) return gatePage?.title?.();
+  if ([picture, gameElsewhere()].some((each) => each && isMyTurn(each))) return t("app.yourTurn");
   return summons()?.text ?? visit.page?.title?.() ?? (session.seek && t("app.waiting"));
 }
 
@@ -170,7 +172,7 @@ function dialog() {
     "dialog",
     {
       "aria-labelledby": "question",
-      onclose: dismiss,
+      onclose: closeDialog,
       created: (/** @type {HTMLDialogElement} */ element) => element.showModal(),
     },
     h("h2", { id: "question" }, question.title),

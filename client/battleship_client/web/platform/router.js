@@ -28,6 +28,12 @@ export function go(path) {
   arrive();
 }
 
+/** Give the open page its proper address, with no new step in the history. @param {string} path */
+export function replaceAddress(path) {
+  visit.path = path;
+  history.replaceState(null, "", urlOf(path));
+}
+
 /** The props of a link that stays in the page, unless it is opened in another tab. @param {string} path */
 export const linkTo = (path) => ({
   href: urlOf(path),
@@ -41,7 +47,7 @@ export const linkTo = (path) => ({
 export async function arrive() {
   const path = location.pathname.slice(ROOT.pathname.length - 1).replace(/(.)\/$/, "$1");
   const { route, params } = match(path);
-  const loading = loadRoute(route, !visit);
+  const loading = loadModule(route, !visit);
   visit?.page?.leave?.();
   const fragment = location.hash.slice(1);
   if (fragment) history.replaceState(null, "", location.href.split("#")[0]);
@@ -63,10 +69,10 @@ function match(path) {
 }
 
 /** @param {string} path */
-export const preload = (path) => loadRoute(match(path).route);
+export const preload = (path) => loadModule(match(path).route);
 
 /** The module, once its styles and wording are here, or null. @param {Omit<Route, "path">} route */
-export async function loadRoute({ module, styles = [], wording = [] }, first = false) {
+export async function loadModule({ module, styles = [], wording = [] }, first = false) {
   // `exact` makes an upgraded server refuse, as its module might not fit those that are running.
   const loads = [module, ...styles].map((name) => {
     const url = new URL(`../${name}${first ? "" : "?exact"}`, import.meta.url).href;

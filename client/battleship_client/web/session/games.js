@@ -23,13 +23,13 @@ let shownAt = 0;
 let timer = 0;
 
 /** Why the address has no game to show. */
-export const absence = pageState(() => ({ why: /** @type {Phrasing} */ (null) }));
+export const missingGame = pageState(() => ({ why: /** @type {Phrasing} */ (null) }));
 
 /** @param {string} code @param {Phrasing} why */
 export function gone(code, why) {
   session.games.delete(code);
   session.invites.delete(code);
-  if (code === codeOnScreen()) update(absence(), { why });
+  if (code === codeOnScreen()) update(missingGame(), { why });
 }
 
 /** @param {Picture | undefined} picture */

@@ -7,7 +7,7 @@ import { update } from "../platform/redraw.js";
 import { drop, greet, reopen } from "../platform/socket.js";
 import { tab } from "../platform/storage.js";
 import { joinCode, setJoinCode } from "./join-code.js";
-import { aboutError, dismiss, notify } from "./notices.js";
+import { aboutError, closeDialog, notify } from "./notices.js";
 import { answers, forget, giveUp, isStart, pending, request } from "./requests.js";
 import { remember, session } from "./state.js";
 import {
@@ -108,7 +108,7 @@ function leavePlayer() {
   renamedHere = false;
   session.games.clear();
   session.invites.clear();
-  dismiss();
+  closeDialog();
   remember({ seek: null, lent: {}, pending: [], recoveryKey: "" });
   update(session, { me: null, registered: false });
 }

@@ -45,7 +45,7 @@ export function aboutError(error) {
 }
 
 export const dialogState = pageState(() => ({ question: /** @type {Question | null} */ (null) }));
-export const dismiss = () => update(dialogState(), { question: null });
+export const closeDialog = () => update(dialogState(), { question: null });
 
 /** @param {string} title @param {string} text @param {string} no @param {string} yes @param {() => void} act */
 export const askFirst = (title, text, no, yes, act) =>

@@ -28,7 +28,7 @@ export const dueAt = (tournament) =>
   (isIn(tournament) && tournament.you?.standing.state === "idle" && tournament.you.match?.ready_by) || null;
 
 /** @param {number} time */
-export const secondsTo = (time) => Math.max(0, Math.ceil((time - serverTime()) / 1000));
+const secondsTo = (time) => Math.max(0, Math.ceil((time - serverTime()) / 1000));
 
 /** @param {number} time */
 export const isSoon = (time) => secondsTo(time) < SOON_SECONDS;

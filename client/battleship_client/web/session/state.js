@@ -2,7 +2,7 @@
 
 import { codeIn, gamePath } from "../platform/address.js";
 import { changed, update } from "../platform/redraw.js";
-import { loadRoute, visit } from "../platform/router.js";
+import { loadModule, visit } from "../platform/router.js";
 import { browser, tab } from "../platform/storage.js";
 
 /** @type {Session} */
@@ -44,7 +44,7 @@ export let tournaments = null;
 
 export async function loadTournaments() {
   tournaments ??= /** @type {typeof tournaments} */ (
-    await loadRoute({ module: "pages/tournament/elsewhere.js", wording: ["tournaments"] })
+    await loadModule({ module: "pages/tournament/elsewhere.js", wording: ["tournaments"] })
   );
   changed();
   return tournaments;

@@ -14,8 +14,8 @@ import { aboutError, askFirst, notify } from "../../session/notices.js";
 import { request } from "../../session/requests.js";
 import { gameState, setGameState } from "./state.js";
 
-/** @param {Picture} picture @param {Wire.Square} square @param {MouseEvent} [_event] */
-export function aim(picture, square, _event) {
+/** @param {Picture} picture @param {Wire.Square} square */
+export function aim(picture, square) {
   const { picks, aimed } = gameState();
   if (aimed || picture.outcome) return;
   if (!isMyTurn(picture)) return announce(t("game.notYourTurn"));

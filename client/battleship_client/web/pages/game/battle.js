@@ -2,21 +2,30 @@
 
 import { button, heading, icon, terms, waitingFor } from "../../components/controls.js";
 import { editor } from "../../components/fleet-editor.js";
+import { linkField } from "../../components/share.js";
 import { verdictOn } from "../../game/fairness.js";
 import { isMineToFinish, isMyTurn, movesOf, opponentOf } from "../../game/picture.js";
 import { aboutEnding, aboutLapse, aboutMove, aboutRating, headline } from "../../game/text.js";
-import { gamePath, tournamentPath } from "../../platform/address.js";
+import { gamePath, ROOT, tournamentPath } from "../../platform/address.js";
 import { h } from "../../platform/dom.js";
 import { rich, sentences, t } from "../../platform/i18n.js";
 import { linkTo } from "../../platform/router.js";
+import { withJoinCode } from "../../session/join-code.js";
 import { pending } from "../../session/requests.js";
 import { session, tournaments } from "../../session/state.js";
 import { absenceCard } from "./absence.js";
 import { rematch, resign, saveRecord, say, withdrawOffer } from "./actions.js";
-import { moveList, stepper } from "./moves.js";
-import { reviewViews, toggleReview } from "./replay.js";
-import { gameState, isInTouch, isLow, secondsLeft, setGameState } from "./state.js";
-import { isKeptWatching, keepWatching } from "./watching.js";
+import { shotLog } from "./log.js";
+import { reviewViews, stepper, toggleReview } from "./replay.js";
+import {
+  gameState,
+  isInTouch,
+  isKeptWatching,
+  isLow,
+  keepWatching,
+  secondsLeft,
+  setGameState,
+} from "./state.js";
 import { waters } from "./waters.js";
 
 /** @type {Wire.Phrase[]} */
@@ -34,12 +43,11 @@ export function battle(picture) {
     status(picture),
     h("div.table", null, waters(picture, first), waters(picture, 1 - first), absenceCard(picture)),
     outcome && h("div.replay", null, stepper(picture), reviewViews?.shotVerdict(picture)),
-
     h(
       "div.side",
       null,
       reviewing && (review ? reviewViews?.reviewPanel(picture, review) : waitingFor(t("review.waiting"))),
-      moveList(picture),
+      shotLog(picture),
       seat !== null && !reviewing && phrases(picture),
       facts(picture),
     ),
@@ -196,6 +204,9 @@ function facts(picture) {
           ),
         )
       : terms(picture),
+    // An installed window has no address bar to copy it from.
+    matchMedia("(display-mode: standalone)").matches &&
+      linkField(withJoinCode(`${ROOT}g/${picture.game}`), t("game.link")),
     h(
       "div.tools",
       { key: Boolean(outcome) },

@@ -12,15 +12,15 @@ import {
   person,
   spokenHeadline,
 } from "../../game/text.js";
-import { gamePath, tournamentPath, urlOf } from "../../platform/address.js";
+import { gamePath, tournamentPath } from "../../platform/address.js";
 import { fetchJson } from "../../platform/api.js";
 import { announce } from "../../platform/dom.js";
 import { nameOf, sentences, t } from "../../platform/i18n.js";
-import { changed } from "../../platform/redraw.js";
-import { arrive, visit } from "../../platform/router.js";
+import { changed, update } from "../../platform/redraw.js";
+import { arrive, loadModule, replaceAddress, visit } from "../../platform/router.js";
 import { ask, send } from "../../platform/socket.js";
-import { absence, gone, hasOwnOffer } from "../../session/games.js";
-import { aboutError, dismiss, sound } from "../../session/notices.js";
+import { gone, hasOwnOffer, missingGame } from "../../session/games.js";
+import { aboutError, closeDialog, sound } from "../../session/notices.js";
 import { pending } from "../../session/requests.js";
 import {
   codeOnScreen,
@@ -35,17 +35,26 @@ import { firePicks } from "./actions.js";
 import { battle } from "./battle.js";
 import { invitation } from "./invite.js";
 import { stepByKey } from "./replay.js";
-import { gameState, isInTouch, isLow, secondsLeft, secondsToClaim, setGameState } from "./state.js";
-import { findAnother, followRematch, keepWatching } from "./watching.js";
+import {
+  gameState,
+  isInTouch,
+  isLow,
+  keepWatching,
+  secondsLeft,
+  secondsToClaim,
+  setGameState,
+} from "./state.js";
 
 const PHRASE_MS = 6000;
 /** Enough for a salvo to reach the server. */
 const LAST_SECONDS = 2;
 /** The two countdowns. @type {{left: number | null, wait: number | null}} */
 let shown = { left: null, wait: null };
+/** Loaded for a spectator. @type {typeof import("./watching.js") | null} */
+let watching = null;
 
 export function view() {
-  const [picture, invited, { why }] = [gameOnScreen(), inviteOnScreen(), absence()];
+  const [picture, invited, { why }] = [gameOnScreen(), inviteOnScreen(), missingGame()];
   if (picture) return battle(picture);
   if (invited) return invitation(invited);
   return why ? notFound(why()) : loading(t("game.finding"));
@@ -54,7 +63,7 @@ export function view() {
 export function screen() {
   const picture = gameOnScreen();
   return String(
-    picture ? [!picture.outcome, gameState().arranging] : !inviteOnScreen() && Boolean(absence().why),
+    picture ? [!picture.outcome, gameState().arranging] : !inviteOnScreen() && Boolean(missingGame().why),
   );
 }
 
@@ -65,28 +74,35 @@ export function title() {
 
 export const focusTarget = ".playing .target [tabindex='0']";
 export const onKey = stepByKey;
-export const poll = findAnother;
+export const poll = () => watching?.findAnother();
 
 export function open() {
-  if (codeOnScreen()) {
-    visit.path = gamePath(codeOnScreen());
-    history.replaceState(null, "", urlOf(visit.path));
-  }
+  if (codeOnScreen()) replaceAddress(gamePath(codeOnScreen()));
   if (isConnected() && !gameOnScreen() && !inviteOnScreen()) watch();
-  if (gameOnScreen()?.tournament) loadTournaments();
+  loadExtras();
+}
+
+/** What only some games need. */
+async function loadExtras() {
+  const picture = gameOnScreen();
+  if (picture?.tournament) loadTournaments();
+  if (picture?.seat !== null) return;
+  const mine = visit;
+  watching ??= /** @type {typeof watching} */ (await loadModule({ module: "pages/game/watching.js" }));
+  if (!watching) update(mine, { failed: true });
 }
 
 async function watch() {
-  const state = absence();
+  const state = missingGame();
   const game = codeOnScreen() || visit.params.game;
   const reply = await ask({ type: "watch", game });
-  if (state !== absence() || reply?.type !== "error" || reply.code === "unavailable") return;
+  if (state !== missingGame() || reply?.type !== "error" || reply.code === "unavailable") return;
   // A tournament's code looks like a game's, and is typed in the same box.
   /** @type {Wire.Tournament | Wire.Error | null} */
   const found = await fetchJson(`api/tournaments/${game}`);
-  if (state !== absence()) return;
+  if (state !== missingGame()) return;
   if (found?.type !== "tournament") return gone(codeOnScreen(), () => aboutError(reply));
-  history.replaceState(null, "", urlOf(tournamentPath(game)));
+  replaceAddress(tournamentPath(game));
   arrive();
 }
 
@@ -116,7 +132,7 @@ export const isBusy = () =>
   (inviteOnScreen()?.host ?? session.me)?.id !== session.me?.id;
 
 export function tick() {
-  followRematch();
+  watching?.followRematch();
   const picture = gameOnScreen();
   const [left, wait] = [isInTouch() ? secondsLeft(picture) : null, secondsToClaim(picture)];
   const was = shown;
@@ -139,7 +155,7 @@ export function onMessage(message) {
   const { said } = gameState();
   if (message.type === "welcome" && !message.games.includes(codeOnScreen())) watch();
   if (!picture || !("game" in message) || message.game !== picture.game) return;
-  if (picture.tournament && message.type === "snapshot") loadTournaments();
+  if (message.type === "snapshot") loadExtras();
   if (message.type === "said") {
     const { by, phrase } = message;
     const { name } = picture.players[by];
@@ -172,5 +188,5 @@ export function onProgress(picture, known) {
   );
   sound(picture.seat !== null && outcome.winner === picture.seat ? "won" : "over");
   setGameState({ endedAt: Date.now() });
-  dismiss();
+  closeDialog();
 }

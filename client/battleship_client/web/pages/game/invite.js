@@ -7,23 +7,18 @@ import {
   playerName,
   playingAs,
   profileLink,
-  selectAll,
   terms,
   waitingFor,
 } from "../../components/controls.js";
 import { editor } from "../../components/fleet-editor.js";
 import { releaseShip } from "../../components/fleet-input.js";
-import { qrCode } from "../../components/qr.js";
-import { isLocal, ROOT } from "../../platform/address.js";
-import { fetchJson } from "../../platform/api.js";
-import { announce, h } from "../../platform/dom.js";
+import { linkField, qrFigure, qrImage } from "../../components/share.js";
+import { ROOT } from "../../platform/address.js";
+import { h } from "../../platform/dom.js";
 import { rich, t } from "../../platform/i18n.js";
-import { update } from "../../platform/redraw.js";
-import { copyField } from "../../platform/saving.js";
 import { becomeSecondGuest } from "../../session/identity.js";
-import { escapedJoinCode, joinCode, withJoinCode } from "../../session/join-code.js";
+import { withJoinCode } from "../../session/join-code.js";
 import { startGame, withdrawInvite } from "../../session/lobby.js";
-import { notify } from "../../session/notices.js";
 import { session } from "../../session/state.js";
 import { gameState, setGameState } from "./state.js";
 
@@ -37,28 +32,13 @@ function join({ rules, game }) {
   startGame(rules, { type: "join", game });
 }
 
-async function copyLink() {
-  if (!(await copyField("link"))) return notify(t("invite.isSelected"));
-  setGameState({ copied: true });
-  announce(t("invite.isCopied"));
-}
-
-/** An image's address is no place for the join code, so that QR code is drawn here. @param {string} game */
-async function loadQr(game) {
-  const state = gameState();
-  /** @type {{rows: string[]} | Wire.Error | null} */
-  const reply = await fetchJson(`g/${game}/qr.json`, { "Join-Code": escapedJoinCode() });
-  if (reply && "rows" in reply) update(state, { qr: reply.rows });
-}
-
 /** @param {string} text */
 const aboutRated = (text) => h("p", null, h("strong", null, t("rated.game")), " ", text);
 
 /** @param {Wire.Invited} invited */
 function hosting(invited) {
-  const address = `${ROOT}g/${invited.game}`;
-  const link = withJoinCode(invited.link ?? address);
-  const { qr } = gameState();
+  const path = `g/${invited.game}`;
+  const link = withJoinCode(invited.link ?? ROOT + path);
   return h(
     "div.harbour",
     { key: "hosting" },
@@ -68,18 +48,7 @@ function hosting(invited) {
       heading(rich("invite.send")),
       terms(invited),
       invited.rated && aboutRated(t("rated.host")),
-      h(
-        "div.joined",
-        null,
-        h("input", {
-          id: "link",
-          "aria-label": t("invite.link"),
-          readonly: true,
-          value: link,
-          onfocus: selectAll,
-        }),
-        button("primary", copyLink, gameState().copied ? t("invite.copied") : t("invite.copy")),
-      ),
+      linkField(link, t("invite.link"), "primary"),
       waitingFor(t("invite.waiting")),
       session.lent[`invite ${invited.game}`]
         ? h("p.hint", null, t("invite.try"))
@@ -92,24 +61,7 @@ function hosting(invited) {
       button("quiet", () => withdrawInvite(invited.game), t("invite.withdraw")),
       notifyButton(),
     ),
-    h(
-      "figure.qr",
-      { created: () => joinCode() && loadQr(invited.game) },
-      qr
-        ? qrCode(qr, t("invite.qr"))
-        : h("img", {
-            src: `${address}/qr.svg`,
-            alt: t("invite.qr"),
-            width: 240,
-            height: 240,
-          }),
-      h(
-        "figcaption",
-        null,
-        h("strong.code", null, invited.game),
-        rich(isLocal(link) ? "invite.local" : "invite.scan"),
-      ),
-    ),
+    qrFigure(qrImage(path, t("invite.qr")), invited.game, link),
   );
 }
 

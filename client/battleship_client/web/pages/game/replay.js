@@ -1,16 +1,16 @@
 // Stepping through a finished game, and its review.
 
+import { button, icon } from "../../components/controls.js";
 import { clamp } from "../../game/squares.js";
 import { aboutMove } from "../../game/text.js";
 import { fetchJson } from "../../platform/api.js";
-import { announce } from "../../platform/dom.js";
+import { announce, field, h } from "../../platform/dom.js";
 import { sentences, t } from "../../platform/i18n.js";
 import { update } from "../../platform/redraw.js";
-import { loadRoute, visit } from "../../platform/router.js";
+import { loadModule, visit } from "../../platform/router.js";
 import { aboutError, notify } from "../../session/notices.js";
 import { gameOnScreen } from "../../session/state.js";
-import { gameState, setGameState } from "./state.js";
-import { keepWatching } from "./watching.js";
+import { gameState, keepWatching, setGameState } from "./state.js";
 
 /** @param {Picture} picture */
 export const stepOf = (picture) => gameState().step ?? picture.firings.length;
@@ -27,7 +27,7 @@ export const stopOf = (picture, shots = stepOf(picture)) =>
   stopsOf(picture).findIndex((each) => each >= clamp(shots, picture.firings.length));
 
 /** @param {Picture} picture @param {number} index Of one of its stops. */
-export function goToStop(picture, index) {
+function goToStop(picture, index) {
   const stops = stopsOf(picture);
   const stop = clamp(index, stops.length - 1);
   const step = stops[stop];
@@ -40,6 +40,36 @@ export function goToStop(picture, index) {
 /** Show the game as it was after so many shots. @param {Picture} picture @param {number} shots */
 export const stepTo = (picture, shots) => goToStop(picture, stopOf(picture, shots));
 
+/** @param {Picture} picture */
+export function stepper(picture) {
+  const [step, total] = [stopOf(picture), stopsOf(picture).length - 1];
+  /** @param {"first" | "back" | "forward" | "last"} name @param {number} to */
+  const jump = (name, to) =>
+    button("round", () => goToStop(picture, to), icon(name), {
+      "aria-label": t(`replay.${name}`),
+      disabled: to === step || to < 0 || to > total,
+    });
+  return (
+    total > 0 &&
+    h(
+      "div.stepper",
+      { role: "group", "aria-label": t("replay.title") },
+      jump("first", 0),
+      jump("back", step - 1),
+      jump("forward", step + 1),
+      jump("last", total),
+      h("input", {
+        type: "range",
+        max: total,
+        value: String(step),
+        "aria-label": t("replay.shown"),
+        oninput: (/** @type {Event} */ event) => goToStop(picture, Number(field(event).value)),
+      }),
+      h("span", null, `${step} / ${total}`),
+    )
+  );
+}
+
 /** The arrows step, wherever they have no other job. @param {KeyboardEvent} event */
 export function stepByKey(event) {
   const picture = gameOnScreen();
@@ -47,15 +77,6 @@ export function stepByKey(event) {
   const taken =
     event.defaultPrevented || event.altKey || event.metaKey || event.target instanceof HTMLInputElement;
   if (by && picture?.outcome && !taken && !gameState().arranging) goToStop(picture, stopOf(picture) + by);
-}
-
-/** The review of the move on screen, and how many shots came before it. @param {Picture} picture */
-export function judged(picture) {
-  const { review, reviewing } = gameState();
-  const firing = picture.firings[stepOf(picture) - 1];
-  if (!reviewing || !review || !firing) return null;
-  const before = picture.firings.findIndex((each) => each.move === firing.move);
-  return { turn: review.turns[firing.move], before };
 }
 
 /** Loaded when a review is first asked for. @type {typeof import("./review.js") | null} */
@@ -79,8 +100,12 @@ export async function toggleReview(picture) {
     update(state, { reviewing: false });
     return notify(sentences(t("refused.review"), aboutError(reply)));
   }
-  const files = { module: "pages/game/review.js", styles: ["pages/game/review.css"], wording: ["review"] };
-  reviewViews = /** @type {typeof reviewViews} */ (await loadRoute(files));
+  const files = {
+    module: "pages/game/review.js",
+    styles: ["styles/heat.css", "pages/game/review.css"],
+    wording: ["review"],
+  };
+  reviewViews = /** @type {typeof reviewViews} */ (await loadModule(files));
   if (reviewViews) update(state, { review: reply, step: state.step ?? stopsOf(picture)[1] });
   else update(mine, { failed: true });
 }

@@ -4,7 +4,8 @@ import { SQUARES } from "../../game/squares.js";
 import { aboutShots, person, who } from "../../game/text.js";
 import { h } from "../../platform/dom.js";
 import { listOf, numberFormat, percent, sentences, t } from "../../platform/i18n.js";
-import { judged, stepOf, stepTo } from "./replay.js";
+import { stepOf, stepTo } from "./replay.js";
+import { gameState } from "./state.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [250, 80, 42];
 
@@ -13,6 +14,33 @@ const signed = (digits) =>
   numberFormat({ signDisplay: "always", minimumFractionDigits: digits, maximumFractionDigits: digits });
 /** A true minus sign, and never on a zero. @param {number} hits */
 const luckOf = (hits, digits = 1) => signed(digits)(Math.abs(hits) < 0.05 ? 0 : hits).replace("-", "−");
+
+/** The review of the move on screen, and how many shots came before it. @param {Picture} picture */
+export function judged(picture) {
+  const { review, reviewing } = gameState();
+  const firing = picture.firings[stepOf(picture) - 1];
+  if (!reviewing || !review || !firing) return null;
+  const before = picture.firings.findIndex((each) => each.move === firing.move);
+  return { turn: review.turns[firing.move], before };
+}
+
+/** What the move's heatmap adds to a square. @param {Wire.TurnReview} turn @param {Wire.Square} square
+ * @returns {Look} */
+export function heatLook({ heatmap, shots }, square) {
+  const chance = heatmap[SQUARES.indexOf(square)];
+  const share = chance / Math.max(1, ...heatmap);
+  const best = shots.some((shot) => shot.best === square);
+  return {
+    words: [
+      chance > 0 && t("square.chance", { chance: percent(chance / 100) }),
+      best && t("square.best"),
+      shots.some((shot) => shot.square === square) && t("square.this"),
+    ],
+    classes: [chance > 0 && "heat", best && "best"],
+    text: chance ? String(chance) : undefined,
+    heat: 0.7 * share ** 3 + 0.15 * share,
+  };
+}
 
 /** @param {Picture} picture */
 export function shotVerdict(picture) {

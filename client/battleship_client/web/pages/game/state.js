@@ -1,9 +1,10 @@
 import { clamp } from "../../game/squares.js";
-import { update } from "../../platform/redraw.js";
+import { changed, update } from "../../platform/redraw.js";
 import { pageState } from "../../platform/router.js";
 import { serverTime } from "../../platform/socket.js";
+import { tab } from "../../platform/storage.js";
 import { aimedIn } from "../../session/moves.js";
-import { gameOnScreen, isConnected, session } from "../../session/state.js";
+import { codeOnScreen, gameOnScreen, isConnected, session } from "../../session/state.js";
 
 const HURRY_SECONDS = 10;
 
@@ -12,8 +13,6 @@ export const gameState = pageState(
   () => ({
     watching: false,
     arranging: false,
-    copied: false,
-    qr: null,
     saving: false,
     picks: [],
     get aimed() {
@@ -30,6 +29,14 @@ export const gameState = pageState(
 
 /** @param {Partial<GamePageState>} fields */
 export const setGameState = (fields) => update(gameState(), fields);
+
+export const isKeptWatching = () => tab.get("watching", "") === codeOnScreen();
+
+/** It outlasts a reload. @param {string} game The one to go on from, or "" to stop. */
+export function keepWatching(game) {
+  tab.set("watching", game);
+  changed();
+}
 
 /** @param {Picture | undefined} picture */
 export const secondsLeft = (picture) =>

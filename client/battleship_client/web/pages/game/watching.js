@@ -2,24 +2,14 @@
 
 import { gamePath } from "../../platform/address.js";
 import { fetchLive } from "../../platform/api.js";
-import { changed } from "../../platform/redraw.js";
 import { go } from "../../platform/router.js";
-import { tab } from "../../platform/storage.js";
-import { codeOnScreen, gameOnScreen, session, tournaments } from "../../session/state.js";
-import { gameState } from "./state.js";
+import { gameOnScreen, session, tournaments } from "../../session/state.js";
+import { gameState, isKeptWatching, keepWatching } from "./state.js";
 
 /** Time to read a result, however soon the rematch starts. */
 const RESULT_MS = 5000;
 /** How long the players get to agree on a rematch. */
 const REMATCH_GRACE_MS = 10_000;
-
-export const isKeptWatching = () => tab.get("watching", "") === codeOnScreen();
-
-/** It outlasts a reload. @param {string} game The one to go on from, or "" to stop. */
-export function keepWatching(game) {
-  tab.set("watching", game);
-  changed();
-}
 
 /** The game on screen, once its result has been there for so long. @param {number} milliseconds */
 function finished(milliseconds) {

@@ -5,12 +5,11 @@ import { botTag, button, profileLink } from "../../components/controls.js";
 import { shipAt, silhouette } from "../../components/ship.js";
 import { squaresOf } from "../../game/fleet.js";
 import { chartOf, isMineToFinish, isMyTurn, knownFleet } from "../../game/picture.js";
-import { SQUARES } from "../../game/squares.js";
 import { ratingStep, shipName, who } from "../../game/text.js";
 import { h } from "../../platform/dom.js";
-import { capital, nameOf, percent, rich, shipNoun, t } from "../../platform/i18n.js";
+import { capital, nameOf, rich, shipNoun, t } from "../../platform/i18n.js";
 import { aim, fireSalvo } from "./actions.js";
-import { judged, stepOf } from "./replay.js";
+import { reviewViews, stepOf } from "./replay.js";
 import { gameState } from "./state.js";
 
 /** @param {Picture} picture @param {number} seat */
@@ -25,7 +24,7 @@ export function waters(picture, seat) {
   // While a player is aiming, no link lies a finger's width from the board.
   const linked = (/** @type {Child} */ text) => (isMineToFinish(picture) ? text : profileLink(player, text));
 
-  const current = judged(picture);
+  const current = reviewViews?.judged(picture);
   const reviewed = current?.turn.by === 1 - seat ? current : null;
   // A heatmap belongs with the board as it was before the move.
   const firings = picture.firings.slice(0, reviewed ? reviewed.before : stepOf(picture));
@@ -38,7 +37,6 @@ export function waters(picture, seat) {
   const known = knownFleet(picture, seat);
   const hulls = known.length ? known : chart.wrecks;
   const ships = new Map(hulls.flatMap((hull) => squaresOf(hull).map((square) => [square, shipName(hull)])));
-  const hottest = Math.max(1, ...(reviewed?.turn.heatmap ?? []));
 
   /** @param {Wire.Square} square @returns {Look} */
   function look(square) {
@@ -46,17 +44,16 @@ export function waters(picture, seat) {
     const pick = enemy ? (aimed?.squares ?? picks).indexOf(square) + 1 : 0;
     const isLast = last.some((shot) => shot.square === square);
     const ruledOut = chart.ruledOut.has(square);
-    const best = reviewed?.turn.shots.some((shot) => shot.best === square);
-    const chance = reviewed?.turn.heatmap[SQUARES.indexOf(square)];
+    const odds = reviewed && reviewViews?.heatLook(reviewed.turn, square);
     return {
+      text: pick && rules.salvo ? String(pick) : undefined,
+      ...odds,
       words: [
         mark && t(`result.${mark}`),
         ships.get(square),
         ruledOut && t("square.ruledOut"),
         pick > 0 && t("square.picked"),
-        chance ? t("square.chance", { chance: percent(chance / 100) }) : false,
-        best && t("square.best"),
-        isLast && (reviewed ? t("square.this") : t("square.last")),
+        ...(odds?.words ?? [isLast && t("square.last")]),
       ],
       classes: [
         mark,
@@ -64,11 +61,8 @@ export function waters(picture, seat) {
         pick > 0 && "picked",
         isLast && "last",
         isLast && isFresh && "fresh",
-        Boolean(chance) && "heat",
-        best && "best",
+        ...(odds?.classes ?? []),
       ],
-      text: chance ? String(chance) : pick && rules.salvo ? String(pick) : undefined,
-      heat: chance && 0.7 * (chance / hottest) ** 3 + 0.15 * (chance / hottest),
       disabled: !armed || Boolean(mark),
     };
   }
@@ -114,7 +108,7 @@ export function waters(picture, seat) {
         shipAt(hull, chart.marks.get(hull.origin) === "sunk" ? "wreck" : seat !== picture.seat && "revealed"),
       ),
       look,
-      pick: enemy ? (square, event) => aim(picture, square, event) : undefined,
+      pick: enemy ? (square) => aim(picture, square) : undefined,
     }),
     enemy && rules.salvo && !outcome && salvo(picture),
     afloat(rules, chart),

@@ -2,7 +2,9 @@
 
 import {
   button,
+  checkbox,
   heading,
+  labelledMenu,
   loading,
   menu,
   notifyButton,
@@ -15,7 +17,7 @@ import { releaseShip } from "../../components/fleet-input.js";
 import { loadRules, ruleSets } from "../../game/rule-sets.js";
 import { aboutRules, rulesetName } from "../../game/text.js";
 import { gamePath, POOL } from "../../platform/address.js";
-import { field, h } from "../../platform/dom.js";
+import { h } from "../../platform/dom.js";
 import { minutes, rich, sentences, t } from "../../platform/i18n.js";
 import { preload } from "../../platform/router.js";
 import { cancelSeek, playOnline, startGame } from "../../session/lobby.js";
@@ -169,35 +171,23 @@ function options() {
   const { opponent, clock, listed, rated } = choices;
   const aboutClock = (/** @type {number} */ count) =>
     count ? t("home.clock", { count }) : t("home.noClock");
-  /** @type {<T>(...rest: Parameters<typeof menu<T>>) => View} */
-  const row = (...rest) => h("label", null, rest[0], menu(...rest));
-  /** @param {string} label @param {boolean} checked @param {(checked: boolean) => void} set */
-  const tick = (label, checked, set) =>
-    h(
-      "label",
-      null,
-      label,
-      h("input", {
-        type: "checkbox",
-        checked,
-        onchange: (/** @type {Event} */ event) => set(field(event).checked),
-      }),
-    );
   return h(
     "details.options",
     null,
     h("summary", null, t("home.options")),
-    row(
+    labelledMenu(
       t("home.opponents"),
       OPPONENTS,
       (each) => t(`opponent.${each}`),
       opponent,
       (opponent) => choose({ opponent }),
     ),
-    row(t("home.clocks"), CLOCKS, aboutClock, clock, (clock) => choose({ clock, rated: rated && clock > 0 })),
+    labelledMenu(t("home.clocks"), CLOCKS, aboutClock, clock, (clock) =>
+      choose({ clock, rated: rated && clock > 0 }),
+    ),
     session.registered &&
-      tick(t("home.rated"), rated, (rated) => choose({ rated, clock: clock || RATED_CLOCK })),
-    tick(t("home.listed"), listed, (listed) => choose({ listed })),
+      checkbox(t("home.rated"), rated, (rated) => choose({ rated, clock: clock || RATED_CLOCK })),
+    checkbox(t("home.listed"), listed, (listed) => choose({ listed })),
   );
 }
 

@@ -4,10 +4,10 @@ import { card, notLoaded, pageHeader } from "../../components/cards.js";
 import { button, loading, notFound, playerName } from "../../components/controls.js";
 import { pastRow } from "../../components/game-rows.js";
 import { rulesetName } from "../../game/text.js";
-import { profilePath, urlOf } from "../../platform/address.js";
+import { profilePath } from "../../platform/address.js";
 import { h } from "../../platform/dom.js";
 import { nameOf, percent, rich, sentences, t } from "../../platform/i18n.js";
-import { linkTo, visit } from "../../platform/router.js";
+import { linkTo, replaceAddress, visit } from "../../platform/router.js";
 import { aboutError } from "../../session/notices.js";
 import { isConnected, session } from "../../session/state.js";
 import { aimBars, hidingBoard, lineChart } from "./charts.js";
@@ -29,8 +29,8 @@ export const screen = () => String(shownProfile() ? "shown" : profileState().ref
 export function open() {
   if (!session.me || !isConnected()) return;
   if (visit.params.id === "me") {
-    Object.assign(visit, { path: profilePath(session.me.id), params: { id: session.me.id } });
-    history.replaceState(null, "", urlOf(visit.path));
+    visit.params.id = session.me.id;
+    replaceAddress(profilePath(session.me.id));
   }
   loadProfile();
   loadGames();

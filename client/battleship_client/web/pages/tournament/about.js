@@ -1,25 +1,15 @@
 // The terms, the scoring, the link and the files.
 
 import { card } from "../../components/cards.js";
-import { button, selectAll, terms } from "../../components/controls.js";
-import { isLocal, ROOT, tournamentPath } from "../../platform/address.js";
-import { announce, h } from "../../platform/dom.js";
-import { rich, sentences, t } from "../../platform/i18n.js";
-import { update } from "../../platform/redraw.js";
-import { linkTo, pageState } from "../../platform/router.js";
-import { copyField } from "../../platform/saving.js";
-import { notify } from "../../session/notices.js";
-import { linkOf, qrOf } from "./common.js";
+import { terms } from "../../components/controls.js";
+import { linkField, qrFigure } from "../../components/share.js";
+import { ROOT, tournamentPath } from "../../platform/address.js";
+import { h } from "../../platform/dom.js";
+import { sentences, t } from "../../platform/i18n.js";
+import { linkTo } from "../../platform/router.js";
 import { isOrganising } from "./organiser.js";
+import { linkOf, qrOf } from "./shown.js";
 import { lengthOf } from "./text.js";
-
-const state = pageState(() => ({ copied: false }));
-
-async function copyLink() {
-  if (!(await copyField("link"))) return notify(t("invite.isSelected"));
-  update(state(), { copied: true });
-  announce(t("invite.isCopied"));
-}
 
 /** @param {Wire.Tournament} tournament */
 export const projectorLink = ({ tournament }) =>
@@ -30,29 +20,8 @@ export function shareCard(tournament) {
   const link = linkOf(tournament);
   return card(
     t("share.title"),
-    h(
-      "div.joined",
-      null,
-      h("input", {
-        id: "link",
-        "aria-label": t("share.link"),
-        readonly: true,
-        value: link,
-        onfocus: selectAll,
-      }),
-      button("plain", copyLink, t(state().copied ? "invite.copied" : "invite.copy")),
-    ),
-    h(
-      "figure.qr",
-      null,
-      qrOf(tournament),
-      h(
-        "figcaption",
-        null,
-        h("strong.code", null, tournament.tournament),
-        rich(isLocal(link) ? "invite.local" : "invite.scan"),
-      ),
-    ),
+    linkField(link, t("share.link")),
+    qrFigure(qrOf(tournament), tournament.tournament, link),
     !isOrganising(tournament) && projectorLink(tournament),
   );
 }

@@ -9,12 +9,12 @@ import { preload } from "../../platform/router.js";
 import { loadTournaments } from "../../session/state.js";
 import { isAsked, isIn, requestIn } from "../../session/tournaments.js";
 import { aboutCard, projectorLink, shareCard } from "./about.js";
-import { absent, shown, tickClocks, tidyAddress } from "./common.js";
 import { loadDetails } from "./details.js";
 import { entryCard, fleetEditor } from "./entry.js";
 import { gamesCard, matchesCard } from "./matches.js";
 import { isOrganising, organiserCard } from "./organiser.js";
 import { roundsCard } from "./rounds.js";
+import { absent, shown, tickClocks, tidyAddress } from "./shown.js";
 import { standingsCard } from "./standings.js";
 import { aboutEntry, aboutStatus, aboutWinners, nameOfEntrant } from "./text.js";
 

@@ -1,7 +1,7 @@
 // The form that makes a tournament.
 
 import { pageHeader } from "../../components/cards.js";
-import { loading, menu, playingAs, segments } from "../../components/controls.js";
+import { checkbox, labelledMenu, loading, playingAs, segments } from "../../components/controls.js";
 import { loadRules, ruleSets } from "../../game/rule-sets.js";
 import { aboutRules, rulesetName } from "../../game/text.js";
 import { tournamentPath } from "../../platform/address.js";
@@ -136,29 +136,11 @@ const group = (legend, ...children) => h("fieldset.field", null, h("legend", nul
  * @param {Term} term @param {Draft[Term][]} options @param {(value: Draft[Term]) => string} text */
 function row(term, options, text) {
   const label = t(/** @type {"new.minutes"} */ (`new.${term}`));
-  return h(
-    "label",
-    { key: term },
-    label,
-    menu(label, options, text, state().draft[term], (value) => choose({ [term]: value })),
-  );
+  return labelledMenu(label, options, text, state().draft[term], (value) => choose({ [term]: value }));
 }
 
-/** @param {"rated" | "listed"} term */
-const checkbox = (term) =>
-  h(
-    "label",
-    null,
-    t(`new.${term}`),
-    h("input", {
-      type: "checkbox",
-      checked: state().draft[term],
-      onchange: (/** @type {Event} */ event) => choose({ [term]: field(event).checked }),
-    }),
-  );
-
 export function view() {
-  const { name, format, ruleset, starts } = state().draft;
+  const { name, format, ruleset, starts, rated, listed } = state().draft;
   const rules = ruleSets.find((each) => each.name === ruleset) ?? ruleSets[0];
   if (!rules) return loading(t("app.loading"));
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -218,8 +200,8 @@ export function view() {
         row("turn_seconds", TURNS, lengthOf),
         row("no_show_seconds", NO_SHOWS, lengthOf),
         row("entrants", ENTRANTS, (each) => t(`opponent.${each}`)),
-        checkbox("rated"),
-        checkbox("listed"),
+        checkbox(t("new.rated"), rated, (rated) => choose({ rated })),
+        checkbox(t("new.listed"), listed, (listed) => choose({ listed })),
       ),
       playingAs(),
       h(

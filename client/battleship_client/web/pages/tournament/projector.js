@@ -7,9 +7,9 @@ import { t } from "../../platform/i18n.js";
 import { update } from "../../platform/redraw.js";
 import { linkTo, pageState } from "../../platform/router.js";
 import { isActive } from "../../session/tournaments.js";
-import { absent, linkOf, qrOf, shown, tickClocks, tidyAddress } from "./common.js";
 import { chooseGame, featuredGame, onGameMessage, stopWatching } from "./featured.js";
 import { aboutMatch, pairOf } from "./matches.js";
+import { absent, linkOf, qrOf, shown, tickClocks, tidyAddress } from "./shown.js";
 import { aboutStatus, aboutWinners, nameOfEntrant, roundName } from "./text.js";
 
 const ROWS = 12;

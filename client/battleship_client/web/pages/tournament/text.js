@@ -70,7 +70,7 @@ export const aboutWinners = ({ winners }) =>
     : t("winner.none");
 
 /** The other player in the viewer's match, while it is not over. @param {Wire.Tournament} tournament */
-export const rivalIn = ({ you }) =>
+const rivalIn = ({ you }) =>
   (!you?.match?.over && you?.match?.players.find((each) => each && each.id !== you.standing.player.id)) ||
   null;
 

@@ -1,20 +1,18 @@
-// What the tournament's page and its projector view share: finding it, and its link.
+// The tournament on screen, for its page and its projector view: finding it, its countdowns and its link.
 
 import { loading, notFound } from "../../components/controls.js";
-import { qrCode } from "../../components/qr.js";
-import { ROOT, tournamentPath, urlOf } from "../../platform/address.js";
-import { fetchJson } from "../../platform/api.js";
-import { h } from "../../platform/dom.js";
+import { qrImage } from "../../components/share.js";
+import { ROOT, tournamentPath } from "../../platform/address.js";
 import { t } from "../../platform/i18n.js";
-import { changed, update } from "../../platform/redraw.js";
-import { pageState, visit } from "../../platform/router.js";
+import { changed } from "../../platform/redraw.js";
+import { pageState, replaceAddress } from "../../platform/router.js";
 import { serverTime } from "../../platform/socket.js";
-import { escapedJoinCode, joinCode, withJoinCode } from "../../session/join-code.js";
+import { withJoinCode } from "../../session/join-code.js";
 import { aboutError } from "../../session/notices.js";
 import { isSoon } from "../../session/reminders.js";
 import { known, refusals, tournamentOnScreen } from "../../session/tournaments.js";
 
-const state = pageState(() => ({ qr: /** @type {string[] | null} */ (null), second: 0 }));
+const state = pageState(() => ({ second: 0 }));
 
 export const shown = () => known.get(tournamentOnScreen());
 
@@ -27,9 +25,7 @@ export function absent() {
 
 /** Drop what a chat has added to the code. @param {string} [rest] What follows it. */
 export function tidyAddress(rest = "") {
-  if (!tournamentOnScreen()) return;
-  visit.path = tournamentPath(tournamentOnScreen()) + rest;
-  history.replaceState(null, "", urlOf(visit.path));
+  if (tournamentOnScreen()) replaceAddress(tournamentPath(tournamentOnScreen()) + rest);
 }
 
 /** Draw each second while a countdown is on screen. */
@@ -46,18 +42,5 @@ export function tickClocks() {
 /** @param {Wire.Tournament} tournament */
 export const linkOf = ({ link, tournament }) => withJoinCode(link ?? `${ROOT}t/${tournament}`);
 
-/** An image's address is no place for the join code, so that QR code is drawn here. @param {string} code */
-async function loadQr(code) {
-  const mine = state();
-  /** @type {{rows: string[]} | Wire.Error | null} */
-  const reply = await fetchJson(`t/${code}/qr.json`, { "Join-Code": escapedJoinCode() });
-  if (reply && "rows" in reply) update(mine, { qr: reply.rows });
-}
-
 /** @param {Wire.Tournament} tournament */
-export function qrOf({ tournament: code }) {
-  const { qr } = state();
-  if (qr) return qrCode(qr, t("share.qr"));
-  const created = () => joinCode() && loadQr(code);
-  return h("img", { src: `${ROOT}t/${code}/qr.svg`, alt: t("share.qr"), width: 240, height: 240, created });
-}
+export const qrOf = ({ tournament }) => qrImage(`t/${tournament}`, t("share.qr"));

@@ -1,19 +1,23 @@
-// What stands in place of a page while the server will not have this tab's player.
+// The page that stands in for any other while the server will not have this tab's player.
 
+import { button, heading } from "../components/controls.js";
 import { field, h } from "../platform/dom.js";
 import { t } from "../platform/i18n.js";
 import { linkTo } from "../platform/router.js";
 import { connectAnew, giveJoinCode, startAfresh } from "../session/identity.js";
 import { joinCodeIn } from "../session/join-code.js";
 import { session } from "../session/state.js";
-import { button, heading } from "./controls.js";
 
-/** @param {Gate} kind */
-export const gate = (kind) =>
-  h(
+export const title = () => t(`gate.${session.gate ?? "join"}`);
+export const screen = () => String(session.gate);
+
+export function view() {
+  const kind = session.gate;
+  if (!kind) return null;
+  return h(
     "section.panel.alone.gate",
     { key: kind },
-    heading(t(`gate.${kind}`)),
+    heading(title()),
     h("p", null, t(`gate.${kind}.why`)),
     kind === "join"
       ? joinForm()
@@ -23,6 +27,7 @@ export const gate = (kind) =>
     session.gateFault && h("p.fault", { role: "alert" }, session.gateFault()),
     kind !== "banned" && h("a", linkTo("/link"), t("gate.link")),
   );
+}
 
 /** @param {SubmitEvent} event */
 function onsubmit(event) {

@@ -1,11 +1,10 @@
-// The move list, and the controls that step through a finished game.
+// The log of shots.
 
-import { button, icon } from "../../components/controls.js";
 import { aboutResult, who } from "../../game/text.js";
-import { field, h } from "../../platform/dom.js";
+import { h } from "../../platform/dom.js";
 import { t } from "../../platform/i18n.js";
 import { visit } from "../../platform/router.js";
-import { goToStop, stepOf, stepTo, stopOf, stopsOf } from "./replay.js";
+import { stepOf, stepTo, stopOf, stopsOf } from "./replay.js";
 
 let followed = "";
 
@@ -19,7 +18,7 @@ function follow(list, position) {
 }
 
 /** @param {Picture} picture */
-export function moveList(picture) {
+export function shotLog(picture) {
   const step = stepOf(picture);
   const from = stopsOf(picture)[stopOf(picture) - 1];
   const rows = picture.firings.map((shot, index) =>
@@ -33,7 +32,6 @@ export function moveList(picture) {
         ],
         onclick: picture.outcome && (() => stepTo(picture, index + 1)),
       },
-
       h("b", null, shot.square),
       h("span", null, shot.auto ? t("shot.auto", { result: aboutResult(shot) }) : aboutResult(shot)),
       h("bdi", null, who(picture, shot.by)),
@@ -46,35 +44,5 @@ export function moveList(picture) {
     h("h2", null, t("log.title")),
     h("ol", { tabindex: 0, "aria-label": t("log.moves"), patched }, rows),
     !rows.length && h("p.empty", null, t("log.empty")),
-  );
-}
-
-/** @param {Picture} picture */
-export function stepper(picture) {
-  const [step, total] = [stopOf(picture), stopsOf(picture).length - 1];
-  /** @param {"first" | "back" | "forward" | "last"} name @param {number} to */
-  const jump = (name, to) =>
-    button("round", () => goToStop(picture, to), icon(name), {
-      "aria-label": t(`replay.${name}`),
-      disabled: to === step || to < 0 || to > total,
-    });
-  return (
-    total > 0 &&
-    h(
-      "div.stepper",
-      { role: "group", "aria-label": t("replay.title") },
-      jump("first", 0),
-      jump("back", step - 1),
-      jump("forward", step + 1),
-      jump("last", total),
-      h("input", {
-        type: "range",
-        max: total,
-        value: String(step),
-        "aria-label": t("replay.shown"),
-        oninput: (/** @type {Event} */ event) => goToStop(picture, Number(field(event).value)),
-      }),
-      h("span", null, `${step} / ${total}`),
-    )
   );
 }
