@@ -4,7 +4,7 @@ import json
 from urllib.parse import urljoin
 
 from tests.browser.prefix_proxy import PrefixProxy
-from tests.browser.tab import SHARED_LOOP
+from tests.browser.tab import SHARED_LOOP, Duel
 
 pytestmark = SHARED_LOOP
 
@@ -37,3 +37,17 @@ async def test_chromium_reads_the_manifest_in_the_pages_language_under_a_prefix(
         assert await page.evaluate(SIZE, apple) == "180x180"
         await page.close()
     assert proxy.strays == []
+
+
+async def test_a_window_with_no_address_bar_can_copy_its_games_link(new_tab, wire):
+    # Headless Chromium cannot open such a window.
+    installed = """const real = matchMedia;
+        window.matchMedia = (query) => real(query.replace("standalone", "browser"));"""
+    tab = await new_tab(
+        prepare=lambda page: page.add_init_script(installed),
+        permissions=["clipboard-read", "clipboard-write"],
+    )
+    await Duel.begin(tab, await wire())
+    await tab.button("Copy link").click()
+    await tab.button("Copied").wait_for()
+    assert await tab.page.evaluate("navigator.clipboard.readText()") == tab.page.url

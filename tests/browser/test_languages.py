@@ -19,7 +19,7 @@ MISFITS = r"""() => {
   const walker = document.createTreeWalker(app, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
     const node = walker.currentNode, parent = node.parentElement;
-    const unseen = `.unseen, .sections span, .masthead:has(.badge) .brand,
+    const unseen = `.unseen, .sections span, .masthead:has(.badge, .small) .brand,
       bdi, code, option, textarea, .moves ol, .bracket`;
     if (parent.closest(unseen) || !parent.checkVisibility({ visibilityProperty: true })) continue;
     const frames = [document.body];
@@ -163,6 +163,10 @@ async def test_a_catalogue_that_does_not_load_leaves_the_page_as_it_was(visit):
     await menu.select_option("de")
     await tab.sees("That language could not be loaded.")
     await expect(menu).to_have_value("en")
+    await tab.page.unroute("**/locales/**")
+    await choose(tab, "de")
+    assert await tab.page.locator(".notice").count() == 0
+    await tab.page.route("**/locales/**", lambda route: route.abort())
     await tab.page.context.clear_cookies()
     await tab.page.reload()
     await tab.button("Play online").wait_for()
@@ -187,6 +191,10 @@ async def test_the_home_page_and_a_game_fit_a_phone_in_each_language(visit, wire
     await tab.button("Cancel").tap()
     await tab.button("Invite a friend").tap()
     await fits(tab, "#link")
+    second = await visit(tab.page.url, beside=tab)
+    await second.button("Play as a second guest").tap()
+    await fits(second, ".masthead .small")
+    await second.page.close()
     duel = await Duel.begin(tab, await wire("Salty Narwhal"), join, ruleset="salvo", turn_seconds=600)
     await fits(tab, ".salvo")
     for square in ("A1", "A2", "A3", "A4", "A5"):

@@ -197,6 +197,9 @@ async def test_unfinished_games_are_on_the_first_screen_of_home(new_tab, wire, a
     await tab.page.goto(tab.root)
     await audit(tab, "Your turn: WWW")
     await expect(tab.page.get_by_role("navigation", name="Unfinished games")).to_be_in_viewport(ratio=1)
+    await tab.page.locator(".grid").scroll_into_view_if_needed()
+    await expect(tab.page.get_by_role("link", name="Your turn: WWW")).to_be_in_viewport(ratio=1)
+    await expect(tab.text("Your turn against")).to_have_count(0)
 
 
 async def test_home_counts_who_is_online_and_waiting(visit, wire, start_server):

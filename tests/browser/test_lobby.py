@@ -108,7 +108,8 @@ async def test_a_second_tab_on_ones_own_invite_can_play_as_a_second_guest(visit)
     await first.button("Invite a friend").click()
     second = await visit(await first.page.get_by_label("Invite link").input_value(), beside=first)
     await second.button("Play as a second guest").click()
-    await second.button("Join").click()
+    # Under a heading that wraps, Join is where the last click was, and a quick one would be a double click.
+    await second.button("Join").press("Enter")
     for tab in (first, second):
         await tab.grid(ENEMY).wait_for()
     assert await first.ships() != await second.ships()

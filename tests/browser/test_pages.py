@@ -62,7 +62,9 @@ async def test_a_page_preloads_just_its_own_modules_and_another_is_loaded_when_o
     await tab.grid("Ada’s waters").wait_for()
     assert tab.page.url == f"{server.url}/g/{table.game}"
     preloaded = await tab.page.locator("[rel=modulepreload]").evaluate_all("all => all.map(one => one.href)")
-    assert sorted(preloaded) == sorted(each.url for each in responses if ".js" in each.url)
+    # A spectator's module follows once the game has come.
+    loaded = [each.url for each in responses if ".js" in each.url and "/watching.js" not in each.url]
+    assert sorted(preloaded) == sorted(loaded)
     assert not [name for name in files(responses) if re.search("home|not-found|review", name)]
 
     await tab.page.get_by_role("link", name="Battleship").click()

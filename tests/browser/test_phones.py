@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.tab import ENEMY, SHARED_LOOP, Duel
+from tests.support.proxy import Proxy
 from tests.support.wire import HITS, MISSES, invite
 
 pytestmark = SHARED_LOOP
@@ -105,6 +106,8 @@ async def test_a_players_boards_stay_put_and_the_newest_result_is_whole(new_tab,
             break
         assert await boards(tab) == places
         await assert_legible(tab, ".status h1", "’s turn")
+        [(start, *_)], [(name, *_)] = await boxes(tab, ".status h1"), await boxes(tab, ".status bdi")
+        assert name == start
         await assert_legible(tab, ".status p")
         await duel.answer(ships_left)
         await tab.reads("Your turn: 5 shots")
@@ -114,6 +117,11 @@ async def test_a_players_boards_stay_put_and_the_newest_result_is_whole(new_tab,
     await tab.reads("You won")
     assert await boards(tab) == places
     await assert_legible(tab, ".status :is(h1, p, .button)")
+    await assert_uncovered(tab, ".square, .stepper :is(button, input)")
+    assert (await boxes(tab, ".own .name"))[0][2] > 100
+    rows = await boxes(tab, ".moves li")
+    await tab.page.locator(".moves ol").evaluate("list => { list.style.counterReset = 'shot 100'; }")
+    assert await boxes(tab, ".moves li") == rows
     await duel.rival.send("rematch", game=duel.game)
     await tab.sees("wants a rematch")
     await assert_legible(tab, ".status :is(strong, .button)")
@@ -172,6 +180,19 @@ async def test_the_way_into_a_game_is_on_the_first_screen_and_the_fleet_fits_one
         await expect(tab.button(name)).to_be_in_viewport(ratio=1)
         await tab.page.locator(".grid").evaluate("grid => grid.scrollIntoView({ block: 'center' })")
         await assert_in_view(tab, ".grid")
+
+
+async def test_a_notice_during_a_reconnect_leaves_the_headline_clear(new_tab, wire, server):
+    async with Proxy(server.port) as proxy:
+        await Duel.begin(tab := await new_tab(proxy.url, **phone(SCREENS[0])), await wire())
+        proxy.cut()
+        await tab.sees("Reconnecting")
+        await tab.button("Oops").tap()
+        await tab.sees("Your phrase may not have arrived.")
+        await tab.page.evaluate("scrollTo(0, 0)")
+        [(_, top, _, height)] = await boxes(tab, ".status h1")
+        for _, y, _, length in await boxes(tab, ".alerts p"):
+            assert y + length <= top or top + height <= y
 
 
 async def test_turning_the_phone_keeps_the_picks_and_fits_the_boards_again(new_tab, wire):

@@ -20,7 +20,11 @@ async def test_a_rated_invite_is_marked_and_its_ending_shows_the_change(visit, w
     (ada, _), (bo, name) = await registered(wire), await registered(wire)
     tab = await visit(prepare=with_token(ada.token), **PHONE)
     await tab.text("More options").click()
+    clock = tab.page.get_by_label("Clock for invites")
+    for choice in "30 seconds a turn", "No clock":
+        await clock.select_option(label=choice)
     await tab.page.get_by_label("Make my invites rated").check()
+    await expect(clock.locator(":checked")).to_have_text("30 seconds a turn")
     await tab.button("Invite a friend, rated").click()
     await tab.sees("Rated. It counts if your friend is registered too.")
     guest = await visit(tab.page.url)
@@ -44,7 +48,7 @@ async def test_a_rated_invite_is_marked_and_its_ending_shows_the_change(visit, w
     await audit(tab, news)
     await tab.link(name).click()
     await tab.reads(name)
-    await expect(tab.page.locator("dl > div").last).to_have_text("Your score against them1 won 0 lost")
+    await expect(tab.page.locator("dl > div").last).to_have_text("Your score against them1 won · 0 lost")
 
 
 async def test_a_rated_game_that_does_not_count_says_what_one_needs(visit, wire, server, audit):

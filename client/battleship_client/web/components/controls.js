@@ -166,7 +166,6 @@ export const languageMenu = () =>
       "select",
       {
         "aria-label": t("app.language"),
-        value: wanted,
         onchange: (/** @type {Event} */ event) => chooseLanguage(field(event).value),
       },
       Object.entries(languages).map(([tag, name]) =>

@@ -23,8 +23,10 @@ let gatePage = null;
 
 const isGated = () => session.gate && visit.page && !visit.page.needsNoPlayer;
 
+export const preloadGate = () => loadModule({ module: "pages/gate.js", wording: ["gate"] });
+
 async function loadGate() {
-  gatePage = /** @type {Page | null} */ (await loadModule({ module: "pages/gate.js", wording: ["gate"] }));
+  gatePage = /** @type {Page | null} */ (await preloadGate());
   update(visit, gatePage ? {} : { failed: true });
 }
 
@@ -79,7 +81,9 @@ function summons() {
 
 function masthead() {
   const { me, seek, muted } = session;
-  const other = summons()?.path !== visit.path && summons();
+  // The home page lists the player's games itself.
+  const due = isHome() ? session.reminder : summons();
+  const other = due?.path !== visit.path && due;
   return h(
     "header.masthead",
     null,

@@ -75,7 +75,7 @@ function patchElement(element, view) {
   drawn.set(element, view);
   for (const name in { ...was, ...view.props }) {
     const value = view.props[name];
-    if (name === "value" || name === "checked") {
+    if (["value", "checked", "selected"].includes(name)) {
       if (Reflect.get(element, name) !== value) Reflect.set(element, name, value);
     } else if (value === was[name] || ["key", "created", "patched"].includes(name)) continue;
     else if (name.startsWith("on")) Reflect.set(element, name, value ?? null);

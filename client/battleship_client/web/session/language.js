@@ -5,6 +5,7 @@ import { language, languages, loadLanguage, t } from "../platform/i18n.js";
 import { changed } from "../platform/redraw.js";
 import { browser } from "../platform/storage.js";
 import { notify } from "./notices.js";
+import { session } from "./state.js";
 
 /** Ahead of `language` while a catalogue is on its way. */
 export let wanted = language;
@@ -23,8 +24,11 @@ export async function followLanguage() {
   // biome-ignore lint/suspicious/noDocumentCookie: plain http has no Cookie Store
   document.cookie = `battleship_language=${tag};path=${ROOT.pathname};max-age=31536000;samesite=lax`;
   wanted = tag;
+  const before = language;
   try {
     await loadLanguage(tag, () => wanted === tag);
+    // A notice cannot be reworded.
+    if (language !== before) session.notice = "";
   } catch {
     if (wanted !== tag) return;
     wanted = language;

@@ -2,6 +2,7 @@
 
 import { card, pageHeader } from "../../components/cards.js";
 import { button, loading, nameField } from "../../components/controls.js";
+import { preloadGate } from "../../components/layout.js";
 import { focus, h } from "../../platform/dom.js";
 import { t } from "../../platform/i18n.js";
 import { linkTo } from "../../platform/router.js";
@@ -23,6 +24,8 @@ export const tick = countDown;
 export const poll = () => void (document.hidden || loadDevices());
 
 export function open() {
+  // A deletion or a sign-out must be reported even if the network then fails.
+  preloadGate();
   if (!isConnected()) return;
   loadDevices();
   if (otherPlayers().length) countGames();

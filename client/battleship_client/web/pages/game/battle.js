@@ -57,7 +57,7 @@ export function battle(picture) {
 /** @param {Picture} picture */
 function status(picture) {
   const { outcome } = picture;
-  const [left, title] = [secondsLeft(picture), headline(picture)];
+  const left = secondsLeft(picture);
   return h(
     "div.status",
     {
@@ -68,8 +68,8 @@ function status(picture) {
     },
     h(
       "div.words",
-      { class: [picture.players.some(({ name }) => title.startsWith(name)) && "name-first"] },
-      heading(title),
+      null,
+      heading(shortenable(picture)),
       h(
         "p",
         null,
@@ -85,6 +85,17 @@ function status(picture) {
     left !== null && clock(picture, left),
     outcome && h("div.actions", null, afterwards(picture)),
   );
+}
+
+/** The headline, with the name in it set apart, so that a long one gives way to "turn" or "won".
+ * @param {Picture} picture */
+function shortenable(picture) {
+  const { players, outcome, turn, seat } = picture;
+  const [text, subject] = [headline(picture), outcome?.winner ?? turn];
+  if (subject === null || subject === seat) return text;
+  const { name } = players[subject];
+  const [before, ...after] = text.split(name);
+  return [before, h("bdi", null, name), after.join(name)];
 }
 
 /** @param {Picture} picture @param {number} left Seconds. */

@@ -57,7 +57,7 @@ export function unfinished() {
         link(
           each.game,
           t(isMyTurn(each) ? "unfinished.turn" : "unfinished.game", opponentOf(each)),
-          isMyTurn(each),
+          isMyTurn(each) || session.calls.has(each.game),
         ),
       ),
     ...games.filter(hasOwnOffer).map((each) => link(each.game, t("unfinished.offer", opponentOf(each)))),

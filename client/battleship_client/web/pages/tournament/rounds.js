@@ -7,7 +7,7 @@ import { h } from "../../platform/dom.js";
 import { perLanguage, t } from "../../platform/i18n.js";
 import { update } from "../../platform/redraw.js";
 import { linkTo, pageState } from "../../platform/router.js";
-import { roundsOf } from "./details.js";
+import { details, roundsOf } from "./details.js";
 import { nameOfEntrant, roundName } from "./text.js";
 
 /** A round robin with more matches shows only the present round until others are opened. */
@@ -19,11 +19,20 @@ const LAST_ROUNDS = 4;
 const state = pageState(() => ({ first: 0 }));
 
 /** There may be 2,000 matches, so a round is described again only when it has changed.
- * @type {() => WeakMap<Wire.TournamentMatch[], View>} */
+ * @type {() => WeakMap<Wire.TournamentMatch[], {view: View, results: unknown}>} */
 const views = perLanguage(() => new WeakMap());
 
+/** The match's last game, if the list of results reaches back to it. @param {Wire.TournamentMatch} match */
+const lastGameOf = ({ round, players }) =>
+  details().games?.find(
+    (result) =>
+      result.game && result.round === round && result.players.some(({ id }) => id === players[0]?.id),
+  )?.game;
+
 /** @param {Wire.Tournament} tournament @param {Wire.TournamentMatch} match */
-function box({ format, you }, { round, players, wins, game, over, winner, missed }) {
+function box({ format, you }, match) {
+  const { round, players, wins, game, over, winner, missed } = match;
+  const replay = over && lastGameOf(match);
   const isBye = over || round === 1 || format === "round_robin";
   const scored = !players.includes(null) && (over || game || wins[0] + wins[1] > 0);
   const sides = players.map((player, place) =>
@@ -45,20 +54,22 @@ function box({ format, you }, { round, players, wins, game, over, winner, missed
     null,
     game
       ? h("a.match.live", { ...linkTo(gamePath(game)), title: t("list.watch") }, sides)
-      : h("div.match", null, sides),
+      : replay
+        ? h("a.match", { ...linkTo(gamePath(replay)), title: t("replay.title") }, sides)
+        : h("div.match", null, sides),
   );
 }
 
 /** @param {Wire.Tournament} tournament @param {Wire.TournamentMatch[]} matches */
 function listOf(tournament, matches) {
-  const view =
-    views().get(matches) ??
-    h(
-      "ol",
-      null,
-      matches.map((match) => box(tournament, match)),
-    );
-  views().set(matches, view);
+  const [known, results] = [views().get(matches), details().games];
+  if (known?.results === results) return known.view;
+  const view = h(
+    "ol",
+    null,
+    matches.map((match) => box(tournament, match)),
+  );
+  views().set(matches, { view, results });
   return view;
 }
 
