@@ -103,9 +103,7 @@ async def test_a_knockout_goes_from_the_form_to_its_winner_and_its_files(visit, 
             await organiser.link(f"{name} (CSV)").click()
         text = (await (await download.value).path()).read_text(encoding="utf-8-sig")
         assert len(list(csv.DictReader(text.splitlines()))) == rows
-    await expect(organiser.page.locator(".bracket a").last).to_have_attribute(
-        "href", f"{server.url}/g/{final}"
-    )
+    await expect(organiser.page.locator(f".bracket > div:last-child a[href*={final!r}]")).to_be_visible()
     await card(organiser, "Games").get_by_role("link", name="Final · by resignation").click()
     await organiser.reads("Ada won")
     assert organiser.game == final

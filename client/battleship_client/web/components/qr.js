@@ -1,4 +1,8 @@
+// QR codes that hold a secret, and so are drawn here.
+
+import { fetchJson } from "../platform/api.js";
 import { h } from "../platform/dom.js";
+import { escapedJoinCode } from "../session/join-code.js";
 
 /** @param {string[]} rows Of `0` and `1`. @param {string} label */
 export function qrCode(rows, label) {
@@ -11,4 +15,11 @@ export function qrCode(rows, label) {
     { viewBox: `0 0 ${side} ${side}`, width: 240, height: 240, role: "img", "aria-label": label },
     h("path", { d: runs.join(""), stroke: "#14293d", "shape-rendering": "crispEdges" }),
   );
+}
+
+/** What draws the code of that page's link, with the join code in it. @param {string} path */
+export async function fetchQr(path) {
+  /** @type {{rows: string[]} | Wire.Error | null} */
+  const reply = await fetchJson(`${path}/qr.json`, { "Join-Code": escapedJoinCode() });
+  return reply && "rows" in reply ? (/** @type {string} */ label) => qrCode(reply.rows, label) : undefined;
 }

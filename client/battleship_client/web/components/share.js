@@ -1,19 +1,18 @@
 // Passing on the link of a game or a tournament: a field to copy it from, and its QR code.
 
 import { isLocal, ROOT } from "../platform/address.js";
-import { fetchJson } from "../platform/api.js";
 import { announce, h } from "../platform/dom.js";
 import { rich, t } from "../platform/i18n.js";
 import { update } from "../platform/redraw.js";
 import { loadModule, pageState } from "../platform/router.js";
 import { copyField } from "../platform/saving.js";
-import { escapedJoinCode, joinCode } from "../session/join-code.js";
+import { joinCode } from "../session/join-code.js";
 import { notify } from "../session/notices.js";
 import { button, selectAll } from "./controls.js";
 
 const state = pageState(() => ({
   copied: false,
-  drawQr: /** @type {((label: string) => View) | null} */ (null),
+  drawQr: /** @type {((label: string) => View) | undefined} */ (undefined),
 }));
 
 async function copyLink() {
@@ -31,15 +30,13 @@ export const linkField = (link, label, kind = "plain") =>
     button(kind, copyLink, t(state().copied ? "invite.copied" : "invite.copy")),
   );
 
-/** An image's address is no place for the join code, so that QR code is drawn here. @param {string} path */
+/** An image's address is no place for the join code, so that QR code is drawn. @param {string} path */
 async function loadQr(path) {
   const mine = state();
-  /** @type {{rows: string[]} | Wire.Error | null} */
-  const reply = await fetchJson(`${path}/qr.json`, { "Join-Code": escapedJoinCode() });
   const qr = /** @type {typeof import("./qr.js") | null} */ (
     await loadModule({ module: "components/qr.js" })
   );
-  if (qr && reply && "rows" in reply) update(mine, { drawQr: (label) => qr.qrCode(reply.rows, label) });
+  update(mine, { drawQr: await qr?.fetchQr(path) });
 }
 
 /** @param {string} path From the site's root. @param {string} label */

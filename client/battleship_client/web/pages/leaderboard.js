@@ -2,9 +2,8 @@
 
 import { notLoaded, pageHeader } from "../components/cards.js";
 import { button, profileLink, segments } from "../components/controls.js";
-import { loadRules, ruleSets } from "../game/rule-sets.js";
 import { rulesetName } from "../game/text.js";
-import { fetchJson } from "../platform/api.js";
+import { fetchJson, loadRules, ruleSets } from "../platform/api.js";
 import { h } from "../platform/dom.js";
 import { t } from "../platform/i18n.js";
 import { update } from "../platform/redraw.js";

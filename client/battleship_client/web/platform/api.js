@@ -1,6 +1,7 @@
 // The server's HTTP routes, and its paged lists.
 
 import { POOL, ROOT } from "./address.js";
+import { update } from "./redraw.js";
 
 /** Null if the server cannot be reached. @template T @param {string} path @param {HeadersInit} [headers]
  * @returns {Promise<T | Wire.Error | null>} */
@@ -38,4 +39,13 @@ export async function fetchLive(rows) {
   const pooled = POOL && gather(rows, pagesOf("api/games", { pool: POOL }));
   const open = await gather(rows, pagesOf("api/games"));
   return open && [...((await pooled) || []), ...open];
+}
+
+/** The server's rule sets, once they are loaded. @type {Wire.Rules[]} */
+export const ruleSets = [];
+
+export async function loadRules() {
+  /** @type {Wire.RuleSets | Wire.Error | null} */
+  const reply = ruleSets.length ? null : await fetchJson("api/rules");
+  if (reply && "rules" in reply) update(ruleSets, reply.rules);
 }

@@ -14,9 +14,9 @@ import {
 } from "../../components/controls.js";
 import { editor } from "../../components/fleet-editor.js";
 import { releaseShip } from "../../components/fleet-input.js";
-import { loadRules, ruleSets } from "../../game/rule-sets.js";
 import { aboutRules, rulesetName } from "../../game/text.js";
 import { gamePath, POOL } from "../../platform/address.js";
+import { loadRules, ruleSets } from "../../platform/api.js";
 import { h } from "../../platform/dom.js";
 import { minutes, rich, sentences, t } from "../../platform/i18n.js";
 import { preload } from "../../platform/router.js";

@@ -2,9 +2,9 @@
 
 import { pageHeader } from "../../components/cards.js";
 import { checkbox, labelledMenu, loading, playingAs, segments } from "../../components/controls.js";
-import { loadRules, ruleSets } from "../../game/rule-sets.js";
 import { aboutRules, rulesetName } from "../../game/text.js";
 import { tournamentPath } from "../../platform/address.js";
+import { loadRules, ruleSets } from "../../platform/api.js";
 import { field, focus, h } from "../../platform/dom.js";
 import { t } from "../../platform/i18n.js";
 import { update } from "../../platform/redraw.js";
