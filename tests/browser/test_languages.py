@@ -10,7 +10,7 @@ from tests.browser.tab import PHONE, SHARED_LOOP, Duel, with_token
 from tests.browser.test_files import LANGUAGES, WEB, get
 from tests.browser.test_pages import files, recorder
 from tests.browser.wording import SHOWN
-from tests.support.accounts import rated_game, register
+from tests.support.accounts import give_rating, rated_game, register
 from tests.support.tournaments import beat, begin, create, do, paired
 
 # Each word that is broken, clipped, off the screen or outside its control. Names and codes may be.
@@ -211,10 +211,12 @@ async def test_the_home_page_and_a_game_fit_a_phone_in_each_language(visit, wire
 
 
 @SHARED_LOOP
-async def test_a_players_pages_fit_a_phone_in_each_language(visit, wire, server):
+async def test_a_players_pages_fit_a_phone_in_each_language(visit, wire, server, redis):
     ada, bob = await wire(), await wire()
     for player in ada, bob:
         await register(player)
+    # The widest figures that the leaderboard is likely to show.
+    give_rating(redis, bob, 2888, games=8888)
     await rated_game(ada, bob)
     tab = await visit(f"{server.url}/p/me", prepare=with_token(ada.token), **PHONE)
     await fits(tab, ".badge.won")
