@@ -216,11 +216,11 @@ async def test_a_players_pages_fit_a_phone_in_each_language(visit, wire, server,
     for player in ada, bob:
         await register(player)
     # The widest figures that the leaderboard is likely to show.
-    give_rating(redis, bob, 2888, games=8888)
+    give_rating(redis, ada, 2888, games=8888, deviation=300)
     await rated_game(ada, bob)
     tab = await visit(f"{server.url}/p/me", prepare=with_token(ada.token), **PHONE)
     await fits(tab, ".badge.won")
-    for path, sign in {"account": ".entries", "link": ".card", "leaderboard": ".rank", "no": "form"}.items():
+    for path, sign in {"account": ".entries", "link": ".card", "leaderboard": ".me", "no": "form"}.items():
         await tab.page.goto(f"{server.url}/{path}")
         await fits(tab, sign)
 

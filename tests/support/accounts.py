@@ -17,9 +17,9 @@ async def register(wire, name=None):
     return (await wire.until("registered"))["recovery_key"]
 
 
-def give_rating(redis, wire, rating, games=1, days_ago=0):
+def give_rating(redis, wire, rating, games=1, days_ago=0, deviation=80):
     """As if they had played that many classic games. It puts them on no ladder."""
-    career = [[rating, 80, 0.06], games, int((time.time() - days_ago * 86_400) * 1000), [rating]]
+    career = [[rating, deviation, 0.06], games, int((time.time() - days_ago * 86_400) * 1000), [rating]]
     redis.call("HSET", f"battleship:{{ratings}}:player:{wire.id}", "classic", json.dumps(career))
 
 
