@@ -168,11 +168,14 @@ def metric(server, name):
     return float(next(line for line in lines if line.startswith(name + " ")).split()[-1])
 
 
+async def server_time(wire):
+    """It skips whatever comes before the answer."""
+    await wire.send("ping")
+    return (await wire.until("pong"))["now"]
+
+
 async def until_server_time(wire, time):
-    while True:
-        await wire.send("ping")
-        if (await wire.until("pong"))["now"] >= time:
-            return
+    while await server_time(wire) < time:
         await asyncio.sleep(0.05)
 
 

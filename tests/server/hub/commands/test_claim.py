@@ -1,8 +1,10 @@
+import time
+
 import pytest
 
 from battleship_shared.protocol.codec import encode
 from battleship_shared.record.verify import read_record, verify
-from tests.support.wire import FLEET, eventually, invite, match, until_claim_at, until_server_time
+from tests.support.wire import FLEET, eventually, invite, match, server_time, until_claim_at, until_server_time
 
 
 async def leave(table):
@@ -99,26 +101,31 @@ async def test_what_cannot_be_claimed(guest, impatient):
     assert (await ada.until("error"))["code"] == "opponent_present"
 
 
+async def claim_until_granted(wire, game):
+    """The reason of the ending, and the server's time just after it."""
+    while True:
+        await wire.send("claim", game=game)
+        while (answer := await wire.receive())["type"] not in ("ended", "error"):
+            pass
+        now = await server_time(wire)
+        if answer["type"] == "ended":
+            return answer["outcome"]["reason"], now
+        assert answer["code"] == "opponent_present"
+        await until_server_time(wire, now + 100)
+
+
 @pytest.mark.parametrize("ending", ["kill", "stop"])
 async def test_time_that_the_server_was_down_is_no_absence(guest, start_server, ending):
     server = start_server("--claim-seconds", 2)
     table = await match(await guest(server), await guest(server))
     getattr(server, ending)()
+    still_down = time.time() * 1000
     server.start()
 
-    back = await guest(server, token=table.first.token)
-    await back.expect("snapshot")
-    assert await back.refused("claim", game=table.game) == "opponent_present"
+    reason, granted = await claim_until_granted(await guest(server, token=table.first.token), table.game)
 
-    async def claimed():
-        await back.send("claim", game=table.game)
-        while (answer := await back.receive())["type"] not in ("ended", "error"):
-            pass
-        return answer.get("outcome")
-
-    while not (outcome := await claimed()):
-        await until_server_time(back, (await back.ask("ping", "pong"))["now"] + 200)
-    assert outcome["reason"] == "left"
+    assert reason == "left"
+    assert granted >= still_down + 2000
 
 
 async def test_time_that_redis_was_away_is_no_absence(guest, start_server, start_redis):
@@ -127,12 +134,18 @@ async def test_time_that_redis_was_away_is_no_absence(guest, start_server, start
     table = await invite(await guest(server), await guest(server))
     first_chance = await leave(table)
     redis.kill()
+    # The first chance may have come already, and a restart between two requests is no outage.
+    await eventually(lambda: server.get("/readyz")[0] == 503)
     await until_server_time(table.first, first_chance)
+    still_away = await server_time(table.first)
     redis.start()
     await eventually(lambda: server.get("/readyz")[0] == 200)
 
-    assert await table.first.refused("claim", game=table.game) == "opponent_present"
-    assert await until_claim_at(table.first, 1 - table.first_seat) >= first_chance + 2000
+    _, granted = await claim_until_granted(table.first, table.game)
+
+    assert granted >= still_away + 2000
+    *_, last_told = (each for each in table.first.received if each["type"] == "presence")
+    assert last_told["claim_at"][1 - table.first_seat] >= still_away + 2000
 
 
 async def test_a_player_whose_node_is_lost_is_not_claimed_against_until_they_could_be_back(
