@@ -56,8 +56,9 @@ class Presence:
             return
         attendance = self._count(state)
         # Another node's players go offline when its lease lapses, and no message marks that.
-        # Nor does any mark an outage, which puts a claim off.
-        self.dirty = bool(self.elsewhere) or self._arriving(state) or any(attendance.claim_at)
+        # Nor does any mark an outage, which puts a claim off, or the end of an upgrade, which allows one.
+        claim_may_change = any(attendance.claim_at) or not self._services.node.upgraded
+        self.dirty = bool(self.elsewhere) or self._arriving(state) or claim_may_change
         if self._shown != {attendance} and state.game is not None:
             self._shown, self._announced_at = {attendance}, now
             self._audience.broadcast(encode(messages.Presence(self._game, *attendance)))

@@ -4,7 +4,15 @@ import pytest
 
 from battleship_shared.protocol.codec import encode
 from battleship_shared.record.verify import read_record, verify
-from tests.support.wire import FLEET, eventually, invite, match, server_time, until_claim_at, until_server_time
+from tests.support.wire import (
+    FLEET,
+    eventually,
+    invite,
+    match,
+    server_time,
+    until_claim_at,
+    until_server_time,
+)
 
 
 async def leave(table):
