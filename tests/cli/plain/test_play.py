@@ -1,5 +1,4 @@
 import asyncio
-import re
 import signal
 
 from battleship_client import Client, Phrase, Said
@@ -37,8 +36,10 @@ async def test_two_plays_on_one_computer_are_matched_and_a_third_watches(battles
         player.type(*Square)
     assert await asyncio.gather(first.finish(), second.finish()) == [0, 0]
     ways_on = r"To see .*'s profile:\n.* profile \w{16} .*\nTo review it:\n.* replay .*\n"
-    ending = re.compile(rf"\n(You \w+): .*\nFair play checked: .*\n{ways_on}\Z")
-    assert sorted(ending.search(run.output)[1] for run in (first, second)) == ["You lose", "You win"]
+    # The slower of the two may still hear that the other has gone.
+    ending = rf"\n(You \w+): .*\nFair play checked: .*\n{ways_on}(.* has left\.\n)?\Z"
+    verdicts = [(await run.expect(ending))[1] for run in (first, second)]
+    assert sorted(verdicts) == ["You lose", "You win"]
     assert "another guest" not in first.output
     await watcher.expect(r"wins: .* whole fleet is sunk")
     await watcher.expect("No game is being played")

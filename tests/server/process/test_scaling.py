@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import os
 import signal
 from types import SimpleNamespace
@@ -7,18 +8,20 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from tests.cli.children import children_of, wait_for_the_end_of
 from tests.server.process.test_startup import failure
 from tests.support.processes import free_port, wait_until
 from tests.support.wire import eventually, match, metric
 
 
 def workers_of(server):
-    children = psutil.Process(server.process.pid).children()
-    return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
-
-
-def have_ended(processes):
-    return all(not each.is_running() or each.status() == psutil.STATUS_ZOMBIE for each in processes)
+    workers = []
+    for child in psutil.Process(server.process.pid).children():
+        # One that was killed may be going just now.
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if "spawn_main" in " ".join(child.cmdline()):
+                workers.append(child)
+    return workers
 
 
 async def on_each_worker(guest, server):
@@ -49,17 +52,17 @@ async def test_workers_share_one_embedded_redis_and_their_metrics_and_a_dead_one
     await bo.send("ping")
     await bo.until("pong")
 
-    family = psutil.Process(server.process.pid).children(recursive=True)
+    family = children_of(server)
     assert await asyncio.to_thread(server.stop) == 0
-    await eventually(lambda: have_ended(family))
+    wait_for_the_end_of(family)
 
 
 def test_no_worker_outlives_kill_9_of_the_server(start_server):
     server = start_server("--workers", 2)
     wait_until(lambda: "Ctrl-C" in server.output, "both workers have started")
-    family = psutil.Process(server.process.pid).children(recursive=True)
+    family = children_of(server)
     server.kill()
-    wait_until(lambda: have_ended(family), "the workers and Redis have ended")
+    wait_for_the_end_of(family)
 
 
 def test_workers_that_cannot_start_explain_it_once():
