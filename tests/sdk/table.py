@@ -2,6 +2,9 @@
 
 import asyncio
 
+import pytest
+
+from battleship_client import Refusal
 from battleship_shared import RULE_SETS, parse_fleet
 from tests.support.proxy import Proxy
 
@@ -45,6 +48,12 @@ async def next_event(client, kind):
             if isinstance(event, kind):
                 return event
     raise AssertionError(f"the client closed before any {kind}")
+
+
+async def refusal_of(call):
+    with pytest.raises(Refusal) as refusal:
+        await call
+    return refusal.value
 
 
 async def until_listed(client, game):

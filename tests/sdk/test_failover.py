@@ -4,24 +4,15 @@ import asyncio
 
 import pytest
 
-from battleship_client import Ended, Refusal, RematchOffered
+from battleship_client import Ended, RematchOffered
 from battleship_client.bots import Bot, play_game
-from tests.sdk.table import FLEET, begin, next_event
-
-
-def log_of(game):
-    return f"battleship:game:{{{game}}}"
+from tests.sdk.table import FLEET, begin, next_event, refusal_of
+from tests.support.stored import log_key
 
 
 async def notice(client, game):
     """Make the server read the log now, as it would by itself once the game is quiet."""
     await asyncio.gather(client.watch(game), return_exceptions=True)
-
-
-async def refused(call):
-    with pytest.raises(Refusal) as refusal:
-        await call
-    return refusal.value.code
 
 
 @pytest.fixture
@@ -39,7 +30,7 @@ async def offer(connect):
 
 async def test_a_rematch_offer_that_is_taken_back_is_made_again(offer, redis):
     asking, bob, game = offer
-    redis.call("RPOP", log_of(game))
+    redis.call("RPOP", log_key(game))
     await notice(bob, game)
     again = await bob.rematch(game)
     assert ((await asking).game, (await asking).fleet) == (again.game, FLEET)
@@ -47,9 +38,9 @@ async def test_a_rematch_offer_that_is_taken_back_is_made_again(offer, redis):
 
 async def test_a_rematch_of_a_game_that_is_gone_is_refused(offer, redis):
     asking, bob, game = offer
-    redis.call("DEL", log_of(game))
+    redis.call("DEL", log_key(game))
     await notice(bob, game)
-    assert await refused(asking) == "no_such_game"
+    assert (await refusal_of(asking)).code == "no_such_game"
 
 
 async def test_a_rematch_whose_new_game_is_gone_is_refused(proxy, connect, redis):
@@ -59,27 +50,27 @@ async def test_a_rematch_whose_new_game_is_gone_is_refused(proxy, connect, redis
     proxy.lose_replies()
     asking = asyncio.create_task(ada.rematch(ours))
     again = await bob.rematch(ours.game)
-    redis.call("DEL", log_of(again.game))
+    redis.call("DEL", log_key(again.game))
     ada.drop()
-    assert await refused(asking) == "no_such_game"
+    assert (await refusal_of(asking)).code == "no_such_game"
 
 
 async def test_waiting_for_a_turn_in_a_game_that_is_gone_is_refused(connect, redis):
     ada, bob = await connect(), await connect()
     ours, theirs = await begin(ada, bob)
     waiting = asyncio.create_task(bob.wait_for_turn(theirs))
-    redis.call("DEL", log_of(ours.game))
+    redis.call("DEL", log_key(ours.game))
     await notice(ada, ours)
-    assert await refused(waiting) == "no_such_game"
+    assert (await refusal_of(waiting)).code == "no_such_game"
 
 
 async def test_waiting_for_an_invite_that_is_gone_is_refused(connect, redis):
     ada, bob = await connect(), await connect()
     invite = await ada.invite()
     waiting = asyncio.create_task(ada.wait_for_start(invite))
-    redis.call("DEL", log_of(invite.game))
+    redis.call("DEL", log_key(invite.game))
     await notice(bob, invite)
-    assert await refused(waiting) == "no_such_game"
+    assert (await refusal_of(waiting)).code == "no_such_game"
 
 
 async def test_a_bot_whose_shots_are_taken_back_starts_afresh_from_the_true_chart(connect, redis):
@@ -96,12 +87,12 @@ async def test_a_bot_whose_shots_are_taken_back_starts_afresh_from_the_true_char
 
     ada, bob, charts = await connect(), await connect(), []
     ours, theirs = await begin(ada, bob)
-    entries, seq = redis.call("LLEN", log_of(ours.game)), ours.seq
+    entries, seq = redis.call("LLEN", log_key(ours.game)), ours.seq
     playing = asyncio.create_task(play_game(ada, Counting("counting"), ours))
     await bob.wait_until(lambda: theirs.seq == seq + 1)
     await bob.fire(theirs, "J1")
     await ada.wait_until(lambda: ours.seq == seq + 3)
-    redis.call("LTRIM", log_of(ours.game), 0, entries - 1)
+    redis.call("LTRIM", log_key(ours.game), 0, entries - 1)
     await notice(bob, ours.game)
     await ada.wait_until(lambda: ours.seq == seq + 1)
     await bob.resign(theirs)

@@ -4,20 +4,14 @@ import asyncio
 
 import pytest
 
-from battleship_client import Reason, Refusal, RematchOffered, RematchWithdrawn, SeekCancelled, Seeking, lobby
+from battleship_client import Reason, RematchOffered, RematchWithdrawn, SeekCancelled, Seeking, lobby
 from battleship_client.cli.flows.game import until_claimable
 from battleship_client.sdk import offers
-from tests.sdk.table import FLEET, begin, next_event
+from tests.sdk.table import FLEET, begin, next_event, refusal_of
 from tests.support.proxy import Proxy
 
 LOSSES = pytest.mark.parametrize("lose", [Proxy.go_silent, Proxy.lose_replies], ids=["command", "reply"])
 QUICK = {"heartbeat": 0.3}
-
-
-async def refusal_of(call):
-    with pytest.raises(Refusal) as refusal:
-        await call
-    return refusal.value
 
 
 async def offered(ada, bob, **options):

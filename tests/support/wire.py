@@ -5,6 +5,7 @@ import json
 import secrets
 
 from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed
 
 SQUARES = [f"{row}{column}" for row in "ABCDEFGHIJ" for column in range(1, 11)]
 LENGTHS = {"carrier": 5, "battleship": 4, "cruiser": 3, "submarine": 3, "destroyer": 2}
@@ -92,6 +93,14 @@ class Wire:
     async def has_nothing_more(self):
         """Frames come in order, so anything that is already on its way comes before this pong."""
         return await self.ask("ping", "pong")
+
+    async def close_code(self):
+        """Skip to where the server closes the socket."""
+        try:
+            while True:
+                await self.receive()
+        except ConnectionClosed as closed:
+            return closed.rcvd.code
 
     async def close(self):
         await self.socket.close()

@@ -32,15 +32,6 @@ async def finish(ada, bob, game):
     return await bob.review(game)
 
 
-async def salvo_record(client, salvoes=3):
-    game = await client.computer("easy", "salvo")
-    for _ in range(salvoes):
-        await client.wait_for_turn(game)
-        await client.fire(game, *game.target.unshot[: game.shots_due])
-    await client.resign(game)
-    return await client.record(game)
-
-
 async def wordy_record(server):
     """Both players have the widest name, and the last salvo sinks two ships."""
     salvoes = 2 * ["J1 J2 J3 J4 J5"] + 2 * ["C1 D1 D2 E1 J6"] + ["D3 E2 J7 J8 J9"]

@@ -8,7 +8,15 @@ from battleship_client import Client
 from tests.browser.conftest import go_without
 from tests.sdk.table import begin
 from tests.support.processes import RedisProcess
-from tests.support.wire import FLEET, eventually, invite, match, until_claim_at, until_server_time
+from tests.support.wire import (
+    FLEET,
+    eventually,
+    invite,
+    match,
+    server_time,
+    until_claim_at,
+    until_server_time,
+)
 
 HOUR = 3600
 STEPS = pytest.mark.parametrize("step", [-HOUR, HOUR], ids=["back", "forward"])
@@ -60,11 +68,6 @@ def node(redis, start_server):
     return lambda *flags: start_server(*flags, redis_url=redis.url)
 
 
-async def server_time(wire):
-    await wire.send("ping")
-    return (await wire.until("pong"))["now"]
-
-
 @STEPS
 async def test_a_turn_starts_again_in_full_and_its_clock_then_runs_out(redis, node, guest, step):
     one, other = node("--turn-seconds", 4), node("--turn-seconds", 4)
@@ -87,10 +90,10 @@ async def test_an_absence_is_counted_anew_and_can_then_be_claimed(redis, node, g
     await until_claim_at(ada, 1)
     noticed_at = await redis.step_to(step)
     await ada.send("claim", game=with_bo.game, ref="too soon")
-    assert (await ada.until("error", ref="too soon"))["code"] != "unavailable"
+    assert (await ada.until("error", ref="too soon"))["code"] == "opponent_present"
     await until_server_time(ada, noticed_at + 4100)
     await ada.send("claim", game=with_cy.game, ref="still here")
-    await ada.until("error", ref="still here")
+    assert (await ada.until("error", ref="still here"))["code"] == "opponent_present"
     await ada.send("claim", game=with_bo.game)
     await ada.until("ended", game=with_bo.game)
 

@@ -3,18 +3,11 @@
 import secrets
 
 import pytest
-from websockets.exceptions import ConnectionClosed
 
 from tests.support.accounts import new_name, register
 from tests.support.wire import invite
 
 DAY = 86_400_000
-
-
-async def closes(wire):
-    with pytest.raises(ConnectionClosed) as closed:
-        await wire.until("nothing")
-    return closed.value.rcvd.code
 
 
 async def linked(guest, server, wire, **hello):
@@ -121,7 +114,7 @@ async def test_signing_a_device_out_closes_its_socket_on_any_node(guest, open_wi
     after = await ada.ask("sign_out", "device_list", device=devices[0]["id"])
     assert after["devices"] == devices[1:]
     await phone.expect("signed_out", banned=False)
-    assert await closes(phone) == 1008
+    assert await phone.close_code() == 1008
     assert await (await open_wire(other_server)).refused("hello", version=1, token=phone.token) == "bad_token"
     await ada.has_nothing_more()
 

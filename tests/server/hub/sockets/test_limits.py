@@ -2,7 +2,7 @@ import asyncio
 import json
 
 import pytest
-from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.exceptions import InvalidStatus
 
 from tests.conftest import running
 from tests.support.processes import ServerProcess
@@ -35,21 +35,13 @@ def via_proxy(address):
     return {"additional_headers": {"X-Forwarded-For": address}}
 
 
-async def close_code(wire):
-    try:
-        while True:
-            await wire.receive()
-    except ConnectionClosed as closed:
-        return closed.rcvd.code
-
-
 async def test_frame_size_and_nesting(guest, strict):
     wire = await guest(strict)
     await wire.ask("ping", "pong", x=[[["[[[[[["]]], y='\\"{{{{{{')
     await wire.send("ping", x=[[[[]]]])
     assert "nests more than 4" in (await wire.expect("error", code="bad_message"))["message"]
     await wire.send("ping", x="x" * 1024)
-    assert await close_code(wire) == 1009
+    assert await wire.close_code() == 1009
 
 
 async def test_too_many_messages_are_refused_but_legal_moves_never_are(guest, strict):
@@ -73,7 +65,7 @@ async def test_a_flood_of_any_kind_closes_the_socket_for_good(guest, strict, fra
     for _ in range(400):
         wire.socket.protocol.send_text(frame.encode())
     wire.socket.transport.write(b"".join(wire.socket.protocol.data_to_send()))
-    assert await close_code(wire) == 1008
+    assert await wire.close_code() == 1008
 
 
 async def test_phrases_cannot_be_used_to_pester(table):
@@ -87,14 +79,14 @@ async def test_a_socket_that_does_not_say_hello_in_time_is_closed_and_one_that_d
 ):
     polite, silent = await guest(strict), await open_wire(strict)
     await silent.expect("error", code="hello_first")
-    assert await close_code(silent) == 1013
+    assert await silent.close_code() == 1013
     assert await polite.has_nothing_more()
 
 
 async def test_sockets_for_each_address_and_an_ipv6_network_is_one_address(open_wire, strict):
     wires = [await open_wire(strict, **via_proxy(f"2001:db8::{n}")) for n in range(1, 5)]
     await wires[3].expect("error", code="limit_reached", cause="too_many_sockets", params={"limit": 3})
-    assert await close_code(wires[3]) == 1013
+    assert await wires[3].close_code() == 1013
     await (await open_wire(strict, **via_proxy("2001:db8:1::1"))).hello()
     await wires[0].close()
     await (await open_wire(strict, **via_proxy("2001:db8::5"))).hello()
