@@ -4,7 +4,7 @@ from tests.conftest import running
 from tests.support.processes import ServerProcess
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def impatient(redis, tmp_path_factory):
     """A node on the shared Redis, on which a second's absence is too long."""
     folder = tmp_path_factory.mktemp("impatient")
