@@ -1,5 +1,7 @@
 """Double presses, other keyboards, and work that must not be thrown away."""
 
+import asyncio
+
 import pytest
 from textual import events
 
@@ -118,3 +120,19 @@ async def test_the_live_list_does_not_shift_under_the_pointer(start_server, monk
         assert ada.text.index("Bob v Zed") < ada.text.index("Zed v Bob")
         await ada.pilot.hover("#name")
         await ada.no_longer_sees("Bob v Zed")
+
+
+async def test_a_pages_job_stops_before_its_widgets_are_taken_away(server):
+    screens = set()
+    async with playing(server, menu=True) as ada:
+        await ada.sees("a friend's code or link")
+        menu = ada.app.screen
+
+        async def use_a_widget():
+            while True:
+                screens.add(menu.bar.screen)
+                await asyncio.sleep(0)
+
+        menu.start(use_a_widget)
+        await ada.until(lambda: screens)
+    assert screens == {menu}

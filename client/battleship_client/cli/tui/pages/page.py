@@ -12,6 +12,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.message import Message
+from textual.messages import Prune
 from textual.screen import Screen
 
 from battleship_client import ConnectionFailed, Event, Refusal
@@ -94,6 +95,10 @@ class Page(Screen[None]):
 
     def on_mount(self) -> None:
         self.redraw()
+
+    async def on_prune(self, event: Prune) -> None:
+        # Textual would cancel them only after it has taken away the widgets that they use.
+        self.workers.cancel_node(self)
 
     def on_resize(self, event: events.Resize) -> None:
         columns, rows = event.size
