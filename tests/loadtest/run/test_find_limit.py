@@ -18,6 +18,8 @@ async def test_the_search_stops_where_the_server_turns_sockets_away(start_server
     code, out, _ = await loadtest(
         *("--server", node.url, "--find-limit", "--games", 2, "--step", 2, "--max-games", 6),
         *("--duration", 1, "--think", 0.1, "--stall", 2, "--max-p99", "10s", "--json-file", saved),
+        # Other tests may keep the machine busy.
+        "--no-fail-on-bottleneck",
     )
     limit = json.loads(saved.read_text())["limit"]
     assert (code, limit["games"], limit["gave_out"]) == (0, 2, "server")
@@ -74,3 +76,9 @@ def test_the_search_says_what_gave_out(trouble, at, games, gave_out, failures, s
         failures,
     )
     assert sentence in " ".join(describe(found).split())
+
+
+async def test_a_search_watches_the_tester_unless_told_not_to(server):
+    search = "--find-limit", "--games", 1, "--max-games", 1, "--duration", 1
+    _, out, _ = await loadtest("--server", server.url, *search, "--json")
+    assert json.loads(out)["plan"]["fail_on_bottleneck"] is True

@@ -82,7 +82,12 @@ def loadtest(
         float | None, Option(min=0, metavar="N", help="Fail on fewer shots a second than this.")
     ] = None,
     fail_on_bottleneck: Annotated[
-        bool, Option("--fail-on-bottleneck", help="Fail if the tester itself cannot keep up.")
+        bool,
+        Option(
+            "--fail-on-bottleneck/--no-fail-on-bottleneck",
+            help="Fail if the tester itself cannot keep up. It is on with --find-limit.",
+            show_default=False,
+        ),
     ] = False,
     find_limit: Annotated[
         bool,
@@ -136,7 +141,7 @@ def loadtest(
         min_load=_read_share("--min-load", min_load, most=1),
         max_errors=max_errors,
         min_shots_per_second=min_shots_per_second,
-        fail_on_bottleneck=fail_on_bottleneck or find_limit,
+        fail_on_bottleneck=fail_on_bottleneck if is_given(context, "fail_on_bottleneck") else find_limit,
         outages_planned=is_given(context, "stall"),
     )
     _check(plan)
