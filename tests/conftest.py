@@ -14,11 +14,8 @@ settings.load_profile("seeded")
 # A shell starts a background job with SIGINT ignored, and programs under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-
-def pytest_collection_finish():
-    """The garbage collector would spend a sixth of the run on the collected tests and their imports."""
-    gc.freeze()
-    gc.set_threshold(20_000)
+# By default the full-screen tests set off many full collections, each of which visits the whole suite.
+gc.set_threshold(20_000)
 
 
 @contextlib.contextmanager
