@@ -8,19 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.compatibility.answers import as_released
 from tests.support.wire import FLEET, Table, invite
 
 ROOT = Path(__file__).parents[3]
 FIXTURE = json.loads((ROOT / "tests" / "fixtures" / "format-1.json").read_text(encoding="utf-8"))
-
-
-def includes(actual, expected):
-    """A later version may show more fields, but none less."""
-    if isinstance(expected, dict):
-        return all(name in actual and includes(actual[name], value) for name, value in expected.items())
-    if isinstance(expected, list):
-        return len(actual) == len(expected) and all(map(includes, actual, expected))
-    return actual == expected
 
 
 async def test_data_in_the_first_format_opens_whole_and_can_be_played_on(guest, start_redis, start_server):
@@ -30,7 +22,7 @@ async def test_data_in_the_first_format_opens_whole_and_can_be_played_on(guest, 
     server = start_server(redis_url=redis.url)
 
     for path, body in FIXTURE["shown"].items():
-        assert includes(server.get(path)[1], body), path
+        assert as_released(server.get(path)[1], body) == body, path
     ada, bo = [await guest(server, token=token) for token in FIXTURE["tokens"]]
     assert ada.welcome["player"]["name"] == "Ада"
     assert ada.welcome["games"] == [games["rematch in progress"], games["open invite"]]
